@@ -1,0 +1,127 @@
+//! Pass 1 of the sparse algorithm: find the losing states, from sums alone.
+//!
+//! A losing state *covers* the states that can move to it: those to its right with at most twice
+//! its sum, and those above it with less than twice. A state loses when nothing covers it. So in
+//! each row, from the last, the next losing state is the first column past the row's last cover
+//! that no lower row still covers.
+
+use super::bitset::Bitset;
+use super::calendar::Calendar;
+use super::search::Search;
+
+/// A losing state; its row is implied by its place in the list.
+#[derive(Clone, Copy)]
+pub struct Losing {
+    pub column: usize,
+    /// It covers the columns after its own and before this one.
+    pub row_cover_end: usize,
+    /// It covers the rows before its own, down to and including this one.
+    pub column_cover_top: usize,
+    /// The split point of the column's next losing state, or 0 if it has none.
+    /// That state's column window starts in this row.
+    pub next_mid: usize,
+}
+
+/// A `Losing` in few bytes. At contest sizes their page faults count, and at large ones their room.
+pub trait Packed: Copy {
+    fn new(column: usize, row_cover_end: usize, column_cover_top: usize) -> Self;
+    fn set_next_mid(&mut self, mid: usize);
+    fn unpack(self) -> Losing;
+}
+
+/// For n below 2^16.
+pub type Narrow = [u16; 4];
+
+impl Packed for Narrow {
+    #[inline(always)]
+    fn new(column: usize, row_cover_end: usize, column_cover_top: usize) -> Self {
+        [column as u16, row_cover_end as u16, column_cover_top as u16, 0]
+    }
+
+    #[inline(always)]
+    fn set_next_mid(&mut self, mid: usize) {
+        self[3] = mid as u16;
+    }
+
+    #[inline(always)]
+    fn unpack(self) -> Losing {
+        let [column, row_cover_end, column_cover_top, next_mid] = self.map(usize::from);
+        Losing { column, row_cover_end, column_cover_top, next_mid }
+    }
+}
+
+/// For n below 2^21: three fields share 64 bits, and the state takes 12 bytes.
+#[derive(Clone, Copy)]
+#[repr(C, packed(4))]
+pub struct Wide {
+    fields: u64,
+    next_mid: u32,
+}
+
+const FIELD_BITS: usize = 21;
+
+impl Packed for Wide {
+    #[inline(always)]
+    fn new(column: usize, row_cover_end: usize, column_cover_top: usize) -> Self {
+        let upper = (column_cover_top as u64) << FIELD_BITS | row_cover_end as u64;
+        Self { fields: upper << FIELD_BITS | column as u64, next_mid: 0 }
+    }
+
+    #[inline(always)]
+    fn set_next_mid(&mut self, mid: usize) {
+        self.next_mid = mid as u32;
+    }
+
+    #[inline(always)]
+    fn unpack(self) -> Losing {
+        let field = |index: usize| (self.fields >> (index * FIELD_BITS)) as usize % (1 << FIELD_BITS);
+        Losing {
+            column: field(0),
+            row_cover_end: field(1),
+            column_cover_top: field(2),
+            next_mid: self.next_mid as usize,
+        }
+    }
+}
+
+/// A row's sums more than double from one losing state to the next, and are below 2^53.
+pub const MOST_IN_A_ROW: usize = 64;
+
+/// The losing states, by row falling and column rising. Each row starts with `(l, l)`.
+#[inline(never)]
+pub fn find<S: Search, P: Packed, const LAYERS: usize>(values: &[u32]) -> Vec<P> {
+    let n = values.len();
+    let search = S::new(values);
+    let sums = search.sums();
+    // Column n is never covered, and ends every row.
+    let mut uncovered = Bitset::<LAYERS>::new(n);
+    uncovered.insert(n);
+    let mut cover_ends = Calendar::new(n, n);
+    let mut last_in_column = vec![0u32; n];
+    let mut states: Vec<P> = Vec::with_capacity(n * (n.ilog2() as usize + 1) + MOST_IN_A_ROW);
+
+    for l in (0..n).rev() {
+        // Doubling would hold twice the memory that the job needs.
+        if states.capacity() - states.len() < MOST_IN_A_ROW {
+            states.reserve_exact(n + MOST_IN_A_ROW);
+        }
+        let mut r = l;
+        while r < n {
+            let (before, through) = (sums[l], sums[r + 1]);
+            let sum = through - before;
+            let row_cover_end = search.count_below(through + sum + 1, r + 2, n + 1) - 1;
+            let top = if sum == 0 { l } else { search.count_below((before + 1).saturating_sub(sum), 0, l) };
+            cover_ends.book(top, r);
+            if r != l {
+                let mid = search.count_below(before + sum.div_ceil(2), l + 1, r + 1) - 1;
+                states[last_in_column[r] as usize].set_next_mid(mid);
+            }
+            last_in_column[r] = states.len() as u32;
+            states.push(P::new(r, row_cover_end, top));
+            uncovered.remove(r);
+            r = uncovered.at_or_after(row_cover_end);
+        }
+        cover_ends.for_each(l, |column| uncovered.insert(column));
+    }
+    states
+}

@@ -1,0 +1,25 @@
+//! Ranks halve the deques, at the price of a sort. A signed score leaves 15 bits for the rank.
+
+use super::outcome::Outcome;
+use super::ranks::Ranks;
+use super::rows;
+use super::solver::{About, Complexity, Solver};
+
+pub struct NarrowRanks;
+
+impl Solver for NarrowRanks {
+    type Case = [u32];
+    type Answer = Outcome;
+    const ABOUT: About = About::new(
+        "narrow-ranks",
+        "Deque entries of four bytes: a 16-bit rank and a 16-bit place",
+        Complexity::QUADRATIC,
+    )
+    .max_n(i16::MAX as usize)
+    .parent("no-tables", "16-bit ranks for values");
+
+    fn solve(values: &[u32]) -> Outcome {
+        let ranks = Ranks::new(values);
+        ranks.restore(rows::solve::<i32>(values, &ranks.of_position))
+    }
+}

@@ -1,0 +1,23 @@
+//! In row order each table entry is read right after it is made, so neither table is needed.
+
+use super::outcome::Outcome;
+use super::rows;
+use super::solver::{About, Complexity, Solver};
+
+pub struct NoTables;
+
+impl Solver for NoTables {
+    type Case = [u32];
+    type Answer = Outcome;
+    const ABOUT: About = About::new(
+        "no-tables",
+        "Keeps only the deques; split points come from a moving pointer",
+        Complexity::QUADRATIC,
+    )
+    .max_n(20_000)
+    .parent("row-order", "drop both tables");
+
+    fn solve(values: &[u32]) -> Outcome {
+        rows::solve::<i64>(values, values)
+    }
+}

@@ -1,0 +1,110 @@
+//! The sparse algorithm: only the O(n log S) losing states are visited, S being the total sum.
+//!
+//! Pass 1, in `losing`, finds them. Pass 2, here, finds their elements. A winning state has at
+//! most two losing children, its row cover and its column cover, and takes the larger element.
+//! A losing state takes the least over its row window and its column window. The column windows
+//! of one column never overlap, so one running minimum a column serves them all.
+
+use super::calendar::Calendar;
+use super::lanes::Element;
+use super::losing::{self, MOST_IN_A_ROW, Packed};
+use super::outcome::Outcome;
+use super::search::Search;
+
+/// The winning states of a row from one losing state to the next: columns `start..end`.
+#[derive(Clone, Copy)]
+pub struct Stretch<E> {
+    pub start: usize,
+    /// Columns `mid..end` are the row window of the losing state at `end`.
+    pub mid: usize,
+    /// Columns `start..cover_end` have a row cover.
+    pub cover_end: usize,
+    pub end: usize,
+    pub row_cover: E,
+}
+
+/// For each column: the element of its cover, and the least element of its open window.
+/// A column with no cover holds the lowest element, which `max` ignores.
+pub trait Columns<E> {
+    fn new(n: usize) -> Self;
+
+    fn cover(&self, column: usize) -> E;
+
+    fn set_cover(&mut self, column: usize, element: E);
+
+    /// Forgets what the column's window has seen.
+    fn open_window(&mut self, column: usize);
+
+    fn least_in_window(&mut self, column: usize) -> E;
+
+    /// Adds each state of the stretch to its column's window. Returns the least of `mid..end`.
+    fn sweep(&mut self, stretch: Stretch<E>) -> E;
+}
+
+/// The cuts follow `values`; the outcome names one of `elements`, which are in the same order.
+#[inline(always)]
+pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E>>(
+    values: &[u32],
+    elements: &[E],
+) -> Outcome {
+    let n = values.len();
+    let states = losing::find::<S, P, LAYERS>(values);
+    let mut columns = C::new(n);
+    let mut cover_ends = Calendar::new(n, n);
+    let mut window_starts = Calendar::new(n, n);
+    let mut mids = vec![0u32; n];
+    let mut found = [E::default(); MOST_IN_A_ROW];
+    let mut unread = &states[..];
+
+    let mut l = n - 1;
+    loop {
+        window_starts.for_each(l, |column| columns.open_window(column));
+        let mut last = unread[0].unpack();
+        let mut element = elements[l];
+        let mut count = 0;
+        loop {
+            found[count] = element;
+            count += 1;
+            // A column that is not further right starts the next row.
+            let next =
+                unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
+            let Some(next) = next else { break };
+            let in_column = columns.least_in_window(next.column);
+            let in_row = columns.sweep(Stretch {
+                start: last.column + 1,
+                mid: mids[next.column] as usize,
+                cover_end: last.row_cover_end,
+                end: next.column,
+                row_cover: element,
+            });
+            (last, element) = (next, in_row.min(in_column));
+        }
+
+        if l == 0 {
+            let wins = last.column != n - 1;
+            let row_cover = if last.row_cover_end == n { element } else { E::default() };
+            let element = if wins { row_cover.max(columns.cover(n - 1)) } else { element };
+            return Outcome { wins, element: element.into() };
+        }
+        columns.sweep(Stretch {
+            start: last.column + 1,
+            mid: n,
+            cover_end: last.row_cover_end,
+            end: n,
+            row_cover: element,
+        });
+
+        // Covers change after the row: a vector load stalls on a fresh scalar store to its block.
+        for (state, &element) in unread.iter().zip(&found[..count]) {
+            let state = state.unpack();
+            let column = state.column;
+            columns.set_cover(column, element);
+            cover_ends.book(state.column_cover_top, column);
+            window_starts.book(state.next_mid, column);
+            mids[column] = state.next_mid as u32;
+        }
+        cover_ends.for_each(l, |column| columns.set_cover(column, E::default()));
+        unread = &unread[count..];
+        l -= 1;
+    }
+}

@@ -1,0 +1,24 @@
+//! Once the sweep is cheap, pass 1's three binary searches a state are most of the time.
+
+use super::columns;
+use super::outcome::Outcome;
+use super::search::BucketSearch;
+use super::solver::{About, Complexity, Solver};
+
+pub struct SparseBuckets;
+
+impl Solver for SparseBuckets {
+    type Case = [u32];
+    type Answer = Outcome;
+    const ABOUT: About = About::new(
+        "sparse-buckets",
+        "Vector sweep, with a bucket table over the prefix sums",
+        Complexity::QUADRATIC,
+    )
+    .max_n(200_000)
+    .parent("sparse-vector", "bucket table for binary search");
+
+    fn solve(values: &[u32]) -> Outcome {
+        columns::solve::<BucketSearch>(values)
+    }
+}

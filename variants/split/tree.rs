@@ -1,0 +1,150 @@
+//! Pass 2 on two trees over the columns, each node having one child for each lane of a vector.
+//!
+//! One holds the least cover under each node, and answers row windows. The other takes a row
+//! cover for a range of columns at O(log n) nodes. While a column's cover stays the same,
+//! `min(max(cover, x), max(cover, y)) = max(cover, min(x, y))`, so those row covers can wait in
+//! the tree until the cover changes or the window is read.
+
+use super::lanes::Lanes;
+use super::sparse::{Columns, Stretch};
+
+/// The children of one node.
+#[derive(Clone, Copy)]
+struct Siblings<V> {
+    least_cover: V,
+    /// The least row cover that all columns under the child have yet to see.
+    waiting: V,
+}
+
+pub struct Tree<V> {
+    /// Columns first. The last level has a single entry.
+    levels: Vec<Vec<Siblings<V>>>,
+    least: Vec<u32>,
+}
+
+/// `inside` in lanes `from..to`, and `outside` in the rest.
+#[inline(always)]
+fn in_lanes<V: Lanes>(from: usize, to: usize, inside: V, outside: V) -> V {
+    let offsets = V::counting().wrapping_add(V::index(from.wrapping_neg()));
+    offsets.if_below(V::index(to - from), inside, outside)
+}
+
+impl<V: Lanes<Element = u32>> Tree<V> {
+    const BITS: usize = V::COUNT.ilog2() as usize;
+
+    /// Calls `visit(siblings, from, to)` on ranges of children that together are `start..end`.
+    #[inline(always)]
+    fn visit_range(
+        &mut self,
+        mut start: usize,
+        mut end: usize,
+        mut visit: impl FnMut(&mut Siblings<V>, usize, usize),
+    ) {
+        for level in &mut self.levels {
+            if start >= end {
+                return;
+            }
+            let (first, last) = (start / V::COUNT, end / V::COUNT);
+            if first == last {
+                return visit(&mut level[first], start % V::COUNT, end % V::COUNT);
+            }
+            visit(&mut level[first], start % V::COUNT, V::COUNT);
+            visit(&mut level[last], 0, end % V::COUNT);
+            (start, end) = (first + 1, last);
+        }
+    }
+
+    /// Its least lane is the least cover in `start..end`.
+    #[inline(always)]
+    fn covers(&mut self, start: usize, end: usize) -> V {
+        let mut least = V::highest();
+        self.visit_range(
+            start,
+            end,
+            #[inline(always)]
+            |siblings, from, to| {
+                least = in_lanes(from, to, least.min(siblings.least_cover), least);
+            },
+        );
+        least
+    }
+
+    #[inline(always)]
+    fn add_row_cover(&mut self, start: usize, end: usize, row_cover: V) {
+        self.visit_range(
+            start,
+            end,
+            #[inline(always)]
+            |siblings, from, to| {
+                siblings.waiting = in_lanes(from, to, siblings.waiting.min(row_cover), siblings.waiting);
+            },
+        );
+    }
+
+    /// Pushes what waits above `column` down its path, and takes the column's share.
+    #[inline(always)]
+    fn take_waiting(&mut self, column: usize) -> u32 {
+        let mut carried = u32::MAX;
+        for (height, level) in self.levels.iter_mut().enumerate().rev() {
+            let node = column >> (height * Self::BITS);
+            let (waiting, child) = (&mut level[node / V::COUNT].waiting, node % V::COUNT);
+            let taken = waiting.lanes()[child].min(carried);
+            // One whole store, which the next load of these siblings can be forwarded from.
+            *waiting = in_lanes(child, child + 1, V::highest(), waiting.min(V::all(carried)));
+            carried = taken;
+        }
+        carried
+    }
+}
+
+impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
+    #[inline(always)]
+    fn new(n: usize) -> Self {
+        let blank = Siblings { least_cover: V::all(0), waiting: V::highest() };
+        let heights = 1..=n.ilog2() as usize / Self::BITS + 1;
+        let levels = heights.map(|height| vec![blank; (n >> (height * Self::BITS)) + 1]).collect();
+        Self { levels, least: vec![u32::MAX; n] }
+    }
+
+    #[inline(always)]
+    fn cover(&self, column: usize) -> u32 {
+        self.levels[0][column / V::COUNT].least_cover.lanes()[column % V::COUNT]
+    }
+
+    #[inline(always)]
+    fn set_cover(&mut self, column: usize, element: u32) {
+        self.least_in_window(column);
+        let (mut node, mut least) = (column, element);
+        for level in &mut self.levels {
+            let (covers, child) = (&mut level[node / V::COUNT].least_cover, node % V::COUNT);
+            if covers.lanes()[child] == least {
+                break;
+            }
+            *covers = in_lanes(child, child + 1, V::all(least), *covers);
+            least = covers.least();
+            node /= V::COUNT;
+        }
+    }
+
+    #[inline(always)]
+    fn open_window(&mut self, column: usize) {
+        self.take_waiting(column);
+        self.least[column] = u32::MAX;
+    }
+
+    #[inline(always)]
+    fn least_in_window(&mut self, column: usize) -> u32 {
+        let seen = self.take_waiting(column).max(self.cover(column));
+        self.least[column] = self.least[column].min(seen);
+        self.least[column]
+    }
+
+    #[inline(always)]
+    fn sweep(&mut self, stretch: Stretch<u32>) -> u32 {
+        let Stretch { start, mid, cover_end, end, row_cover } = stretch;
+        self.add_row_cover(start, cover_end, V::all(row_cover));
+        self.add_row_cover(cover_end, end, V::all(0));
+        let covered = self.covers(mid, cover_end).max(V::all(row_cover));
+        covered.min(self.covers(mid.max(cover_end), end)).least()
+    }
+}

@@ -1,0 +1,147 @@
+//! The sweep, boundary tags and length buckets as one loop that avoids filing runs.
+//!
+//! The plain sweep files every run under its length, and unfiles it at the next merge. Those
+//! steps are cheap, but their branches are unpredictable. Three facts spare most of them:
+//!
+//! - A cell's wake-ups come weakest first, since stronger ones were booked earlier. A later one
+//!   can only extend a run upwards, so what is too long now may be cut now, before it is filed.
+//! - On a cell with no raise every free strength loses. A log of woken strengths finds them all.
+//! - Until the next such cell, a run no longer than every raise on the way cannot be cut.
+
+use super::calendar::Calendar;
+use super::lengths::{LengthBuckets, Lengths};
+use super::reach::Reach;
+use super::winner::Winner;
+use std::ops::Range;
+
+/// `LOOK_AHEAD` uses the third fact.
+pub fn solve<const LOOK_AHEAD: bool>(raises: &[u32]) -> Winner {
+    let reach = Reach::new(raises);
+    let mut sweep = Sweep::new(reach.raises.len(), reach.strongest());
+    let mut floors = Vec::new();
+    let mut start_is_free = false;
+    for ((index, &raise), limit) in reach.raises.iter().enumerate().rev().zip(reach.limits()) {
+        if index == 0 {
+            start_is_free = sweep.tags[1] != 0 || sweep.wake_ups.first(1) == 1;
+        }
+        if raise == 0 {
+            sweep.lose_all(index + 1, limit);
+            continue;
+        }
+        if LOOK_AHEAD && floors.is_empty() {
+            least_raises_ahead(&reach.raises[..index + 1], &mut floors);
+        }
+        let floor = floors.pop().unwrap_or(0);
+        sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
+    }
+    Winner::when_start_loses(start_is_free && sweep.tags[1] == 0)
+}
+
+/// For each cell after the last zero in `raises`, the least raise between that zero and it.
+#[inline]
+fn least_raises_ahead(raises: &[u32], floors: &mut Vec<u32>) {
+    let after_zero = raises.iter().rposition(|&raise| raise == 0).map_or(0, |zero| zero + 1);
+    let mut least = u32::MAX;
+    floors.extend(raises[after_zero..].iter().map(|&raise| {
+        least = least.min(raise);
+        least
+    }));
+}
+
+struct Sweep {
+    /// Cell 0 collects the strengths that never wake again.
+    wake_ups: Calendar,
+    /// 0 for a blocked strength. A run's length at its ends, and not 0 between them.
+    tags: Vec<u32>,
+    /// The runs longer than the floor. The floor only rises until a zero clears the buckets, so
+    /// what is left in lower ones is never read.
+    lengths: LengthBuckets,
+    /// The strengths woken since the last zero, unless it is full.
+    woken: Vec<u32>,
+}
+
+impl Sweep {
+    fn new(cells: usize, strongest: usize) -> Self {
+        let mut wake_ups = Calendar::new(cells + 1, strongest + 1);
+        (1..strongest + 1).for_each(|strength| wake_ups.book(cells - strength, strength));
+        Self {
+            wake_ups,
+            tags: vec![0; strongest + 2],
+            lengths: LengthBuckets::new(strongest),
+            woken: Vec::with_capacity(strongest / 8 + 64),
+        }
+    }
+
+    #[inline(always)]
+    fn lose(&mut self, cell: usize, strength: usize) {
+        self.wake_ups.book(cell.saturating_sub(strength + 1), strength);
+    }
+
+    #[inline(always)]
+    fn lose_if_free(&mut self, cell: usize, strength: usize) {
+        // Without a branch: strength 0 is booked on cell 0 in place of a blocked one.
+        let if_free = usize::from(std::mem::take(&mut self.tags[strength]) != 0).wrapping_neg();
+        self.lose(cell & if_free, strength & if_free);
+    }
+
+    #[inline(always)]
+    fn lose_all(&mut self, cell: usize, limit: usize) {
+        let mut strength = self.wake_ups.first(cell);
+        while strength <= limit {
+            let next = self.wake_ups.after(strength);
+            self.lose(cell, strength);
+            strength = next;
+        }
+        if self.woken.len() < self.woken.capacity() {
+            for entry in 0..self.woken.len() {
+                self.lose_if_free(cell, self.woken[entry] as usize);
+            }
+        } else {
+            // The wake-ups that filled the log pay for this scan.
+            (1..self.tags.len() - 1).for_each(|strength| self.lose_if_free(cell, strength));
+        }
+        self.woken.clear();
+        self.lengths.clear();
+    }
+
+    #[inline(always)]
+    fn wake_and_cut(&mut self, cell: usize, limit: usize, keep: usize, floor: usize) {
+        let mut strength = self.wake_ups.first(cell);
+        while strength <= limit {
+            let next = self.wake_ups.after(strength);
+            if self.woken.len() < self.woken.capacity() {
+                self.woken.push(strength as u32);
+            }
+            let (below, above) = (self.tags[strength - 1] as usize, self.tags[strength + 1] as usize);
+            let run = strength - below..strength + 1 + above;
+            if below > floor {
+                self.lengths.remove(run.start..strength);
+            }
+            if above > floor {
+                self.lengths.remove(strength + 1..run.end);
+            }
+            self.tags[strength] = 1;
+            self.settle(cell, run, keep, floor);
+            strength = next;
+        }
+        while let Some(run) = self.lengths.pop_longer_than(keep) {
+            self.settle(cell, run, keep, floor);
+        }
+    }
+
+    /// Cuts an unfiled run down to `keep` strengths, which is not 0, and tags and files the rest.
+    #[inline(always)]
+    fn settle(&mut self, cell: usize, run: Range<usize>, keep: usize, floor: usize) {
+        let Range { mut start, end } = run;
+        while end - start > keep {
+            self.tags[start] = 0;
+            self.lose(cell, start);
+            start += 1;
+        }
+        self.tags[start] = (end - start) as u32;
+        self.tags[end - 1] = (end - start) as u32;
+        if end - start > floor {
+            self.lengths.insert(start..end);
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! `Lanes` in AVX2 and AVX-512 registers. The same logic left to the auto-vectoriser was no faster
+//! than scalar code, which is what earns these intrinsics their `unsafe`.
+#![cfg(target_arch = "x86_64")]
+
+use super::cpu::Kernel;
+use super::lanes::Lanes;
+use std::arch::x86_64::*;
+
+#[target_feature(enable = "avx2,bmi1,bmi2")]
+pub fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx2Of16, Avx2Of32>()
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512vl")]
+pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
+    kernel.run::<Avx512Of16, Avx512Of32>()
+}
+
+macro_rules! register {
+    ($name:ident($register:ty): [$element:ty; $count:expr], $all:ident, $add:ident, $min:ident, $max:ident,
+     if_below: |$x:ident, $bound:ident, $below:ident, $otherwise:ident| $if_below:expr,
+     least: |$vector:ident| $least:expr) => {
+        /// Private, so only the `run_` function of its instruction set can hand it to a kernel.
+        #[derive(Clone, Copy)]
+        #[repr(transparent)]
+        struct $name($register);
+
+        impl Lanes for $name {
+            type Element = $element;
+            const COUNT: usize = $count;
+
+            #[inline(always)]
+            fn lanes(&self) -> &[$element] {
+                // SAFETY: the array is as large as the register and less aligned; any bits suit both.
+                unsafe { &*std::ptr::from_ref(self).cast::<[$element; $count]>() }
+            }
+
+            #[inline(always)]
+            fn lanes_mut(&mut self) -> &mut [$element] {
+                // SAFETY: as in `lanes`.
+                unsafe { &mut *std::ptr::from_mut(self).cast::<[$element; $count]>() }
+            }
+
+            #[inline(always)]
+            fn all(element: $element) -> Self {
+                // SAFETY: this type is used only on a CPU that has its instructions.
+                Self(unsafe { $all(element as _) })
+            }
+
+            #[inline(always)]
+            fn wrapping_add(self, other: Self) -> Self {
+                // SAFETY: as in `all`.
+                Self(unsafe { $add(self.0, other.0) })
+            }
+
+            #[inline(always)]
+            fn min(self, other: Self) -> Self {
+                // SAFETY: as in `all`.
+                Self(unsafe { $min(self.0, other.0) })
+            }
+
+            #[inline(always)]
+            fn max(self, other: Self) -> Self {
+                // SAFETY: as in `all`.
+                Self(unsafe { $max(self.0, other.0) })
+            }
+
+            #[inline(always)]
+            fn if_below(self, bound: Self, below: Self, otherwise: Self) -> Self {
+                let ($x, $bound, $below, $otherwise) = (self.0, bound.0, below.0, otherwise.0);
+                // SAFETY: as in `all`.
+                Self(unsafe { $if_below })
+            }
+
+            #[inline(always)]
+            fn least(self) -> $element {
+                let $vector = self.0;
+                // SAFETY: as in `all`.
+                (unsafe { $least }) as $element
+            }
+        }
+    };
+}
+
+// AVX2 has no unsigned comparison, but `max(x, bound) == x` says that `x >= bound`.
+register!(Avx2Of16(__m256i): [u16; 16], _mm256_set1_epi16, _mm256_add_epi16, _mm256_min_epu16, _mm256_max_epu16,
+    if_below: |x, bound, below, otherwise|
+        _mm256_blendv_epi8(below, otherwise, _mm256_cmpeq_epi16(_mm256_max_epu16(x, bound), x)),
+    least: |vector| {
+        let half = _mm_min_epu16(_mm256_castsi256_si128(vector), _mm256_extracti128_si256::<1>(vector));
+        _mm_cvtsi128_si32(_mm_minpos_epu16(half))
+    }
+);
+
+register!(Avx2Of32(__m256i): [u32; 8], _mm256_set1_epi32, _mm256_add_epi32, _mm256_min_epu32, _mm256_max_epu32,
+    if_below: |x, bound, below, otherwise|
+        _mm256_blendv_epi8(below, otherwise, _mm256_cmpeq_epi32(_mm256_max_epu32(x, bound), x)),
+    least: |vector| {
+        let half = _mm_min_epu32(_mm256_castsi256_si128(vector), _mm256_extracti128_si256::<1>(vector));
+        let quarter = _mm_min_epu32(half, _mm_srli_si128::<8>(half));
+        _mm_cvtsi128_si32(_mm_min_epu32(quarter, _mm_srli_si128::<4>(quarter)))
+    }
+);
+
+register!(Avx512Of16(__m512i): [u16; 32], _mm512_set1_epi16, _mm512_add_epi16, _mm512_min_epu16, _mm512_max_epu16,
+    if_below: |x, bound, below, otherwise|
+        _mm512_mask_blend_epi16(_mm512_cmplt_epu16_mask(x, bound), otherwise, below),
+    least: |vector|
+        Avx2Of16(_mm256_min_epu16(_mm512_castsi512_si256(vector), _mm512_extracti64x4_epi64::<1>(vector))).least()
+);
+
+register!(Avx512Of32(__m512i): [u32; 16], _mm512_set1_epi32, _mm512_add_epi32, _mm512_min_epu32, _mm512_max_epu32,
+    if_below: |x, bound, below, otherwise|
+        _mm512_mask_blend_epi32(_mm512_cmplt_epu32_mask(x, bound), otherwise, below),
+    least: |vector| _mm512_reduce_min_epu32(vector)
+);
