@@ -1,0 +1,3 @@
+//! `cargo bench [-- FILTER] [--quick]`: verify, time, count, rank and report.
+
+constlab::bench_main!(constlab::Lab::built_in());

@@ -1,0 +1,31 @@
+//! Records how this build was made, for the run record.
+
+use std::path::Path;
+use std::process::Command;
+
+fn main() {
+    let variable = |name: &str| std::env::var(name).unwrap_or_default();
+    let compiler = first_line(&variable("RUSTC"), &["--version"]).unwrap_or_default();
+    let rustflags = variable("CARGO_ENCODED_RUSTFLAGS").replace('\x1f', " ");
+    let flags = format!("--target {} -C opt-level={} {rustflags}", variable("TARGET"), variable("OPT_LEVEL"));
+    println!("cargo:rustc-env=CONSTLAB_COMPILER={compiler}");
+    println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
+    println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
+    // `variants` is also embedded whole, for `export`.
+    println!("cargo:rerun-if-changed=variants");
+    println!("cargo:rerun-if-changed=src");
+}
+
+fn commit() -> Option<String> {
+    if Path::new(".git").exists() {
+        return first_line("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"]);
+    }
+    let packaged = std::fs::read_to_string(".cargo_vcs_info.json").ok()?;
+    let sha = packaged.split('"').skip_while(|&piece| piece != "sha1").nth(2)?;
+    sha.get(..12).map(str::to_owned)
+}
+
+fn first_line(program: &str, arguments: &[&str]) -> Option<String> {
+    let output = Command::new(program).args(arguments).output().ok()?;
+    String::from_utf8(output.stdout).ok()?.lines().next().map(str::to_owned)
+}

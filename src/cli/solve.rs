@@ -1,0 +1,43 @@
+//! `constlab solve`.
+
+use super::{Status, print};
+use crate::Lab;
+use anyhow::Result;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Debug, PartialEq, clap::Args)]
+pub struct Options {
+    problem: String,
+    /// [default: standard input]
+    file: Option<PathBuf>,
+    /// [default: auto]
+    #[arg(long, value_name = "NAME")]
+    variant: Option<String>,
+}
+
+impl Options {
+    /// `solve PROBLEM [--variant NAME]` exactly: the forms that are raced. Clap parses the rest.
+    pub fn if_plain(arguments: &[OsString]) -> Option<Self> {
+        let words: Vec<_> = arguments.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
+        let (problem, variant) = match words[..] {
+            ["solve", problem] => (problem, None),
+            ["solve", problem, "--variant", variant] if !variant.starts_with('-') => {
+                (problem, Some(variant.to_owned()))
+            }
+            _ => return None,
+        };
+        (!problem.starts_with('-')).then(|| Self { problem: problem.to_owned(), file: None, variant })
+    }
+}
+
+pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
+    let problem = lab.problem(&options.problem)?;
+    let variant = problem.variant_or_default(options.variant.as_deref())?;
+    let cases = match options.file.as_ref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => problem.read_file(path, Some(variant))?,
+        None => problem.read(std::io::stdin().lock(), Some(variant))?,
+    };
+    print(cases.iter().map(|case| variant.answer(case) + "\n").collect::<String>())?;
+    Ok(Status::Fine)
+}

@@ -1,0 +1,13 @@
+//! The two built-in problems: rules, oracles and generators. Their solvers are in `variants/`.
+
+mod array;
+mod mutations;
+mod split;
+mod split_generators;
+#[cfg(test)]
+mod tests;
+mod token;
+mod token_generators;
+
+pub use split::Split;
+pub use token::Token;

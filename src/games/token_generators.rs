@@ -1,0 +1,41 @@
+//! Inputs for `token`.
+
+use super::Token;
+use super::array::{JUDGE_MOST, filled};
+use crate::{Generator, Rng};
+
+pub fn all() -> Vec<Generator<Token>> {
+    vec![
+        Generator::new("small", "Typical: raises from 0 to 10", small),
+        Generator::new("many-small", "Set-up cost: many cases of about ten cells", small).many_small(),
+        Generator::new("zeros", "Most losing states: no raise after the first cell", |_, n| {
+            in_reach(n, |_| 0)
+        }),
+        Generator::new("ones", "Most live runs: every raise is 1", |_, n| in_reach(n, |_| 1)),
+        Generator::new("bits", "Unpredictable branches: raises of 0 or 1", |rng, n| {
+            in_reach(n, |_| rng.range(0..=1))
+        }),
+        Generator::new("no-zeros", "Most filing: raises from 1 to 4, so runs always survive", |rng, n| {
+            in_reach(n, |_| rng.range(1..=4))
+        }),
+        Generator::new("mixed", "Most merges: raises up to 1000, and a zero in every ten", |rng, n| {
+            in_reach(n, |_| if rng.one_in(10) { 0 } else { rng.range(0..=1000) })
+        }),
+        Generator::new("countdown", "Repeated cuts: each cell trims every run by one more", |_, n| {
+            in_reach(n, |i| i as u32 % 16)
+        }),
+        Generator::new("bursts", "Longest runs: huge raises, and a zero on every 64th cell", |_, n| {
+            in_reach(n, |i| if i % 64 == 0 { 0 } else { JUDGE_MOST })
+        }),
+    ]
+}
+
+fn small(rng: &mut Rng, n: usize) -> Vec<u32> {
+    filled(n, |_| rng.range(0..=10))
+}
+
+/// The first raise is the largest that does not win outright. It puts every strength in play, so
+/// that skipping unreachable states gains nothing.
+fn in_reach(n: usize, mut raise: impl FnMut(usize) -> u32) -> Vec<u32> {
+    filled(n, |i| if i == 0 { n.saturating_sub(2) as u32 } else { raise(i) })
+}

@@ -1,0 +1,3 @@
+//! The `constlab` command.
+
+constlab::cli_main!(constlab::Lab::built_in());

@@ -1,0 +1,82 @@
+//! Timing two sides in alternation, so that the machine's drift falls on both alike.
+
+use crate::Rng;
+use crate::stats::{FEWEST_PAIRS, Ratio};
+use crate::units::Nanos;
+use anyhow::Result;
+use std::time::{Duration, Instant};
+
+const MOST_ROUNDS: usize = 256;
+/// The rounds that an interval needs may take this many budgets.
+const OVERDRAFT: u32 = 4;
+
+/// Each side's times in one bout, round by round.
+pub type Series = [Vec<Nanos>; 2];
+
+/// Whether `alternate` can be expected to reach an interval, if one round takes this long.
+pub fn is_affordable(round: Nanos, budget: Duration) -> bool {
+    round.duration() * FEWEST_PAIRS as u32 <= budget * (OVERDRAFT - 1)
+}
+
+/// Calls `time(side, bout)` round after round, until the ratios settle or the budget is spent.
+pub fn alternate(
+    bouts: usize,
+    budget: Duration,
+    seed: u64,
+    time: impl FnMut(usize, usize) -> Result<Nanos>,
+) -> Result<Vec<Series>> {
+    alternate_within(bouts, budget, budget * OVERDRAFT, seed, time)
+}
+
+/// No round starts after `limit`, even if there are too few for an interval.
+pub fn alternate_within(
+    bouts: usize,
+    budget: Duration,
+    limit: Duration,
+    seed: u64,
+    mut time: impl FnMut(usize, usize) -> Result<Nanos>,
+) -> Result<Vec<Series>> {
+    let (start, mut rng) = (Instant::now(), Rng::new(seed));
+    let mut series = vec![Series::default(); bouts];
+    let mut opener = vec![0; bouts];
+    for round in 1..=MOST_ROUNDS {
+        for (bout, times) in series.iter_mut().enumerate() {
+            // Random, so that no periodic noise can lock on, yet even over every two rounds.
+            opener[bout] = if round % 2 == 1 { rng.below(2) } else { 1 - opener[bout] };
+            for side in [opener[bout], 1 - opener[bout]] {
+                times[side].push(time(side, bout)?);
+            }
+        }
+        let allowed = if round < FEWEST_PAIRS { limit } else { budget };
+        // Looking only now and then keeps a lucky streak from ending the duel.
+        let settled =
+            |[first, second]: &Series| Ratio::of_pairs(first, second).is_some_and(Ratio::is_settled);
+        if start.elapsed() > allowed || round.is_power_of_two() && series.iter().all(settled) {
+            break;
+        }
+    }
+    Ok(series)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn drift_and_the_cost_of_going_first_favour_neither_side() {
+        let (mut calls, mut noise) = (0, Rng::new(1));
+        let series = alternate(1, Duration::MAX / 8, 0, |_, _| {
+            calls += 1;
+            let cold = if calls % 2 == 1 { 1.03 } else { 1.0 };
+            Ok(Nanos(f64::from(1000 + calls + noise.range(0..=40)) * cold))
+        });
+        let [first, second] = &series.unwrap()[0];
+        assert!(Ratio::of_pairs(first, second).unwrap().is_tie());
+    }
+
+    #[test]
+    fn a_clear_gap_ends_the_duel_early() {
+        let series = alternate(2, Duration::MAX / 8, 0, |side, _| Ok(Nanos([100.0, 300.0][side]))).unwrap();
+        assert_eq!(series[1], [vec![Nanos(100.0); FEWEST_PAIRS], vec![Nanos(300.0); FEWEST_PAIRS]]);
+    }
+}

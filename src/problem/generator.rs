@@ -1,0 +1,51 @@
+//! Makers of inputs.
+
+use super::{Case, Problem, Spec};
+use crate::Rng;
+use std::marker::PhantomData;
+
+/// A named maker of cases, aimed at one weakness.
+pub struct Generator<P>(pub(crate) AnyGenerator, PhantomData<P>);
+
+impl<P: Problem> Generator<P> {
+    /// `make(rng, n)` gives a case of size `n`, within the judge's bounds if `n` is. It must take
+    /// all its randomness from `rng`. `description` says which weakness it aims at.
+    pub fn new(name: &'static str, description: &'static str, make: fn(&mut Rng, usize) -> P::Case) -> Self {
+        let make = Box::new(move |rng: &mut Rng, n| Case::new::<P>(make(rng, n)));
+        Self(AnyGenerator { name, description, many_small: false, make }, PhantomData)
+    }
+
+    /// Spreads `n` over many cases of about size 10, as far as the judge allows that many.
+    #[must_use]
+    pub fn many_small(mut self) -> Self {
+        self.0.many_small = true;
+        self
+    }
+}
+
+type Make = dyn Fn(&mut Rng, usize) -> Case;
+
+pub(crate) struct AnyGenerator {
+    pub name: &'static str,
+    pub description: &'static str,
+    pub many_small: bool,
+    make: Box<Make>,
+}
+
+impl AnyGenerator {
+    pub fn case(&self, rng: &mut Rng, n: usize) -> Case {
+        (self.make)(rng, n)
+    }
+
+    /// The sizes of the cases in this generator's input of size `n`.
+    pub fn sizes(&self, spec: &Spec, n: usize) -> Vec<usize> {
+        let small = (*spec.judge_n.start()).max(10);
+        let cases = if self.many_small { (n / small).clamp(1, spec.most_cases_a_file()) } else { 1 };
+        vec![n / cases; cases]
+    }
+
+    pub fn cases(&self, sizes: &[usize], seed: u64) -> Vec<Case> {
+        let mut rng = Rng::new(seed);
+        sizes.iter().map(|&n| self.case(&mut rng, n)).collect()
+    }
+}

@@ -1,0 +1,86 @@
+//! What the lab needs to know about a problem.
+
+mod any;
+mod generator;
+mod spec;
+mod variant;
+
+pub(crate) use any::{AnyProblem, Case};
+pub(crate) use generator::AnyGenerator;
+pub use generator::Generator;
+pub use spec::Spec;
+pub use variant::Variant;
+pub(crate) use variant::{AnyVariant, registry};
+
+use crate::{InputError, Reader, Rng};
+use anyhow::{Context, Result};
+use std::fmt::Display;
+
+/// A problem: its format, its oracle, its variants and its inputs.
+///
+/// Two answers are equal when they print the same.
+pub trait Problem: Sized + 'static {
+    /// One test case.
+    type Case: 'static;
+    /// The answer to one case.
+    type Answer: Display;
+
+    /// Name, sizes and limits.
+    fn spec() -> Spec;
+
+    /// The registry, plainest first. The default variant is `auto`, or else the last.
+    fn variants() -> Vec<Variant<Self>>;
+
+    /// The inputs to rank on. The first is the typical one, on which growth is measured.
+    fn generators() -> Vec<Generator<Self>>;
+
+    /// The `n` that limits and complexities speak of.
+    fn size(case: &Self::Case) -> usize;
+
+    /// Reads one case of a judge-format file.
+    fn read_case(reader: &mut Reader<'_>) -> Result<Self::Case, InputError>;
+
+    /// One case as `read_case` reads it, ending in a newline.
+    fn case_text(case: &Self::Case) -> String;
+
+    /// The answer straight from the rules, sharing no logic with the variants.
+    fn oracle(case: &Self::Case) -> Self::Answer;
+
+    /// The official samples, with their printed answers.
+    fn samples() -> Vec<(Self::Case, &'static str)> {
+        Vec::new()
+    }
+
+    /// Tiny and extreme cases to check against the oracle, smallest first.
+    fn small_cases() -> Vec<Self::Case> {
+        Vec::new()
+    }
+
+    /// Whether the judge's bounds allow the values in this case. Its size is checked apart.
+    fn judge_allows(_case: &Self::Case) -> bool {
+        true
+    }
+
+    /// A changed copy of `case`, of the same size and within the judge's bounds, for `hunt`.
+    /// `other` is another good case to borrow from. Without this, `hunt` only samples generators.
+    fn mutate(_case: &Self::Case, _other: &Self::Case, _rng: &mut Rng) -> Option<Self::Case> {
+        None
+    }
+
+    /// Strictly simpler cases, boldest first, for `stress` to shrink a failing input with.
+    fn simpler(_case: &Self::Case) -> impl Iterator<Item = Self::Case> {
+        std::iter::empty()
+    }
+}
+
+pub(crate) fn find_by_name<'a, T>(
+    items: &'a [T],
+    name_of: impl Fn(&T) -> &str,
+    kind: &str,
+    name: &str,
+) -> Result<&'a T> {
+    items.iter().find(|item| name_of(item) == name).with_context(|| {
+        let names: Vec<_> = items.iter().map(&name_of).collect();
+        format!("there is no {kind} {name:?}; choose from {}", names.join(", "))
+    })
+}

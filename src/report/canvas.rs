@@ -1,0 +1,168 @@
+//! Lines, dots, labels and logarithmic axes. Colours are CSS classes (the Okabe-Ito palette, which
+//! is safe for colour-blind readers), so that one file serves light and dark.
+
+use super::document::{Block, Chart};
+use super::html;
+use crate::console::printable;
+use anyhow::Result;
+use serde::Serialize;
+
+/// In every chart that the lab has written.
+pub const MARK: &str = "class=\"constlab-chart\"";
+/// Narrow, so that the labels stay readable on a phone.
+pub const WIDTH: f64 = 480.0;
+pub const LINE_HEIGHT: f64 = 13.0;
+const MOST_TICKS: usize = 6;
+
+pub type Point = (f64, f64);
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+}
+
+#[derive(Serialize)]
+pub struct Canvas {
+    title: String,
+    width: f64,
+    height: f64,
+    lines: Vec<Line>,
+    dots: Vec<Dot>,
+    labels: Vec<Label>,
+}
+
+#[derive(Serialize)]
+struct Line {
+    class: String,
+    points: String,
+}
+
+#[derive(Serialize)]
+struct Dot {
+    class: String,
+    x: f64,
+    y: f64,
+}
+
+#[derive(Serialize)]
+struct Label {
+    class: &'static str,
+    x: f64,
+    y: f64,
+    anchor: Anchor,
+    text: String,
+}
+
+fn tenths(coordinate: f64) -> f64 {
+    (coordinate * 10.0).round() / 10.0
+}
+
+impl Canvas {
+    pub fn new(title: &str, height: f64) -> Self {
+        let mut canvas = Self {
+            title: printable(title),
+            width: WIDTH,
+            height,
+            lines: Vec::new(),
+            dots: Vec::new(),
+            labels: Vec::new(),
+        };
+        canvas.label("title", (4.0, 12.0), Anchor::Start, title);
+        canvas
+    }
+
+    pub fn line(&mut self, class: &str, points: &[Point]) {
+        let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", tenths(x), tenths(y))).collect();
+        self.lines.push(Line { class: class.to_owned(), points: points.join(" ") });
+    }
+
+    pub fn dot(&mut self, class: &str, (x, y): Point) {
+        self.dots.push(Dot { class: class.to_owned(), x: tenths(x), y: tenths(y) });
+    }
+
+    pub fn label(&mut self, class: &'static str, (x, y): Point, anchor: Anchor, text: &str) {
+        self.labels.push(Label { class, x: tenths(x), y: tenths(y), anchor, text: printable(text) });
+    }
+
+    /// Grid lines from `top` to `bottom`, with tick labels and the title below.
+    pub fn x_axis(
+        &mut self,
+        axis: &LogAxis,
+        (top, bottom): (f64, f64),
+        title: &str,
+        show: fn(f64) -> String,
+    ) {
+        for tick in axis.ticks() {
+            let x = axis.place(tick);
+            self.line("grid", &[(x, top), (x, bottom)]);
+            self.label("soft", (x, bottom + 10.0), Anchor::Middle, &show(tick));
+        }
+        self.label("soft", ((axis.from + axis.to) / 2.0, bottom + 26.0), Anchor::Middle, title);
+    }
+
+    /// Grid lines from `left` to `right`, with tick labels before them and the title above.
+    pub fn y_axis(
+        &mut self,
+        axis: &LogAxis,
+        (left, right): (f64, f64),
+        title: &str,
+        show: fn(f64) -> String,
+    ) {
+        for tick in axis.ticks() {
+            let y = axis.place(tick);
+            self.line("grid", &[(left, y), (right, y)]);
+            self.label("soft", (left - 5.0, y), Anchor::End, &show(tick));
+        }
+        self.label("soft", (4.0, axis.to - 14.0), Anchor::Start, title);
+    }
+
+    /// The file is named for `problem` and `subject`, in characters that are safe in a path.
+    pub fn into_block(self, problem: &str, subject: &str) -> Result<Block> {
+        let stem: String = problem
+            .chars()
+            .take(64)
+            .map(|character| if character.is_ascii_alphanumeric() { character } else { '-' })
+            .collect();
+        let svg = html::fill(include_str!("chart.svg"), &self)?;
+        Ok(Block::Chart(Chart { file: format!("{stem}-{subject}.svg"), title: self.title, svg }))
+    }
+}
+
+/// Maps positive values to coordinates `from` to `to`.
+pub struct LogAxis {
+    least: f64,
+    most: f64,
+    from: f64,
+    to: f64,
+}
+
+impl LogAxis {
+    pub fn around(values: impl IntoIterator<Item = f64>, from: f64, to: f64) -> Self {
+        let (least, most) = values
+            .into_iter()
+            .fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
+        // Wide enough for two ticks, even around a single value.
+        let margin = (3.0 * least / most).sqrt().max(1.25);
+        Self { least: least / margin, most: most * margin, from, to }
+    }
+
+    pub fn place(&self, value: f64) -> f64 {
+        self.from + (self.to - self.from) * (value / self.least).ln() / (self.most / self.least).ln()
+    }
+
+    /// The densest round values that leave room for their labels.
+    fn ticks(&self) -> Vec<f64> {
+        let within = |multiples: &[f64], step: usize| {
+            let all = (-18..=18)
+                .step_by(step)
+                .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
+            all.filter(|tick| (self.least..=self.most).contains(tick)).collect::<Vec<_>>()
+        };
+        let choices =
+            [within(&[1.0, 2.0, 5.0], 1), within(&[1.0, 3.0], 1), within(&[1.0], 1), within(&[1.0], 2)];
+        choices.into_iter().find(|ticks| ticks.len() <= MOST_TICKS).unwrap_or_else(|| within(&[1.0], 6))
+    }
+}

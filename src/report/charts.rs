@@ -1,0 +1,142 @@
+//! The four charts.
+
+use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
+use super::document::Block;
+use crate::analysis::Standing;
+use crate::stats::Ratio;
+use crate::units::{Bytes, Nanos, events, times};
+use anyhow::Result;
+
+const TOP: f64 = 48.0;
+const ROW_HEIGHT: f64 = 20.0;
+const AXIS_HEIGHT: f64 = 38.0;
+const NAME_WIDTH: f64 = 122.0;
+const PLOT_LEFT: f64 = 52.0;
+const MOST_NAME_CHARS: usize = 17;
+
+fn show_time(nanos: f64) -> String {
+    Nanos(nanos).to_string()
+}
+
+/// Keeps the end, which is where paths differ.
+fn short(name: &str) -> String {
+    match name.chars().count().checked_sub(MOST_NAME_CHARS) {
+        Some(excess @ 1..) => std::iter::once('…').chain(name.chars().skip(excess + 1)).collect(),
+        _ => name.to_owned(),
+    }
+}
+
+/// A canvas with one labelled row for each `(name, figure)`, and the height of each row.
+fn rows(title: &str, rows: &[(&str, String)]) -> (Canvas, Vec<f64>, (f64, f64)) {
+    let bottom = TOP + ROW_HEIGHT * rows.len() as f64;
+    let mut canvas = Canvas::new(title, bottom + AXIS_HEIGHT);
+    let heights: Vec<_> = (0..rows.len()).map(|row| TOP + ROW_HEIGHT * (row as f64 + 0.5)).collect();
+    for ((name, figure), &y) in rows.iter().zip(&heights) {
+        canvas.label("", (NAME_WIDTH - 6.0, y), Anchor::End, &short(name));
+        canvas.label("", (WIDTH - 4.0, y), Anchor::End, figure);
+    }
+    (canvas, heights, (TOP, bottom))
+}
+
+fn legend(canvas: &mut Canvas, entries: &[(&str, &str)]) {
+    for (index, (class, text)) in entries.iter().enumerate() {
+        let x = NAME_WIDTH + 4.0 + 96.0 * index as f64;
+        canvas.dot(class, (x, 34.0));
+        canvas.label("soft", (x + 9.0, 34.0), Anchor::Start, text);
+    }
+}
+
+pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Result<Block> {
+    let labels: Vec<_> =
+        standings.iter().map(|standing| (standing.name, standing.worst.time().to_string())).collect();
+    let (mut canvas, heights, span) = rows(&format!("{problem}: worst-case time {place}"), &labels);
+    let values = standings.iter().flat_map(|standing| [standing.worst.time().0, standing.mean.0]);
+    let axis = LogAxis::around(values, NAME_WIDTH, WIDTH - 62.0);
+    canvas.x_axis(&axis, span, "time (log scale; further left is faster)", show_time);
+    legend(&mut canvas, &[("c0", "worst case"), ("c0 hollow", "geometric mean")]);
+    for (standing, y) in standings.iter().zip(heights) {
+        let (mean, worst) = ((axis.place(standing.mean.0), y), (axis.place(standing.worst.time().0), y));
+        canvas.line("grid", &[(NAME_WIDTH, y), mean]);
+        canvas.line("c0", &[mean, worst]);
+        canvas.dot("c0 hollow", mean);
+        canvas.dot("c0", worst);
+    }
+    canvas.into_block(problem, "ranking")
+}
+
+pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
+    let labels: Vec<_> = steps.iter().map(|(name, ratio)| (*name, times(ratio.estimate))).collect();
+    let (mut canvas, heights, span) =
+        rows(&format!("{problem}: each variant's time over its parent's"), &labels);
+    let values = steps.iter().flat_map(|(_, ratio)| [ratio.low, ratio.high, 1.0]);
+    let axis = LogAxis::around(values, NAME_WIDTH, WIDTH - 62.0);
+    canvas.x_axis(&axis, span, "time ratio with 99% interval (log scale)", |ratio| {
+        format!("{}×", (ratio * 1e6).round() / 1e6)
+    });
+    legend(&mut canvas, &[("c0", "faster"), ("c1", "slower"), ("guide", "no clear change")]);
+    let one = axis.place(1.0);
+    canvas.line("guide", &[(one, span.0), (one, span.1)]);
+    for ((_, ratio), y) in steps.iter().zip(heights) {
+        let colour = if ratio.is_tie() {
+            "guide"
+        } else if ratio.is_below_one() {
+            "c0"
+        } else {
+            "c1"
+        };
+        canvas.line("grid", &[(NAME_WIDTH, y), (one, y)]);
+        canvas.line(&format!("{colour} bar"), &[(one, y), (axis.place(ratio.estimate), y)]);
+        canvas.line("ink", &[(axis.place(ratio.low), y), (axis.place(ratio.high), y)]);
+    }
+    canvas.into_block(problem, "changes")
+}
+
+/// `series` are `(name, [(n, nanoseconds)])`.
+pub fn growth(problem: &str, generator: &str, series: &[(&str, Vec<Point>)]) -> Result<Block> {
+    const LEGEND_COLUMNS: usize = 3;
+    let bottom = 330.0;
+    let legend_top = bottom + AXIS_HEIGHT + 10.0;
+    let height = legend_top + 17.0 * series.len().div_ceil(LEGEND_COLUMNS) as f64;
+    let mut canvas = Canvas::new(&format!("{problem}: growth on {generator}"), height);
+    let points = || series.iter().flat_map(|(_, points)| points);
+    let x = LogAxis::around(points().map(|point| point.0), PLOT_LEFT, WIDTH - 14.0);
+    let y = LogAxis::around(points().map(|point| point.1), bottom, TOP);
+    canvas.x_axis(&x, (TOP, bottom), "n (log scale)", |n| events(n as u64));
+    canvas.y_axis(&y, (PLOT_LEFT, WIDTH - 14.0), "time a case (log scale)", show_time);
+    for (index, (name, points)) in series.iter().enumerate() {
+        let class = format!("c{} d{}", index % 5, index / 5 % 3);
+        canvas.line(&class, &points.iter().map(|&(n, time)| (x.place(n), y.place(time))).collect::<Vec<_>>());
+        let (left, top) = (
+            14.0 + 156.0 * (index % LEGEND_COLUMNS) as f64,
+            legend_top + 17.0 * (index / LEGEND_COLUMNS) as f64,
+        );
+        canvas.line(&class, &[(left, top), (left + 26.0, top)]);
+        canvas.label("", (left + 32.0, top), Anchor::Start, &short(name));
+    }
+    canvas.into_block(problem, "growth")
+}
+
+/// `points` are `(name, (bytes, nanoseconds))`.
+pub fn time_against_memory(problem: &str, memory: &str, mut points: Vec<(&str, Point)>) -> Result<Block> {
+    let (bottom, right) = (TOP + (points.len() as f64 * ROW_HEIGHT).max(200.0), WIDTH - NAME_WIDTH - 14.0);
+    let mut canvas = Canvas::new(&format!("{problem}: time against memory"), bottom + AXIS_HEIGHT);
+    let x = LogAxis::around(points.iter().map(|(_, point)| point.0), PLOT_LEFT, right);
+    let y = LogAxis::around(points.iter().map(|(_, point)| point.1), bottom, TOP);
+    canvas.x_axis(&x, (TOP, bottom), &format!("{} (log scale)", memory.to_lowercase()), |bytes| {
+        Bytes(bytes as u64).to_string()
+    });
+    canvas.y_axis(&y, (PLOT_LEFT, right), "worst-case time (log scale)", show_time);
+    // Names stand in a column, slowest first, each as near its dot's height as the others allow.
+    points.sort_by(|one, other| other.1.1.total_cmp(&one.1.1));
+    let mut highest_free = TOP;
+    for (index, &(name, (bytes, time))) in points.iter().enumerate() {
+        let dot = (x.place(bytes), y.place(time));
+        let lowest_free = bottom - LINE_HEIGHT * (points.len() - 1 - index) as f64;
+        let label_y = dot.1.max(highest_free).min(lowest_free);
+        highest_free = label_y + LINE_HEIGHT;
+        canvas.line("guide", &[dot, (right, dot.1), (right + 14.0, label_y)]);
+        canvas.dot("c0", dot);
+        canvas.label("", (right + 17.0, label_y), Anchor::Start, &short(name));
+    }
+    canvas.into_block(problem, "memory")
+}

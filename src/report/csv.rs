@@ -1,0 +1,86 @@
+//! Every cell of a record as one row, in base units.
+
+use super::document::shown;
+use crate::console::printable;
+use crate::record::{Board, Cell, ProblemRun, Record};
+use crate::units::Nanos;
+use anyhow::Result;
+use serde::Serialize;
+
+#[derive(Default, Serialize)]
+struct Row {
+    problem: String,
+    board: &'static str,
+    n: Option<usize>,
+    contender: String,
+    input: String,
+    status: String,
+    cases: Option<usize>,
+    median_ns: Option<f64>,
+    cpu_median_ns: Option<f64>,
+    samples: Option<usize>,
+    peak_bytes: Option<u64>,
+    timed_path: String,
+    instructions: Option<u64>,
+    first_level_misses: Option<u64>,
+    last_level_misses: Option<u64>,
+    branch_misses: Option<u64>,
+    counted_path: String,
+}
+
+pub fn render(record: &Record) -> Result<String> {
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    for run in &record.problems {
+        let boards = run
+            .boards
+            .iter()
+            .map(|board| ("ranking", board))
+            .chain(run.sweep.iter().map(|board| ("sweep", board)));
+        for (kind, board) in boards {
+            let start = |contender: &str, status: String| Row {
+                board: kind,
+                n: board.n,
+                ..row(run, contender, &status)
+            };
+            for cell in &board.cells {
+                writer.serialize(with_figures(start(&cell.contender, "ok".to_owned()), board, cell))?;
+            }
+            for skip in &board.skips {
+                writer.serialize(start(&skip.contender, format!("skipped: {}", skip.reason)))?;
+            }
+        }
+        for (name, failure) in run.failed() {
+            writer.serialize(row(run, name, &format!("failed: {failure}")))?;
+        }
+    }
+    Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+fn row(run: &ProblemRun, contender: &str, status: &str) -> Row {
+    Row { problem: text(&run.name), contender: text(contender), status: text(status), ..Row::default() }
+}
+
+fn with_figures(row: Row, board: &Board, cell: &Cell) -> Row {
+    let counts = cell.counts.as_ref();
+    Row {
+        input: text(&cell.input),
+        cases: board.inputs.iter().find(|input| input.name == cell.input).and_then(|input| input.cases),
+        median_ns: Some(Nanos::rounded(cell.time().0).0),
+        cpu_median_ns: Nanos::median(&cell.cpu_times).map(|time| time.0),
+        samples: Some(cell.times.len()),
+        peak_bytes: cell.peak.map(|peak| peak.0),
+        timed_path: text(&shown(cell.vector_path.as_ref())),
+        instructions: counts.map(|counts| counts.instructions),
+        first_level_misses: counts.map(|counts| counts.first_level_misses),
+        last_level_misses: counts.map(|counts| counts.last_level_misses),
+        branch_misses: counts.map(|counts| counts.branch_misses),
+        counted_path: text(&shown(counts.and_then(|counts| counts.vector_path.as_ref()))),
+        ..row
+    }
+}
+
+/// A spreadsheet would run a field that starts like a formula.
+fn text(field: &str) -> String {
+    let field = printable(field);
+    if field.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{field}") } else { field }
+}

@@ -1,0 +1,165 @@
+//! Correctness: the oracle suite for one variant, and agreement between several.
+
+use crate::Rng;
+use crate::console::excerpt;
+use crate::problem::{AnyProblem, AnyVariant, Case};
+use crate::record::{Failure, Verdict};
+use crate::variants::cpu::VectorPath;
+use crate::worker::{self, Job};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::Path;
+use std::time::Duration;
+
+/// The suite takes a fraction of a second, so this is a hang.
+const SUITE_LIMIT: Duration = Duration::from_secs(60);
+const SEEDED_CASES: usize = 300;
+
+#[derive(Serialize, Deserialize)]
+pub struct Suite {
+    variant: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Passed {
+    pub cases: usize,
+    pub vector_paths: Vec<String>,
+}
+
+impl Job for Suite {
+    const KIND: &'static str = "suite";
+    type Reply = Result<Passed, Failure>;
+
+    fn work(self, problem: &AnyProblem, _folder: &Path) -> Result<Self::Reply> {
+        Ok(check(problem, problem.variant(&self.variant)?, &suite(problem)))
+    }
+}
+
+pub fn run_suite(problem: &AnyProblem, variant: &AnyVariant) -> Result<Result<Passed, Failure>> {
+    Ok(worker::ask(problem, &Suite { variant: variant.name().into() }, SUITE_LIMIT)?.flatten())
+}
+
+/// Cases with their right answers: the samples, the small cases, then seeded ones of every shape.
+pub fn suite(problem: &AnyProblem) -> Vec<(Case, String)> {
+    let spec = &problem.spec;
+    let mut rng = Rng::new(0);
+    let seeded = (0..SEEDED_CASES).map(|_| {
+        let n = (rng.log_uniform(spec.oracle_max_n as u32) as usize).max(*spec.accepted_n.start());
+        varied_case(problem, n, &mut rng)
+    });
+    let cases = (problem.small_cases)().into_iter().chain(seeded).map(|case| {
+        let answer = (problem.oracle)(&case);
+        (case, answer)
+    });
+    (problem.samples)().into_iter().map(|(case, answer)| (case, answer.to_owned())).chain(cases).collect()
+}
+
+/// A case from any generator, mutated half of the time.
+pub fn varied_case(problem: &AnyProblem, n: usize, rng: &mut Rng) -> Case {
+    let [case, other] =
+        [(); 2].map(|()| problem.generators[rng.below(problem.generators.len())].case(rng, n));
+    if rng.one_in(2) { case } else { (problem.mutate)(&case, &other, rng).unwrap_or(case) }
+}
+
+/// Runs on every vector path, if the variant has any.
+pub fn check(
+    problem: &AnyProblem,
+    variant: &AnyVariant,
+    suite: &[(Case, String)],
+) -> Result<Passed, Failure> {
+    let suite: Vec<_> =
+        suite.iter().filter(|(case, _)| (problem.size)(case) <= variant.about.max_n).collect();
+    let mut vector_paths = Vec::new();
+    for path in usable_paths() {
+        VectorPath::take_last_used();
+        let limit = path.set_limit();
+        // Backwards too, so that what one case leaves behind meets both larger and smaller ones.
+        let checked = suite
+            .iter()
+            .chain(suite.iter().rev())
+            .try_for_each(|(case, right)| check_case(problem, variant, case, right));
+        limit.set_limit();
+        if VectorPath::take_last_used().is_none() {
+            checked?;
+            break;
+        }
+        checked.map_err(|failure| failure.on(format!("the {} path", path.name())))?;
+        vector_paths.push(path.name().to_owned());
+    }
+    Ok(Passed { cases: suite.len(), vector_paths })
+}
+
+/// Widest first.
+pub fn usable_paths() -> impl Iterator<Item = VectorPath> {
+    let widest = VectorPath::current();
+    VectorPath::ALL.into_iter().rev().filter(move |&path| path <= widest)
+}
+
+fn check_case(problem: &AnyProblem, variant: &AnyVariant, case: &Case, right: &str) -> Result<(), Failure> {
+    let failure = match catch_unwind(AssertUnwindSafe(|| variant.answer(case))) {
+        Ok(answer) if answer == right => return Ok(()),
+        Ok(answer) => Failure::new(
+            Verdict::WrongAnswer,
+            format!("it answered {:?}, not {:?}", excerpt(&answer, 80), excerpt(right, 80)),
+        ),
+        Err(panic) => {
+            let message =
+                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Failure::new(
+                Verdict::RuntimeError,
+                format!("it panicked: {}", excerpt(message.unwrap_or("no message"), 200)),
+            )
+        }
+    };
+    Err(failure.on(format!("the case {:?}", excerpt(&(problem.case_text)(case), 200))))
+}
+
+/// The index of an answer that more of them agree with than with any other, if there is one.
+pub fn most_agreed<T>(answers: &[T], agree: impl Fn(&T, &T) -> bool) -> Option<usize> {
+    let votes: Vec<_> =
+        answers.iter().map(|one| answers.iter().filter(|other| agree(one, other)).count()).collect();
+    let most = *votes.iter().max()?;
+    let first = votes.iter().position(|&count| count == most)?;
+    answers
+        .iter()
+        .zip(votes)
+        .all(|(answer, count)| count < most || agree(&answers[first], answer))
+        .then_some(first)
+}
+
+/// Holds named answers to one input against the oracle or, past its reach, against the majority.
+/// With no majority the first is trusted, since a registry lists its plainest variant first.
+pub fn dissenters(
+    problem: &AnyProblem,
+    cases: &[Case],
+    answers: &[(String, Vec<String>)],
+) -> Vec<(String, Failure)> {
+    let from_oracle: Vec<_>;
+    let (witness, right) = if problem.largest_size(cases) <= problem.spec.oracle_max_n {
+        from_oracle = cases.iter().map(problem.oracle).collect();
+        ("the oracle", &from_oracle)
+    } else if let Some((name, answers)) =
+        answers.get(most_agreed(answers, |one, other| one.1 == other.1).unwrap_or(0))
+    {
+        (name.as_str(), answers)
+    } else {
+        return Vec::new();
+    };
+    answers
+        .iter()
+        .filter_map(|(name, given)| Some((name.clone(), difference(given, right, witness)?)))
+        .collect()
+}
+
+pub fn difference(given: &[String], right: &[String], witness: &str) -> Option<Failure> {
+    let (index, (given, right)) =
+        given.iter().zip(right).enumerate().find(|(_, (given, right))| given != right)?;
+    let detail = format!(
+        "in case {} it answered {:?}, and {witness} {:?}",
+        index + 1,
+        excerpt(given, 80),
+        excerpt(right, 80)
+    );
+    Some(Failure::new(Verdict::WrongAnswer, detail))
+}

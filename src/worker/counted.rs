@@ -1,0 +1,48 @@
+//! The calls that Callgrind counts. One process serves all of a variant's inputs, because Valgrind
+//! takes longer to start than most calls take.
+
+use super::{Job, Source, vector_path_used};
+use crate::problem::{AnyProblem, AnyVariant, Case};
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::hint::black_box;
+use std::path::Path;
+
+pub const ENTRY_POINT: &str = "constlab_counted_call";
+/// The simulated last-level cache.
+pub const SIMULATED_CACHE_BYTES: usize = 8 << 20;
+const CACHE_LINE_BYTES: usize = 64;
+
+#[derive(Serialize, Deserialize)]
+pub struct CountedCalls {
+    pub variant: String,
+    pub sources: Vec<Source>,
+}
+
+/// Callgrind counts inside this function, and writes a file each time that it returns.
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn constlab_counted_call(variant: &AnyVariant, cases: &[Case]) {
+    variant.run(cases);
+    // Keeps the call above from becoming a jump.
+    black_box(());
+}
+
+impl Job for CountedCalls {
+    const KIND: &'static str = "count";
+    /// The vector path of each call.
+    type Reply = Vec<Option<String>>;
+
+    fn work(self, problem: &AnyProblem, _folder: &Path) -> Result<Self::Reply> {
+        let variant = problem.variant(&self.variant)?;
+        let evictor = vec![[0u8; CACHE_LINE_BYTES]; SIMULATED_CACHE_BYTES / CACHE_LINE_BYTES];
+        let call = |source: &Source| {
+            let cases = source.cases(problem)?;
+            // Every call starts with cold data caches, whatever ran before it.
+            black_box(black_box(&evictor).iter().fold(0, |all, line| all | line[0]));
+            constlab_counted_call(variant, &cases);
+            Ok(vector_path_used())
+        };
+        self.sources.iter().map(call).collect()
+    }
+}
