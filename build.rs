@@ -11,6 +11,13 @@ fn main() {
     println!("cargo:rustc-env=CONSTLAB_COMPILER={compiler}");
     println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
     println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
+    // Relocating a position-independent executable of this size dirties some fifty pages at every
+    // start, which is a large part of a fast `solve`.
+    if variable("TARGET").ends_with("linux-gnu")
+        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
+    {
+        println!("cargo:rustc-link-arg-bins=-no-pie");
+    }
     // `variants` is also embedded whole, for `export`.
     println!("cargo:rerun-if-changed=variants");
     println!("cargo:rerun-if-changed=src");

@@ -19,7 +19,7 @@ use std::time::{Duration, Instant};
 const ROUNDS: std::ops::RangeInclusive<usize> = 3..=15;
 const ROUNDS_BUDGET: Duration = Duration::from_secs(3);
 const DUEL: Duration = Duration::from_secs(10);
-const ALL_DUELS: Duration = Duration::from_secs(60);
+const ALL_DUELS: Duration = Duration::from_secs(180);
 const NOISE_FLOOR: Duration = Duration::from_secs(2);
 
 pub struct Entrant {
@@ -62,7 +62,8 @@ impl Race<'_> {
         if let Some(matchup) =
             Matchup::noise_floor(self.board(), &self.sound().iter().map(String::as_str).collect::<Vec<_>>())
         {
-            self.run.noise_floor = self.duel(matchup, NOISE_FLOOR)?;
+            let budget = NOISE_FLOOR.max(matchup.least_budget(self.board()));
+            self.run.noise_floor = self.duel(matchup, budget)?;
         }
         if count {
             self.count(notes)?;

@@ -1,6 +1,6 @@
 //! `constlab race`.
 
-use super::{DEFAULT_OUT, Status, print, print_blocks, rank};
+use super::{DEFAULT_OUT, Status, print, print_blocks};
 use crate::analysis::standings;
 use crate::console::{printable, tell};
 use crate::measure::callgrind::Counter;
@@ -81,7 +81,7 @@ pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     let run = Race { entrants, tests, checker, limits, scratch: &scratch, out: &options.out, run }
         .run(count, &mut recorder.notes)?;
     let record = recorder.finish(Kind::Programs, false, vec![run]);
-    rank::save(&record, &options.out)?;
+    report::write(&record, &options.out)?;
     if options.json {
         record.notes.iter().for_each(|note| tell(printable(note)));
         print(format!("{:#}\n", as_json(&record.problems[0], options)))?;

@@ -1,15 +1,14 @@
 //! `constlab rank`, and the job that it shares with `cargo bench`.
 
 use super::{DEFAULT_OUT, Status, print_blocks};
-use crate::console::tell;
 use crate::measure::callgrind::Counter;
 use crate::measure::machine::Recorder;
 use crate::measure::{self, Request, effort};
 use crate::problem::AnyProblem;
-use crate::record::{Kind, Record};
+use crate::record::Kind;
 use crate::{Lab, report};
 use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -101,13 +100,7 @@ pub fn rank(
         .map(|request| measure::measure(request, effort, counter, &mut recorder.notes))
         .collect::<Result<_>>()?;
     let record = recorder.finish(Kind::Variants, options.quick, runs);
-    save(&record, &options.out)?;
+    report::write(&record, &options.out)?;
     print_blocks(&report::brief(&record))?;
     Ok(Status::finding_if(record.has_failure()))
-}
-
-pub fn save(record: &Record, out: &Path) -> Result<()> {
-    report::write(record, out)?;
-    tell(format_args!("wrote {}", out.join("index.html").display()));
-    Ok(())
 }

@@ -1,9 +1,9 @@
 //! `constlab report`.
 
-use super::{Status, print_blocks, rank};
+use super::{Status, print_blocks};
 use crate::record::Record;
 use crate::report;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -20,16 +20,18 @@ pub fn run(options: &Options) -> Result<Status> {
     let beside =
         if options.run.is_dir() { &options.run } else { options.run.parent().unwrap_or(Path::new("")) };
     let out = options.out.as_deref().unwrap_or(beside);
-    // The folder's record and report must stay those of one run, and no run may be lost.
-    let other = Record::load(&out.join("run.json")).ok().filter(|other| {
-        (other.started_unix_seconds, other.took) != (record.started_unix_seconds, record.took)
-    });
-    anyhow::ensure!(
-        other.is_none() || options.out.is_some(),
-        "{} is another run; choose a folder with --out",
-        out.join("run.json").display()
-    );
-    rank::save(&record, out)?;
+    let identity = |record: &Record| (record.started_unix_seconds, record.took);
+    let there = out.join("run.json");
+    if Record::load(&there).is_ok_and(|other| identity(&other) == identity(&record)) {
+        report::rewrite(&record, out)?;
+    } else {
+        ensure!(
+            options.out.is_some() || !there.exists(),
+            "{} is another run; choose a folder with --out",
+            there.display()
+        );
+        report::write(&record, out)?;
+    }
     print_blocks(&report::brief(&record))?;
     Ok(Status::Fine)
 }

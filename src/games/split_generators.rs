@@ -27,6 +27,13 @@ pub fn all() -> Vec<Generator<Split>> {
         Generator::new("exponential", "Skewed sums: values grow steadily from 1 to 10⁹", |rng, n| {
             filled(n, |i| power_of_two(29 * i as u64, n as u64) + rng.range(0..=1))
         }),
+        Generator::new(
+            "outliers",
+            "Crowded buckets with most losing states: small values, and giants at the end",
+            |rng, n| {
+                filled(n, |i| if n - i <= 3 { JUDGE_MOST >> (6 * (n - i - 1)) } else { rng.range(3..=6) })
+            },
+        ),
     ]
 }
 

@@ -8,9 +8,7 @@ pub fn all() -> Vec<Generator<Token>> {
     vec![
         Generator::new("small", "Typical: raises from 0 to 10", small),
         Generator::new("many-small", "Set-up cost: many cases of about ten cells", small).many_small(),
-        Generator::new("zeros", "Most losing states: no raise after the first cell", |_, n| {
-            in_reach(n, |_| 0)
-        }),
+        Generator::new("zeros", "Most losing states: no raise after the opening", |_, n| in_reach(n, |_| 0)),
         Generator::new("ones", "Most live runs: every raise is 1", |_, n| in_reach(n, |_| 1)),
         Generator::new("bits", "Unpredictable branches: raises of 0 or 1", |rng, n| {
             in_reach(n, |_| rng.range(0..=1))
@@ -21,6 +19,19 @@ pub fn all() -> Vec<Generator<Token>> {
         Generator::new("mixed", "Most merges: raises up to 1000, and a zero in every ten", |rng, n| {
             in_reach(n, |_| if rng.one_in(10) { 0 } else { rng.range(0..=1000) })
         }),
+        Generator::new(
+            "scales",
+            "Unpredictable cuts: small raises among huge ones, and few zeros",
+            |rng, n| {
+                in_reach(n, |_| {
+                    if rng.one_in(3) {
+                        rng.log_uniform(JUDGE_MOST)
+                    } else {
+                        rng.log_uniform(16) - u32::from(rng.one_in(50))
+                    }
+                })
+            },
+        ),
         Generator::new("countdown", "Repeated cuts: each cell trims every run by one more", |_, n| {
             in_reach(n, |i| i as u32 % 16)
         }),
@@ -34,8 +45,14 @@ fn small(rng: &mut Rng, n: usize) -> Vec<u32> {
     filled(n, |_| rng.range(0..=10))
 }
 
-/// The first raise is the largest that does not win outright. It puts every strength in play, so
-/// that skipping unreachable states gains nothing.
+/// Cell 4 gets the largest raise that does not win outright. That puts every strength in play, so
+/// skipping unreachable states gains nothing. The first raises let play pass it by, so that the
+/// answer still depends on the rest.
 fn in_reach(n: usize, mut raise: impl FnMut(usize) -> u32) -> Vec<u32> {
-    filled(n, |i| if i == 0 { n.saturating_sub(2) as u32 } else { raise(i) })
+    filled(n, |i| match i {
+        0 => 1,
+        1 | 2 => 0,
+        3 => n.saturating_sub(5) as u32,
+        _ => raise(i),
+    })
 }

@@ -133,8 +133,16 @@ fn found_lines(
     plan: &Plan,
     deadline: Instant,
 ) -> Result<(Vec<(&'static str, Line)>, Duration)> {
+    // Asked for one case, a generator of many small ones only repeats another.
+    let generators: Vec<_> = problem
+        .generators
+        .iter()
+        .enumerate()
+        .filter(|(index, generator)| *index == 0 || !generator.many_small)
+        .map(|(_, generator)| generator)
+        .collect();
     let cases: Vec<_> =
-        problem.generators.iter().map(|generator| generator.case(&mut Rng::new(plan.seed), plan.n)).collect();
+        generators.iter().map(|generator| generator.case(&mut Rng::new(plan.seed), plan.n)).collect();
     let mut costs = vec![Vec::new(); cases.len()];
     let (start, mut step_time) = (Instant::now(), Duration::ZERO);
     'rounds: for round in 0..if meter.is_exact() { 1 } else { 7 } {
@@ -152,7 +160,7 @@ fn found_lines(
             break;
         }
     }
-    let founders = problem.generators.iter().zip(cases).zip(costs);
+    let founders = generators.iter().zip(cases).zip(costs);
     Ok((
         founders
             .filter_map(|((generator, case), costs)| {
@@ -263,6 +271,17 @@ impl<M: Meter> Search<'_, M> {
         let (generator_cost, cost) =
             Nanos::median(theirs).zip(Nanos::median(ours)).context("no pair was timed")?;
         let gain = Ratio::of_pairs(ours, theirs).map_or(Gain::Rough(cost.0 / generator_cost.0), Gain::Paired);
+        if matches!(gain, Gain::Paired(ratio) if ratio.estimate < 1.0) {
+            self.meter.crowned(&rival.case, 1.0)?;
+            *catch = Catch {
+                steps: catch.steps,
+                generator,
+                generator_cost: generator_cost.0,
+                cost: generator_cost.0,
+                gain: None,
+            };
+            return Ok(());
+        }
         *catch = Catch {
             steps: catch.steps,
             generator,

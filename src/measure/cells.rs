@@ -29,16 +29,14 @@ impl<'a> Session<'a> {
     }
 
     /// Variants outside the request, to give a second opinion when it names only one or two.
+    /// The fastest come last.
     fn witnesses(&self, n: usize) -> Vec<&'a AnyVariant> {
-        let is_requested =
-            |variant: &AnyVariant| self.request.variants.iter().any(|other| other.name() == variant.name());
-        let others = self
-            .problem()
+        let is_requested = |name| self.request.variants.iter().any(|variant| variant.name() == name);
+        self.problem()
             .variants
             .iter()
-            .rev()
-            .filter(|other| n <= other.about.max_n && !is_requested(other));
-        others.take(FEWEST_VOTERS.saturating_sub(self.sound().len())).collect()
+            .filter(|other| n <= other.about.max_n && !is_requested(other.name()))
+            .collect()
     }
 
     /// Gives each variant that answers rightly and in time a cell for every input.
@@ -46,33 +44,29 @@ impl<'a> Session<'a> {
         &mut self,
         bench: &mut Bench,
         variants: &[&AnyVariant],
-        witnesses: Vec<&AnyVariant>,
+        mut witnesses: Vec<&AnyVariant>,
         call_limit: Duration,
         bar: &ProgressBar,
     ) -> Result<()> {
         let (problem, board) = (self.problem(), &mut bench.board);
-        let is_entered = |name: &str| variants.iter().any(|variant| variant.name() == name);
-        let is_voter =
-            |name: &str| is_entered(name) || witnesses.iter().any(|witness| witness.name() == name);
-        let mut skips = Vec::new();
+        let place = board.place();
+        for variant in variants.iter().filter(|variant| bench.largest_n > variant.about.max_n) {
+            board.skips.push(Skip {
+                contender: variant.name().to_owned(),
+                reason: SkipReason::MaxN(variant.about.max_n),
+            });
+        }
         for (input, source) in board.inputs.iter().zip(&bench.sources) {
+            let probe = |name: &str| {
+                worker::ask(problem, &Probe { variant: name.to_owned(), source: source.clone() }, call_limit)
+            };
             let mut answers = Vec::new();
-            for variant in problem.variants.iter().filter(|variant| is_voter(variant.name())) {
-                let name = variant.name();
+            for name in variants.iter().map(|variant| variant.name()) {
                 bar.inc(1);
-                if !self.is_sound(name) || skips.iter().any(|skip: &Skip| skip.contender == name) {
+                if !self.is_sound(name) || board.skips.iter().any(|skip| skip.contender == name) {
                     continue;
                 }
-                let mut skip = |reason| skips.push(Skip { contender: name.to_owned(), reason });
-                if bench.largest_n > variant.about.max_n {
-                    skip(SkipReason::MaxN(variant.about.max_n));
-                    continue;
-                }
-                match worker::ask(
-                    problem,
-                    &Probe { variant: name.to_owned(), source: source.clone() },
-                    call_limit,
-                )? {
+                match probe(name)? {
                     Ok(probed) => {
                         answers.push((name.to_owned(), probed.answers));
                         board.cells.push(Cell {
@@ -84,24 +78,38 @@ impl<'a> Session<'a> {
                             ..Cell::default()
                         });
                     }
-                    Err(failure) if failure.verdict == Verdict::TimeLimit || !is_entered(name) => {
-                        skip(SkipReason::SlowerThan(call_limit.into()))
+                    Err(failure) if failure.verdict == Verdict::TimeLimit => {
+                        board.skips.push(Skip {
+                            contender: name.to_owned(),
+                            reason: SkipReason::SlowerThan(call_limit.into()),
+                        });
                     }
-                    Err(failure) => self.fail(name, failure.on(&input.name)),
+                    Err(failure) => self.fail(name, failure.on(format_args!("{} {place}", input.name))),
                 }
             }
+            for index in (0..witnesses.len()).rev() {
+                if answers.is_empty()
+                    || answers.len() >= FEWEST_VOTERS
+                        && verify::most_agreed(&answers, |one, other| one.1 == other.1).is_some()
+                {
+                    break;
+                }
+                let name = witnesses[index].name();
+                match probe(name)? {
+                    Ok(probed) => answers.push((name.to_owned(), probed.answers)),
+                    Err(_) => _ = witnesses.remove(index),
+                }
+            }
+            answers
+                .sort_by_key(|(name, _)| problem.variants.iter().position(|variant| variant.name() == name));
             for (name, failure) in verify::dissenters(problem, &source.cases(problem)?, &answers) {
-                if is_entered(&name) {
-                    self.fail(&name, failure.on(format_args!("{} {}", input.name, board.place())));
+                if variants.iter().any(|variant| variant.name() == name) {
+                    self.fail(&name, failure.on(format_args!("{} {place}", input.name)));
                 }
             }
         }
-        skips.retain(|skip| is_entered(&skip.contender));
-        let is_skipped = |name: &str| skips.iter().any(|skip| skip.contender == name);
-        board.cells.retain(|cell| {
-            is_entered(&cell.contender) && self.is_sound(&cell.contender) && !is_skipped(&cell.contender)
-        });
-        board.skips = skips;
+        let is_skipped = |name: &str| board.skips.iter().any(|skip| skip.contender == name);
+        board.cells.retain(|cell| self.is_sound(&cell.contender) && !is_skipped(&cell.contender));
         Ok(())
     }
 

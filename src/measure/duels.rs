@@ -1,7 +1,7 @@
 //! Chooses which contenders to time in alternating pairs, and on which inputs.
 
 use super::effort::HANG_LIMIT;
-use super::pairs::{Series, is_affordable};
+use super::pairs::{self, Series};
 use super::{Bench, Session};
 use crate::analysis::{Referee, ranking};
 use crate::record::{Board, Bout, Duel, Purpose};
@@ -31,22 +31,24 @@ impl OrderDuels {
         Self { tried: Vec::new(), each, deadline: Instant::now() + total }
     }
 
-    /// With the budget for it. A pair that is far apart is duelled only where that is cheap.
+    /// With the budget for it. A pair that is far apart is duelled only where that is cheap, and
+    /// a close one whenever enough of the total is left.
     pub fn next(&mut self, referee: &Referee<'_>) -> Option<(Matchup, Duration)> {
-        let board = referee.board;
         for missed in referee.missed() {
-            if self.tried.contains(&missed.names) || Instant::now() > self.deadline {
+            if self.tried.contains(&missed.names) {
                 continue;
             }
             self.tried.push(missed.names.clone());
-            let budget = if missed.is_close { self.each } else { self.each / 10 };
-            for most_each in [3, 2, 1] {
-                let inputs = likely_worst(board, &missed.names, most_each);
+            let left = self.deadline.saturating_duration_since(Instant::now());
+            let budget = if missed.is_close { self.each } else { self.each / 10 }.min(left);
+            for (most_each, allowed) in
+                [(3, budget / 6), (2, budget / 6), (1, if missed.is_close { left / 3 } else { budget })]
+            {
+                let inputs = likely_worst(referee.board, &missed.names, most_each);
                 let matchup = Matchup { purpose: Purpose::Order, names: missed.names.clone(), inputs };
-                // Only the worst inputs themselves justify going over the budget.
-                if is_affordable(matchup.round_time(board), if most_each == 1 { budget } else { budget / 6 })
-                {
-                    return Some((matchup, budget));
+                let needed = matchup.least_budget(referee.board);
+                if needed <= allowed {
+                    return Some((matchup, budget.max(needed)));
                 }
             }
         }
@@ -85,8 +87,8 @@ impl Matchup {
             .flat_map(|name| self.inputs.iter().filter_map(|input| Some(board.cell(name, input)?.time())))
     }
 
-    fn round_time(&self, board: &Board) -> Nanos {
-        Nanos(self.calls(board).map(|time| time.0).sum())
+    pub fn least_budget(&self, board: &Board) -> Duration {
+        pairs::least_budget(Nanos(self.calls(board).map(|time| time.0).sum()))
     }
 
     pub fn into_duel(self, series: Vec<Series>) -> Duel {
@@ -139,18 +141,26 @@ impl Session<'_> {
                 names: names.map(str::to_owned),
                 inputs: board.inputs.iter().map(|input| input.name.clone()).collect(),
             };
-            let suits = |board: &Board, names: [&str; 2]| {
-                names.iter().all(|name| self.names_on(board).contains(name))
-                    && is_affordable(matchup(board, names).round_time(board), self.effort.duel)
+            let suits = |bench: &Bench, budget| {
+                let board = &bench.board;
+                group.iter().all(|&names| {
+                    names.iter().all(|name| self.names_on(board).contains(name))
+                        && matchup(board, names).least_budget(board) <= budget
+                })
             };
-            let Some(bench) =
-                benches.iter_mut().find(|bench| group.iter().all(|&names| suits(&bench.board, names)))
+            // A pair that is too slow for every board gets more time, on the smallest.
+            let largest = benches.iter().position(|bench| suits(bench, self.effort.duel));
+            let Some(index) =
+                largest.or_else(|| benches.iter().rposition(|bench| suits(bench, 4 * self.effort.duel)))
             else {
                 continue;
             };
+            let bench = &mut benches[index];
             for &[first, second] in group {
                 if Referee::new(&bench.board).duel(Purpose::Effect, first, second).is_none() {
-                    let duel = self.duel(bench, matchup(&bench.board, [first, second]), self.effort.duel)?;
+                    let matchup = matchup(&bench.board, [first, second]);
+                    let budget = self.effort.duel.max(matchup.least_budget(&bench.board));
+                    let duel = self.duel(bench, matchup, budget)?;
                     bench.board.duels.extend(duel);
                 }
             }
@@ -162,7 +172,7 @@ impl Session<'_> {
         let Some(matchup) = Matchup::noise_floor(&bench.board, &self.names_on(&bench.board)) else {
             return Ok(None);
         };
-        let budget = self.effort.main_order_duel.max(matchup.round_time(&bench.board).duration() * 3);
+        let budget = self.effort.main_order_duel.max(matchup.least_budget(&bench.board));
         self.duel(bench, matchup, budget)
     }
 

@@ -13,9 +13,9 @@ const OVERDRAFT: u32 = 4;
 /// Each side's times in one bout, round by round.
 pub type Series = [Vec<Nanos>; 2];
 
-/// Whether `alternate` can be expected to reach an interval, if one round takes this long.
-pub fn is_affordable(round: Nanos, budget: Duration) -> bool {
-    round.duration() * FEWEST_PAIRS as u32 <= budget * (OVERDRAFT - 1)
+/// The least budget with which `alternate` can be expected to reach an interval.
+pub fn least_budget(round: Nanos) -> Duration {
+    round.duration() * FEWEST_PAIRS as u32 / (OVERDRAFT - 1)
 }
 
 /// Calls `time(side, bout)` round after round, until the ratios settle or the budget is spent.

@@ -12,6 +12,9 @@ use indicatif::ProgressBar;
 /// A branch predictor learns one small case by heart, so small sizes get this many values in all.
 const FEWEST_VALUES: usize = 3000;
 
+/// It takes this many to fit an exponent with an interval.
+const FEWEST_SIZES: usize = 3;
+
 /// 10, 30, 100, 300 and so on, to a million.
 pub fn sizes() -> impl Iterator<Item = usize> {
     (1..=6).flat_map(|power| [10usize.pow(power), 3 * 10usize.pow(power)]).filter(|&n| n <= 1_000_000)
@@ -30,8 +33,10 @@ impl Session<'_> {
         let mut boards: Vec<Board> = Vec::new();
         let mut incumbent = None;
         for n in bar.wrap_iter(sizes.into_iter()) {
-            let goes_on =
-                |variant: &&AnyVariant| boards.last().is_none_or(|last| self.can_grow(variant, last, n));
+            let goes_on = |variant: &&AnyVariant| {
+                boards.len() < FEWEST_SIZES
+                    || boards.last().is_some_and(|last| self.can_grow(variant, last, n))
+            };
             let variants: Vec<_> = self.sound().into_iter().filter(goes_on).collect();
             if variants.is_empty() {
                 break;
@@ -46,7 +51,7 @@ impl Session<'_> {
             let mut referee = Referee::new(&bench.board);
             leader(&mut referee, &rivals, incumbent);
             if let Some((matchup, budget)) =
-                OrderDuels::within(self.effort.duel, self.effort.duel).next(&referee)
+                OrderDuels::within(self.effort.duel, 4 * self.effort.duel).next(&referee)
             {
                 let duel = self.duel(&bench, matchup, budget)?;
                 bench.board.duels.extend(duel);

@@ -15,6 +15,7 @@ pub mod terminal;
 
 pub use document::{Block, Table};
 
+use crate::console::tell;
 use crate::record::{ProblemRun, Record, write_atomically};
 use anyhow::{Context, Result};
 use std::path::Path;
@@ -29,9 +30,14 @@ pub fn prepare(folder: &Path) -> Result<()> {
 
 /// Writes `run.json` and everything that is made from it.
 pub fn write(record: &Record, folder: &Path) -> Result<()> {
+    write_atomically(&folder.join("run.json"), serde_json::to_string(record)? + "\n")?;
+    rewrite(record, folder)
+}
+
+/// Writes what is made from the record, for a folder that has it already.
+pub fn rewrite(record: &Record, folder: &Path) -> Result<()> {
     let blocks = document(record)?;
     let mut files = vec![
-        (folder.join("run.json"), serde_json::to_string(record)? + "\n"),
         (folder.join("report.md"), markdown::render(&blocks)),
         (folder.join("index.html"), html::render(&blocks)?),
         (folder.join("cells.csv"), csv::render(record)?),
@@ -41,6 +47,7 @@ pub fn write(record: &Record, folder: &Path) -> Result<()> {
         _ => None,
     }));
     files.iter().try_for_each(|(path, content)| write_atomically(path, content))?;
+    tell(format_args!("wrote {}", folder.join("index.html").display()));
 
     for path in folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
     {

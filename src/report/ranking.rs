@@ -32,7 +32,7 @@ pub fn main_section(kind: Kind, run: &ProblemRun) -> Result<Vec<Block>> {
     blocks.push(charts::ranking(&run.name, &board.place(), &standings)?);
     blocks.extend(table_with_notes(kind, run, board));
     blocks.push(Block::text(
-        "The order and the ratios come from times taken in alternating pairs, with 99% intervals. The times shown were \
+        "The order and the ratios come from times taken in alternating pairs, with 99% intervals; “over best” multiplies them. The times shown were \
          taken apart, so close ones may seem out of order. A shared rank means no clear difference.",
     ));
     blocks.push(Block::heading(3, "Time on each input"));

@@ -67,12 +67,12 @@ impl<V: Lanes> Columns<V::Element> for Blocks<V> {
     /// Blocks are loaded and stored whole and aligned, with lanes outside the stretch unchanged.
     /// One loop with every mask beats a loop for each part: it mispredicts one exit, not four.
     #[inline(always)]
-    fn sweep(&mut self, stretch: Stretch<V::Element>) -> V::Element {
+    fn sweep(&mut self, stretch: Stretch<V::Element>, ceiling: V::Element) -> V::Element {
         let (first, last) = (stretch.start / V::COUNT, stretch.end / V::COUNT);
         let (start, mid) = (V::index(stretch.start), V::index(stretch.mid));
         let (cover_end, end) = (V::index(stretch.cover_end), V::index(stretch.end));
         let row_cover = V::all(stretch.row_cover);
-        let mut in_window = V::highest();
+        let mut in_window = V::all(ceiling);
         let mut columns = V::counting().wrapping_add(V::index(first * V::COUNT));
         for block in &mut self.0[first..last + 1] {
             let uncovered = columns.if_below(end, block.covers, V::highest());

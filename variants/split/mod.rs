@@ -1,5 +1,6 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
+mod buckets;
 mod by_length;
 mod columns;
 mod deques;

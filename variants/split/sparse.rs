@@ -37,8 +37,9 @@ pub trait Columns<E> {
 
     fn least_in_window(&mut self, column: usize) -> E;
 
-    /// Adds each state of the stretch to its column's window. Returns the least of `mid..end`.
-    fn sweep(&mut self, stretch: Stretch<E>) -> E;
+    /// Adds each state of the stretch to its column's window. Returns the least of `mid..end`,
+    /// and of `ceiling`.
+    fn sweep(&mut self, stretch: Stretch<E>, ceiling: E) -> E;
 }
 
 /// The cuts follow `values`; the outcome names one of `elements`, which are in the same order.
@@ -70,14 +71,14 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
                 unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
             let Some(next) = next else { break };
             let in_column = columns.least_in_window(next.column);
-            let in_row = columns.sweep(Stretch {
+            let stretch = Stretch {
                 start: last.column + 1,
                 mid: mids[next.column] as usize,
                 cover_end: last.row_cover_end,
                 end: next.column,
                 row_cover: element,
-            });
-            (last, element) = (next, in_row.min(in_column));
+            };
+            (last, element) = (next, columns.sweep(stretch, in_column));
         }
 
         if l == 0 {
@@ -86,13 +87,16 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             let element = if wins { row_cover.max(columns.cover(n - 1)) } else { element };
             return Outcome { wins, element: element.into() };
         }
-        columns.sweep(Stretch {
-            start: last.column + 1,
-            mid: n,
-            cover_end: last.row_cover_end,
-            end: n,
-            row_cover: element,
-        });
+        columns.sweep(
+            Stretch {
+                start: last.column + 1,
+                mid: n,
+                cover_end: last.row_cover_end,
+                end: n,
+                row_cover: element,
+            },
+            E::HIGHEST,
+        );
 
         // Covers change after the row: a vector load stalls on a fresh scalar store to its block.
         for (state, &element) in unread.iter().zip(&found[..count]) {

@@ -1,8 +1,8 @@
-//! Once the sweep is cheap, pass 1's three binary searches a state are most of the time.
+//! Once the sweep is cheap, pass 1's three binary searches a state are a large part of the time.
 
+use super::buckets::BucketSearch;
 use super::columns;
 use super::outcome::Outcome;
-use super::search::BucketSearch;
 use super::solver::{About, Complexity, Solver};
 
 pub struct SparseBuckets;

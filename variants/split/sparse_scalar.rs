@@ -51,9 +51,9 @@ impl Columns<u32> for Plain {
     }
 
     #[inline]
-    fn sweep(&mut self, stretch: Stretch<u32>) -> u32 {
+    fn sweep(&mut self, stretch: Stretch<u32>, ceiling: u32) -> u32 {
         let Stretch { start, mid, cover_end, end, row_cover } = stretch;
-        let mut in_window = u32::MAX;
+        let mut in_window = ceiling;
         for (from, to, row_cover) in [(start, cover_end, row_cover), (cover_end, end, 0)] {
             for (least, &cover) in self.least[from..to].iter_mut().zip(&self.covers[from..to]) {
                 *least = cover.max(row_cover).min(*least);

@@ -1,10 +1,10 @@
 //! A tree with a register of children to a node is a quarter as deep, and no dearer a level.
 
+use super::buckets::BucketSearch;
 use super::cpu::{self, Kernel};
 use super::lanes::Lanes;
 use super::losing::Wide;
 use super::outcome::Outcome;
-use super::search::BucketSearch;
 use super::solver::{About, Complexity, Solver};
 use super::sparse;
 use super::tree::Tree;

@@ -140,11 +140,11 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
     }
 
     #[inline(always)]
-    fn sweep(&mut self, stretch: Stretch<u32>) -> u32 {
+    fn sweep(&mut self, stretch: Stretch<u32>, ceiling: u32) -> u32 {
         let Stretch { start, mid, cover_end, end, row_cover } = stretch;
         self.add_row_cover(start, cover_end, V::all(row_cover));
         self.add_row_cover(cover_end, end, V::all(0));
         let covered = self.covers(mid, cover_end).max(V::all(row_cover));
-        covered.min(self.covers(mid.max(cover_end), end)).least()
+        covered.min(self.covers(mid.max(cover_end), end)).least().min(ceiling)
     }
 }

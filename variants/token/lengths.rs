@@ -72,11 +72,9 @@ impl Lengths for LengthBuckets {
     fn remove(&mut self, run: Range<usize>) {
         let (previous, next) = self.links[run.start];
         self.links[next as usize].0 = previous;
-        if previous == 0 {
-            self.first[run.len()] = next;
-        } else {
-            self.links[previous as usize].1 = next;
-        }
+        // Without a branch: entry 0 of either array takes the write that is not needed.
+        self.links[previous as usize].1 = next;
+        self.first[if previous == 0 { run.len() } else { 0 }] = next;
     }
 
     #[inline]

@@ -1,0 +1,1 @@
+constlab::bench_main!(constlab::Lab::new().with::<components::Components>());

@@ -1,0 +1,33 @@
+//! Every export builds with bare `rustc`, and answers as the lab does.
+
+use crate::support::{Desk, Ran, all_variants};
+use std::fs::File;
+use std::process::Command;
+
+#[test]
+fn every_export_builds_in_both_editions_and_agrees() {
+    let desk = Desk::new();
+    desk.write("split", desk.run("gen split log-uniform --n 150 --cases 60").expect(0).out);
+    desk.write("token", desk.run("gen token bits --n 150 --cases 400").expect(0).out);
+    for (problem, variant) in all_variants() {
+        let source = desk.run(&format!("export {problem} --variant {variant}")).expect(0).out;
+        assert!(source.len() < 64_000 && source.contains("// Needs Rust 1."), "{variant}");
+        desk.write("main.rs", source);
+        for flags in [&["--edition=2024", "--emit=metadata"][..], &["--edition=2021", "-O"]] {
+            let built = Ran::of(
+                Command::new("rustc")
+                    .args(flags)
+                    .arg(desk.path("main.rs"))
+                    .arg("--out-dir")
+                    .arg(desk.path("")),
+            )
+            .expect(0);
+            assert_eq!(built.err, "", "{variant} has warnings");
+        }
+        let answers =
+            Ran::of(Command::new(desk.path("main")).stdin(File::open(desk.path(&problem)).unwrap()))
+                .expect(0)
+                .out;
+        assert_eq!(answers, desk.run(&format!("solve {problem} {problem}")).expect(0).out, "{variant}");
+    }
+}

@@ -1,0 +1,11 @@
+//! The installed command, used as people use it.
+
+mod compare;
+mod export;
+mod hunt;
+mod input;
+mod race;
+mod report;
+mod solve;
+mod stress;
+mod support;

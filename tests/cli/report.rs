@@ -1,0 +1,75 @@
+//! `rank` and `report`, and the committed reference run.
+
+use crate::support::{Desk, Ran, fixture, in_project};
+use serde_json::Value;
+
+fn rebuild(record: &str) -> Desk {
+    let desk = Desk::new();
+    desk.write("run.json", record);
+    desk.run("report run.json").expect(0);
+    desk
+}
+
+#[test]
+fn rank_takes_own_files_and_goes_on_without_valgrind() {
+    let desk = Desk::new();
+    desk.write("mine.txt", desk.run("gen split uniform --n 3001").expect(0).out);
+    desk.write("out/charts/mine.svg", "not the lab's");
+    desk.write("out/charts/stale.svg", r#"<svg class="constlab-chart">"#);
+    let mut rank =
+        desk.command("rank split --quick --variant cubic --variant auto --input mine.txt --out out");
+    Ran::of(rank.env("PATH", ""))
+        .expect(0)
+        .says("apt-get install valgrind")
+        .says("cubic is skipped here: it takes n up to 3,000. It is measured at n =");
+    assert!(desk.path("out/charts/mine.svg").exists() && !desk.path("out/charts/stale.svg").exists());
+
+    let rebuilt = rebuild(&desk.read("out/run.json"));
+    for file in ["report.md", "index.html", "cells.csv", "charts/split-ranking.svg"] {
+        assert_eq!(rebuilt.read(file), desk.read(&format!("out/{file}")), "{file}");
+    }
+}
+
+#[test]
+fn a_record_of_format_1_opens_whole() {
+    let desk = rebuild(&fixture().to_string());
+    desk.run("report run.json --out copy").expect(0);
+    assert_eq!(serde_json::from_str::<Value>(&desk.read("copy/run.json")).unwrap(), fixture());
+    assert!(desk.read("report.md").contains("BTreeSet or Fenwick tree?"));
+}
+
+#[test]
+fn names_stay_text_in_every_format() {
+    let record = fixture()
+        .to_string()
+        .replace("\"fenwick\"", r#""=<script>|[x](y)\n*""#)
+        .replace("\"token\"", r#""../<i>""#);
+    let desk = rebuild(&record);
+    for file in ["index.html", "report.md", "charts/----i--ranking.svg"] {
+        let text = desk.read(file);
+        assert!(text.contains("script&gt;") && !text.contains("<script") && !text.contains("<i>"), "{file}");
+    }
+    assert!(desk.read("report.md").contains(r"=&lt;script&gt;\|\[x\](y) \*"));
+    assert!(desk.read("cells.csv").contains(",'=<script>|[x](y) *,"));
+}
+
+#[test]
+fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
+    let committed = |file: &str| std::fs::read_to_string(in_project(file)).unwrap();
+    let desk = rebuild(&committed("reports/reference/run.json"));
+    let charts = desk
+        .path("charts")
+        .read_dir()
+        .unwrap()
+        .map(|chart| format!("charts/{}", chart.unwrap().file_name().display()));
+    for file in charts.chain(["report.md", "index.html", "cells.csv"].map(str::to_owned)) {
+        assert!(
+            desk.read(&file) == committed(&format!("reports/reference/{file}")),
+            "{file} is stale: run `constlab report reports/reference/run.json`"
+        );
+    }
+    let (report, readme) = (desk.read("report.md"), committed("README.md"));
+    let headline = report.split("\n\n").find(|block| block.starts_with("| Problem |")).unwrap();
+    assert!(readme.contains(&format!("\n{headline}\n\n")), "the README's table should be:\n{headline}");
+    assert!(readme.contains("(reports/reference/charts/split-ranking.svg)"));
+}

@@ -1,0 +1,113 @@
+//! Runs the command in a temporary folder.
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use tempfile::TempDir;
+
+pub struct Desk(TempDir);
+
+pub struct Ran {
+    pub code: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split as a shell would split it.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_constlab"));
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        Ran::of(&mut self.command(line))
+    }
+
+    /// Builds `tests/programs/NAME.cpp` as `NAME`. None if the test must be skipped.
+    pub fn with_program(name: &str) -> Option<Self> {
+        let desk = has("g++").then(Self::new)?;
+        let source = in_project(&format!("tests/programs/{name}.cpp"));
+        Ran::of(Command::new("g++").args(["-O1", "-std=c++17", "-o"]).arg(desk.path(name)).arg(source))
+            .expect(0);
+        Some(desk)
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: Vec<u8>| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), out: text(output.stdout), err: text(output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn expect(self, code: i32) -> Self {
+        assert_eq!(self.code, Some(code), "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, text: &str) -> Self {
+        assert!(
+            self.out.contains(text) || self.err.contains(text),
+            "no {text:?} in:\n{}\n{}",
+            self.out,
+            self.err
+        );
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+pub fn in_project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// A test may skip for want of a tool, but never in CI.
+pub fn has(tool: &str) -> bool {
+    let found = which::which(tool).is_ok();
+    if !found {
+        assert!(std::env::var_os("CI").is_none(), "CI must have {tool}");
+        eprintln!("skipped: {tool} is not installed");
+    }
+    found
+}
+
+/// `(problem, variant)` for the whole registry.
+pub fn all_variants() -> Vec<(String, String)> {
+    let list = Desk::new().run("list --json").expect(0).json();
+    let name = |entry: &Value| entry["name"].as_str().unwrap().to_owned();
+    let problems = list["problems"].as_array().unwrap().iter();
+    problems
+        .flat_map(|problem| {
+            problem["variants"].as_array().unwrap().iter().map(move |variant| (name(problem), name(variant)))
+        })
+        .collect()
+}
+
+/// A small record that the first release wrote. It must keep opening, unchanged.
+pub fn fixture() -> Value {
+    serde_json::from_str(include_str!("../fixtures/format-1.json")).unwrap()
+}

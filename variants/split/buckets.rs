@@ -1,0 +1,109 @@
+//! Finds a prefix sum's place from its top bits, in place of a binary search.
+//!
+//! Evenly spread sums land a few to a bucket, and are then compared without a branch. One huge
+//! value crowds all the others into a bucket or two, so a crowded bucket has a table of its own.
+
+use super::search::{Search, prefix_sums};
+
+/// Sums compared after a look-up.
+const PROBES: usize = 4;
+/// A bucket with fewer sums is bisected.
+const CROWDED: usize = 24;
+
+/// One to two buckets for each of a range of sums.
+#[derive(Clone, Copy, Default)]
+struct Table {
+    lowest: u64,
+    span: u64,
+    shift: u32,
+    /// Where its buckets start in `before`.
+    start: u32,
+}
+
+impl Table {
+    #[inline(always)]
+    fn bucket(&self, sum: u64) -> usize {
+        self.start as usize + (sum.saturating_sub(self.lowest).min(self.span) >> self.shift) as usize
+    }
+}
+
+pub struct BucketSearch {
+    /// Followed by `PROBES` sums that are below no bound.
+    sums: Vec<u64>,
+    root: Table,
+    /// For each bucket of each table, how many sums come before it.
+    before: Vec<u32>,
+    nested: Vec<Table>,
+    nested_of_bucket: Vec<u32>,
+}
+
+impl BucketSearch {
+    fn add_table(&mut self, first: usize, end: usize) -> Table {
+        let sums = &self.sums[first..end];
+        let span = sums[sums.len() - 1] - sums[0];
+        let shift = (span / sums.len() as u64).max(1).ilog2();
+        let table = Table { lowest: sums[0], span, shift, start: self.before.len() as u32 };
+        let buckets = table.start as usize..table.bucket(u64::MAX) + 1;
+        self.before.resize(buckets.end + 1, 0);
+        for (&sum, count) in sums.iter().zip(first as u32 + 1..) {
+            self.before[table.bucket(sum) + 1] = count;
+        }
+        let (mut count, mut fullest) = (first as u32, 0);
+        for slot in &mut self.before[buckets.start..] {
+            *slot = count.max(*slot);
+            fullest = fullest.max(*slot - count);
+            count = *slot;
+        }
+        // With no shift, the sums of a bucket are equal, and no table can part them.
+        if fullest as usize >= CROWDED && shift > 0 {
+            self.nested_of_bucket.resize(buckets.end, 0);
+            for bucket in buckets {
+                let (first, end) = (self.before[bucket] as usize, self.before[bucket + 1] as usize);
+                if end - first >= CROWDED {
+                    let nested = self.add_table(first, end);
+                    self.nested_of_bucket[bucket] = self.nested.len() as u32;
+                    self.nested.push(nested);
+                }
+            }
+        }
+        table
+    }
+}
+
+impl Search for BucketSearch {
+    fn new(values: &[u32]) -> Self {
+        let mut sums = prefix_sums(values);
+        sums.reserve_exact(PROBES);
+        sums.extend([u64::MAX; PROBES]);
+        let before = Vec::with_capacity(2 * values.len() + 4);
+        let mut search =
+            Self { sums, root: Table::default(), before, nested: Vec::new(), nested_of_bucket: Vec::new() };
+        search.root = search.add_table(0, values.len() + 1);
+        search
+    }
+
+    #[inline(always)]
+    fn sums(&self) -> &[u64] {
+        &self.sums
+    }
+
+    #[inline(always)]
+    fn count_below(&self, bound: u64, _least: usize, _most: usize) -> usize {
+        let mut bucket = (bound.min(self.root.span) >> self.root.shift) as usize;
+        loop {
+            let first = self.before[bucket] as usize;
+            let probes = &self.sums[first..first + PROBES];
+            if probes[PROBES - 1] >= bound {
+                return first + probes[..PROBES - 1].iter().filter(|&&sum| sum < bound).count();
+            }
+            let end = self.before[bucket + 1] as usize;
+            if self.sums[end - 1] < bound {
+                return end;
+            }
+            if end - first < CROWDED {
+                return first + PROBES + self.sums[first + PROBES..end].partition_point(|&sum| sum < bound);
+            }
+            bucket = self.nested[self.nested_of_bucket[bucket] as usize].bucket(bound);
+        }
+    }
+}
