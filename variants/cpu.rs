@@ -3,7 +3,7 @@
 //! Vector logic is written once, against `Lanes`. `dispatch` builds it for each instruction set,
 //! so one binary runs on every CPU and under Valgrind.
 
-use super::lanes::{Lanes, Portable};
+use super::lanes::{Lanes, Portable, ShortLanes};
 use std::cell::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -63,7 +63,7 @@ impl VectorPath {
 pub trait Kernel {
     type Output;
 
-    fn run<V16: Lanes<Element = u16>, V32: Lanes<Element = u32>>(self) -> Self::Output;
+    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Self::Output;
 }
 
 pub fn dispatch<K: Kernel>(kernel: K) -> K::Output {

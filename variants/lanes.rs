@@ -120,3 +120,36 @@ impl<E: Element, const COUNT: usize> Lanes for Portable<E, COUNT> {
         self.0.into_iter().fold(E::HIGHEST, E::min)
     }
 }
+
+/// What the dense band needs besides.
+pub trait ShortLanes: Lanes<Element = u16> {
+    fn complement(self) -> Self;
+
+    /// In each lane, `if sums[lane] < bounds[lane] { below } else { otherwise }`. Both are below 2^63.
+    fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self;
+
+    #[inline(always)]
+    fn load(from: &[u16]) -> Self {
+        let mut vector = Self::highest();
+        vector.lanes_mut().copy_from_slice(&from[..Self::COUNT]);
+        vector
+    }
+
+    #[inline(always)]
+    fn store(self, to: &mut [u16]) {
+        to[..Self::COUNT].copy_from_slice(self.lanes());
+    }
+}
+
+impl<const COUNT: usize> ShortLanes for Portable<u16, COUNT> {
+    #[inline]
+    fn complement(self) -> Self {
+        self.each(|_, lane| !lane)
+    }
+
+    #[inline]
+    fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
+        let (sums, bounds) = (&sums[..COUNT], &bounds[..COUNT]);
+        below.each(|i, lane| if sums[i] < bounds[i] { lane } else { otherwise.0[i] })
+    }
+}

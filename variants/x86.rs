@@ -3,7 +3,7 @@
 #![cfg(target_arch = "x86_64")]
 
 use super::cpu::Kernel;
-use super::lanes::Lanes;
+use super::lanes::{Lanes, ShortLanes};
 use std::arch::x86_64::*;
 
 #[target_feature(enable = "avx2,bmi1,bmi2")]
@@ -114,3 +114,57 @@ register!(Avx512Of32(__m512i): [u32; 16], _mm512_set1_epi32, _mm512_add_epi32, _
         _mm512_mask_blend_epi32(_mm512_cmplt_epu32_mask(x, bound), otherwise, below),
     least: |vector| _mm512_reduce_min_epu32(vector)
 );
+
+impl ShortLanes for Avx2Of16 {
+    #[inline(always)]
+    fn complement(self) -> Self {
+        // SAFETY: this type is used only on a CPU that has its instructions.
+        Self(unsafe { _mm256_xor_si256(self.0, Self::highest().0) })
+    }
+
+    #[inline(always)]
+    fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
+        let [sums, bounds] = [sums[..16].as_ptr().cast::<__m256i>(), bounds[..16].as_ptr().cast()];
+        // SAFETY: as in `complement`, and each pointer is to four registers' worth.
+        unsafe {
+            let mut masks = [below.0; 4];
+            for part in 0..4 {
+                masks[part] =
+                    _mm256_cmpgt_epi64(bounds.add(part).read_unaligned(), sums.add(part).read_unaligned());
+            }
+            // Packing works within 128-bit halves, which the permutation makes up for.
+            let packed = _mm256_packs_epi32(
+                _mm256_packs_epi32(masks[0], masks[1]),
+                _mm256_packs_epi32(masks[2], masks[3]),
+            );
+            let mask = _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+            Self(_mm256_blendv_epi8(otherwise.0, below.0, mask))
+        }
+    }
+}
+
+impl ShortLanes for Avx512Of16 {
+    #[inline(always)]
+    fn complement(self) -> Self {
+        // SAFETY: this type is used only on a CPU that has its instructions.
+        Self(unsafe { _mm512_xor_si512(self.0, Self::highest().0) })
+    }
+
+    #[inline(always)]
+    fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
+        let [sums, bounds] = [sums[..32].as_ptr().cast::<__m512i>(), bounds[..32].as_ptr().cast()];
+        // SAFETY: as in `complement`, and each pointer is to four registers' worth.
+        unsafe {
+            let mut masks = [0; 4];
+            for part in 0..4 {
+                masks[part] = _mm512_cmplt_epu64_mask(
+                    sums.add(part).read_unaligned(),
+                    bounds.add(part).read_unaligned(),
+                )
+                .into();
+            }
+            let (low, high) = (_mm512_kunpackb(masks[1], masks[0]), _mm512_kunpackb(masks[3], masks[2]));
+            Self(_mm512_mask_blend_epi16(_mm512_kunpackw(high.into(), low.into()), otherwise.0, below.0))
+        }
+    }
+}

@@ -141,12 +141,12 @@ fn token_variants_agree_on_many_middling_cases() {
 #[test]
 fn split_variants_agree_around_the_rank_width() {
     let split = AnyProblem::of::<Split>();
-    for n in [65_535, 65_536] {
+    for (name, n) in [("sparse-band", 32_768), ("sparse-buckets", 65_535), ("sparse-buckets", 65_536)] {
         // Distinct values, so that the highest rank is in use.
         let mut values: Vec<u32> = (0..n).map(|value| u32::MAX - value * 60_000).collect();
         Rng::new(n.into()).shuffle(&mut values);
-        let right = split.variant("auto").unwrap().answer(&case(values.clone()));
-        assert_eq!(split.variant("sparse-buckets").unwrap().answer(&case(values)), right, "at n = {n}");
+        let right = split.variant("sparse-wide").unwrap().answer(&case(values.clone()));
+        assert_eq!(split.variant(name).unwrap().answer(&case(values)), right, "at n = {n}");
     }
 }
 
@@ -155,7 +155,7 @@ fn split_variants_agree_around_the_rank_width() {
 fn dense_variants_agree_past_the_rank_widths() {
     let split = AnyProblem::of::<Split>();
     let uniform = |n| split.generators[0].case(&mut Rng::new(5), n);
-    assert_agreement(&split, "narrow-ranks", &["auto"], &uniform(i16::MAX as usize));
+    assert_agreement(&split, "narrow-ranks", &["auto", "sparse-band"], &uniform(i16::MAX as usize));
     assert_agreement(&split, "no-tables", &["auto", "sparse-buckets", "sparse-tree"], &uniform(80_000));
 }
 

@@ -12,7 +12,7 @@ use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::time::Duration;
 
-const DUEL: Duration = Duration::from_millis(150);
+const DUEL: Duration = Duration::from_millis(400);
 /// Only the nearest rivals, and only those within this factor, are duelled.
 const RIVALS: usize = 2;
 const NEAR: f64 = 1.6;
@@ -99,7 +99,7 @@ impl<'a> Scale<'a> {
         let (ratio, time) = self.duel(
             [(self.champion, &large), (self.champion, &small)],
             wall,
-            (4 * DUEL).max(wall.duration() * 2 / 3),
+            DUEL.max(wall.duration() * 2 / 3),
         )?;
         Ok(Growth { time, ratio, resident: solved.usage.peak })
     }

@@ -4,19 +4,19 @@ use super::cpu::VectorPath;
 use super::cubic::Cubic;
 use super::outcome::Outcome;
 use super::solver::{About, Complexity, Solver};
-use super::sparse_buckets::SparseBuckets;
+use super::sparse_band::SparseBand;
 use super::sparse_wide::SparseWide;
 
 /// Up to here the recurrence's two allocations beat the sparse algorithm's dozen.
 /// `constlab scale` checks this switch point and the next.
-const CUBIC_UP_TO: usize = 15;
+const CUBIC_UP_TO: usize = 14;
 
 /// The wider the lanes, the longer the quadratic sweep stays ahead of the trees.
 fn sweep_up_to(path: VectorPath) -> usize {
     match path {
         VectorPath::Portable => 5_500,
-        VectorPath::Avx2 => 13_000,
-        VectorPath::Avx512 => 40_000,
+        VectorPath::Avx2 => 15_000,
+        VectorPath::Avx512 => 28_000,
     }
 }
 
@@ -27,16 +27,16 @@ impl Solver for Auto {
     type Answer = Outcome;
     const ABOUT: About = About::new(
         "auto",
-        "The recurrence for tiny cases, then the vector sweep, then wide trees",
+        "The recurrence for tiny cases, then the banded sweep, then wide trees",
         Complexity::new("O(n log S log n)", 1.0),
     )
-    .parent("sparse-buckets", "choose the form by size and CPU");
+    .parent("sparse-band", "choose the form by size and CPU");
 
     fn solve(values: &[u32]) -> Outcome {
         if values.len() <= CUBIC_UP_TO {
             Cubic::solve(values)
         } else if values.len() <= sweep_up_to(VectorPath::current()) {
-            SparseBuckets::solve(values)
+            SparseBand::solve(values)
         } else {
             SparseWide::solve(values)
         }

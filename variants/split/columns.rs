@@ -1,7 +1,8 @@
 //! Pass 2 by sweeping each row a vector of columns at a time: O(n² / lanes), with a tiny constant.
 
 use super::cpu::{self, Kernel};
-use super::lanes::{Element, Lanes};
+use super::heads::Singles;
+use super::lanes::{Lanes, ShortLanes};
 use super::losing::{Narrow, Wide};
 use super::outcome::Outcome;
 use super::ranks::Ranks;
@@ -20,13 +21,13 @@ impl<S: Search> Kernel for Sweep<'_, S> {
     type Output = Outcome;
 
     #[inline(always)]
-    fn run<V16: Lanes<Element = u16>, V32: Lanes<Element = u32>>(self) -> Outcome {
+    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
         let values = self.0;
         if values.len() > usize::from(u16::MAX) {
-            return sparse::solve::<S, Wide, 1, u32, Blocks<V32>>(values, values);
+            return sparse::solve::<S, Wide, 1, u32, Blocks<V32>>(values, &Singles(values));
         }
         let ranks = Ranks::new(values);
-        ranks.restore(sparse::solve::<S, Narrow, 1, u16, Blocks<V16>>(values, &ranks.of_position))
+        ranks.restore(sparse::solve::<S, Narrow, 1, u16, Blocks<V16>>(values, &Singles(&ranks.of_position)))
     }
 }
 
@@ -36,7 +37,7 @@ struct Block<V> {
     least: V,
 }
 
-struct Blocks<V>(Vec<Block<V>>);
+pub struct Blocks<V>(Vec<Block<V>>);
 
 impl<V: Lanes> Columns<V::Element> for Blocks<V> {
     #[inline(always)]
@@ -55,8 +56,8 @@ impl<V: Lanes> Columns<V::Element> for Blocks<V> {
     }
 
     #[inline(always)]
-    fn open_window(&mut self, column: usize) {
-        self.0[column / V::COUNT].least.lanes_mut()[column % V::COUNT] = V::Element::HIGHEST;
+    fn open_window(&mut self, column: usize, least: V::Element) {
+        self.0[column / V::COUNT].least.lanes_mut()[column % V::COUNT] = least;
     }
 
     #[inline(always)]

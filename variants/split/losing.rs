@@ -7,6 +7,7 @@
 
 use super::bitset::Bitset;
 use super::calendar::Calendar;
+use super::heads::Heads;
 use super::search::Search;
 
 /// A losing state; its row is implied by its place in the list.
@@ -87,10 +88,11 @@ impl Packed for Wide {
 /// A row's sums more than double from one losing state to the next, and are below 2^53.
 pub const MOST_IN_A_ROW: usize = 64;
 
-/// The losing states, by row falling and column rising. Each row starts with `(l, l)`.
+/// The losing states outside the band, by row falling and column rising. Each row starts with an
+/// entry for its last column in the band, which has the covers of that row's and that column's heads.
 #[inline(never)]
-pub fn find<S: Search, P: Packed, const LAYERS: usize>(values: &[u32]) -> Vec<P> {
-    let n = values.len();
+pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &[u32], heads: &H) -> Vec<P> {
+    let (n, width) = (values.len(), heads.width());
     let search = S::new(values);
     let sums = search.sums();
     // Column n is never covered, and ends every row.
@@ -98,30 +100,43 @@ pub fn find<S: Search, P: Packed, const LAYERS: usize>(values: &[u32]) -> Vec<P>
     uncovered.insert(n);
     let mut cover_ends = Calendar::new(n, n);
     let mut last_in_column = vec![0u32; n];
-    let mut states: Vec<P> = Vec::with_capacity(n * (n.ilog2() as usize + 1) + MOST_IN_A_ROW);
+    let mut states: Vec<P> = Vec::with_capacity(n * ((n / width).ilog2() as usize + 1) + MOST_IN_A_ROW);
 
-    for l in (0..n).rev() {
+    for l in (0..n + 1 - width).rev() {
         // Doubling would hold twice the memory that the job needs.
         if states.capacity() - states.len() < MOST_IN_A_ROW {
             states.reserve_exact(n + MOST_IN_A_ROW);
         }
-        let mut r = l;
-        while r < n {
-            let (before, through) = (sums[l], sums[r + 1]);
-            let sum = through - before;
-            let row_cover_end = search.count_below(through + sum + 1, r + 2, n + 1) - 1;
-            let top = if sum == 0 { l } else { search.count_below((before + 1).saturating_sub(sum), 0, l) };
+        let mut r = l + width - 1;
+        let mut cover_end = row_cover_end(&search, n, l, l + heads.of_row(l).span).max(r + 1);
+        let mut top = column_cover_top(&search, r - heads.of_column(l).span, r).min(l);
+        loop {
             cover_ends.book(top, r);
-            if r != l {
-                let mid = search.count_below(before + sum.div_ceil(2), l + 1, r + 1) - 1;
-                states[last_in_column[r] as usize].set_next_mid(mid);
-            }
             last_in_column[r] = states.len() as u32;
-            states.push(P::new(r, row_cover_end, top));
+            states.push(P::new(r, cover_end, top));
+            r = uncovered.at_or_after(cover_end);
+            if r == n {
+                break;
+            }
             uncovered.remove(r);
-            r = uncovered.at_or_after(row_cover_end);
+            (cover_end, top) = (row_cover_end(&search, n, l, r), column_cover_top(&search, l, r));
+            let mid = search.count_below((sums[l] + sums[r + 1]).div_ceil(2), l + 1, r + 1) - 1;
+            states[last_in_column[r] as usize].set_next_mid(mid);
         }
         cover_ends.for_each(l, |column| uncovered.insert(column));
     }
     states
+}
+
+/// The first column at which row `l` has more than twice the sum of `(l, r)`, or n.
+#[inline(always)]
+fn row_cover_end(search: &impl Search, n: usize, l: usize, r: usize) -> usize {
+    search.count_below(2 * search.sums()[r + 1] - search.sums()[l] + 1, r + 2, n + 1) - 1
+}
+
+/// The first row at which column `r` has less than twice the sum of `(l, r)`, or `l`.
+#[inline(always)]
+fn column_cover_top(search: &impl Search, l: usize, r: usize) -> usize {
+    let (before, through) = (search.sums()[l], search.sums()[r + 1]);
+    if before == through { l } else { search.count_below((2 * before + 1).saturating_sub(through), 0, l) }
 }

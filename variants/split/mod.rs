@@ -1,9 +1,11 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
+mod band;
 mod buckets;
 mod by_length;
 mod columns;
 mod deques;
+mod heads;
 mod losing;
 pub mod outcome;
 mod ranks;
@@ -28,6 +30,7 @@ crate::problem::registry! {
     sparse_scalar::SparseScalar,
     sparse_vector::SparseVector,
     sparse_buckets::SparseBuckets,
+    sparse_band::SparseBand,
     sparse_tree::SparseTree,
     sparse_wide::SparseWide,
     auto::Auto,

@@ -6,6 +6,7 @@
 //! of one column never overlap, so one running minimum a column serves them all.
 
 use super::calendar::Calendar;
+use super::heads::Heads;
 use super::lanes::Element;
 use super::losing::{self, MOST_IN_A_ROW, Packed};
 use super::outcome::Outcome;
@@ -32,8 +33,8 @@ pub trait Columns<E> {
 
     fn set_cover(&mut self, column: usize, element: E);
 
-    /// Forgets what the column's window has seen.
-    fn open_window(&mut self, column: usize);
+    /// Starts the column's window anew, as if it had seen only `least`.
+    fn open_window(&mut self, column: usize, least: E);
 
     fn least_in_window(&mut self, column: usize) -> E;
 
@@ -42,14 +43,15 @@ pub trait Columns<E> {
     fn sweep(&mut self, stretch: Stretch<E>, ceiling: E) -> E;
 }
 
-/// The cuts follow `values`; the outcome names one of `elements`, which are in the same order.
+/// The cuts follow `values`, and the elements are those of `heads`. Needs n of at least its width,
+/// and more than that unless it is 1.
 #[inline(always)]
 pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E>>(
     values: &[u32],
-    elements: &[E],
+    heads: &impl Heads<E>,
 ) -> Outcome {
     let n = values.len();
-    let states = losing::find::<S, P, LAYERS>(values);
+    let states = losing::find::<S, P, LAYERS, E, _>(values, heads);
     let mut columns = C::new(n);
     let mut cover_ends = Calendar::new(n, n);
     let mut window_starts = Calendar::new(n, n);
@@ -57,28 +59,31 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
     let mut found = [E::default(); MOST_IN_A_ROW];
     let mut unread = &states[..];
 
-    let mut l = n - 1;
+    let mut l = n - heads.width();
     loop {
-        window_starts.for_each(l, |column| columns.open_window(column));
+        window_starts.for_each(l, |column| columns.open_window(column, E::HIGHEST));
         let mut last = unread[0].unpack();
-        let mut element = elements[l];
-        let mut count = 0;
+        let mut element = heads.of_row(l).element;
+        found[0] = heads.of_column(l).element;
+        let mut count = 1;
         loop {
-            found[count] = element;
-            count += 1;
             // A column that is not further right starts the next row.
             let next =
                 unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
             let Some(next) = next else { break };
-            let in_column = columns.least_in_window(next.column);
+            let mid = mids[next.column] as usize;
+            // Only the first window of a row can reach back into the band.
+            let ceiling = columns.least_in_window(next.column).min(heads.least_in_row(l, mid - l));
             let stretch = Stretch {
                 start: last.column + 1,
-                mid: mids[next.column] as usize,
+                mid: mid.max(last.column + 1),
                 cover_end: last.row_cover_end,
                 end: next.column,
                 row_cover: element,
             };
-            (last, element) = (next, columns.sweep(stretch, in_column));
+            (last, element) = (next, columns.sweep(stretch, ceiling));
+            found[count] = element;
+            count += 1;
         }
 
         if l == 0 {
@@ -98,6 +103,10 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             E::HIGHEST,
         );
 
+        let head = unread[0].unpack();
+        if heads.width() > 1 {
+            columns.open_window(head.column, heads.least_in_column(l, head.column - head.next_mid));
+        }
         // Covers change after the row: a vector load stalls on a fresh scalar store to its block.
         for (state, &element) in unread.iter().zip(&found[..count]) {
             let state = state.unpack();

@@ -1,5 +1,6 @@
 //! The sparse algorithm in plain loops, with whatever the compiler makes of them for any x86-64.
 
+use super::heads::Singles;
 use super::losing::Wide;
 use super::outcome::Outcome;
 use super::search::BinarySearch;
@@ -20,7 +21,7 @@ impl Solver for SparseScalar {
     .parent("no-tables", "visit only the losing states");
 
     fn solve(values: &[u32]) -> Outcome {
-        sparse::solve::<BinarySearch, Wide, 1, u32, Plain>(values, values)
+        sparse::solve::<BinarySearch, Wide, 1, u32, Plain>(values, &Singles(values))
     }
 }
 
@@ -42,8 +43,8 @@ impl Columns<u32> for Plain {
         self.covers[column] = element;
     }
 
-    fn open_window(&mut self, column: usize) {
-        self.least[column] = u32::MAX;
+    fn open_window(&mut self, column: usize, least: u32) {
+        self.least[column] = least;
     }
 
     fn least_in_window(&mut self, column: usize) -> u32 {

@@ -1,5 +1,6 @@
 //! The sparse algorithm in tree form, which leaves no quadratic term.
 
+use super::heads::Singles;
 use super::lanes::Portable;
 use super::losing::Wide;
 use super::outcome::Outcome;
@@ -21,6 +22,6 @@ impl Solver for SparseTree {
     .parent("sparse-scalar", "binary trees for the row sweep");
 
     fn solve(values: &[u32]) -> Outcome {
-        sparse::solve::<BinarySearch, Wide, 3, u32, Tree<Portable<u32, 2>>>(values, values)
+        sparse::solve::<BinarySearch, Wide, 3, u32, Tree<Portable<u32, 2>>>(values, &Singles(values))
     }
 }

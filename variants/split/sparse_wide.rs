@@ -2,7 +2,8 @@
 
 use super::buckets::BucketSearch;
 use super::cpu::{self, Kernel};
-use super::lanes::Lanes;
+use super::heads::Singles;
+use super::lanes::{Lanes, ShortLanes};
 use super::losing::Wide;
 use super::outcome::Outcome;
 use super::solver::{About, Complexity, Solver};
@@ -32,7 +33,7 @@ impl Kernel for WideTree<'_> {
     type Output = Outcome;
 
     #[inline(always)]
-    fn run<V16: Lanes<Element = u16>, V32: Lanes<Element = u32>>(self) -> Outcome {
-        sparse::solve::<BucketSearch, Wide, 3, u32, Tree<V32>>(self.0, self.0)
+    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
+        sparse::solve::<BucketSearch, Wide, 3, u32, Tree<V32>>(self.0, &Singles(self.0))
     }
 }

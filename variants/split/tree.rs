@@ -127,9 +127,9 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
     }
 
     #[inline(always)]
-    fn open_window(&mut self, column: usize) {
+    fn open_window(&mut self, column: usize, least: u32) {
         self.take_waiting(column);
-        self.least[column] = u32::MAX;
+        self.least[column] = least;
     }
 
     #[inline(always)]

@@ -68,7 +68,7 @@ impl Sweep {
             wake_ups,
             tags: vec![0; strongest + 2],
             lengths: LengthBuckets::new(strongest),
-            woken: Vec::with_capacity(strongest / 8 + 64),
+            woken: Vec::with_capacity(strongest),
         }
     }
 
