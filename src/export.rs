@@ -8,7 +8,7 @@ use std::fmt::Write;
 static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 /// Clippy holds `variants/` to these versions: see the `msrv` attributes on its modules.
-const PLAIN_RUST: &str = "1.80";
+const PLAIN_RUST: &str = "1.82";
 /// The first with stable AVX-512.
 const VECTOR_RUST: &str = "1.89";
 

@@ -27,7 +27,7 @@ mod rng;
 mod stats;
 mod stress;
 mod units;
-#[clippy::msrv = "1.80"]
+#[clippy::msrv = "1.82"]
 #[path = "../variants/mod.rs"]
 mod variants;
 mod verify;

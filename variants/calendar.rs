@@ -3,6 +3,8 @@
 //! An item waits for one step at a time, so its link lives at its own index and nothing is
 //! allocated after the start.
 
+use super::memory;
+
 /// Ends a list. It is greater than every item.
 pub const END: usize = u32::MAX as usize;
 
@@ -13,7 +15,7 @@ pub struct Calendar {
 
 impl Calendar {
     pub fn new(steps: usize, items: usize) -> Self {
-        Self { first: vec![END as u32; steps], next: vec![0; items] }
+        Self { first: memory::filled(END as u32, steps), next: memory::filled(0, items) }
     }
 
     #[inline(always)]

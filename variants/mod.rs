@@ -12,6 +12,7 @@ pub mod digits;
 #[cfg(test)]
 pub mod judge;
 mod lanes;
+mod memory;
 pub mod solver;
 pub mod split;
 pub mod token;

@@ -3,6 +3,7 @@
 //! Evenly spread sums land a few to a bucket, and are then compared without a branch. One huge
 //! value crowds all the others into a bucket or two, so a crowded bucket has a table of its own.
 
+use super::memory;
 use super::search::{Search, prefix_sums};
 
 /// Sums compared after a look-up.
@@ -73,12 +74,13 @@ impl BucketSearch {
 impl Search for BucketSearch {
     fn new(values: &[u32]) -> Self {
         let mut sums = prefix_sums(values);
-        sums.reserve_exact(PROBES);
+
         sums.extend([u64::MAX; PROBES]);
-        let before = Vec::with_capacity(2 * values.len() + 4);
+        let before = memory::with_capacity(4 * values.len() + 4);
         let mut search =
             Self { sums, root: Table::default(), before, nested: Vec::new(), nested_of_bucket: Vec::new() };
         search.root = search.add_table(0, values.len() + 1);
+
         search
     }
 

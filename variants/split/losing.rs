@@ -5,9 +5,10 @@
 //! each row, from the last, the next losing state is the first column past the row's last cover
 //! that no lower row still covers.
 
+use super::agenda::Agenda;
 use super::bitset::Bitset;
-use super::calendar::Calendar;
 use super::heads::Heads;
+use super::memory;
 use super::search::Search;
 
 /// A losing state; its row is implied by its place in the list.
@@ -98,20 +99,21 @@ pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &
     // Column n is never covered, and ends every row.
     let mut uncovered = Bitset::<LAYERS>::new(n);
     uncovered.insert(n);
-    let mut cover_ends = Calendar::new(n, n);
-    let mut last_in_column = vec![0u32; n];
-    let mut states: Vec<P> = Vec::with_capacity(n * ((n / width).ilog2() as usize + 1) + MOST_IN_A_ROW);
+    let mut cover_ends = Agenda::new(n);
+    let mut last_in_column = memory::filled(0u32, n);
+    let mut states: Vec<P> = memory::with_capacity(n * ((n / width).ilog2() as usize + 1) + MOST_IN_A_ROW);
 
     for l in (0..n + 1 - width).rev() {
         // Doubling would hold twice the memory that the job needs.
         if states.capacity() - states.len() < MOST_IN_A_ROW {
             states.reserve_exact(n + MOST_IN_A_ROW);
         }
+        cover_ends.advance_to(l, |_| {});
         let mut r = l + width - 1;
         let mut cover_end = row_cover_end(&search, n, l, l + heads.of_row(l).span).max(r + 1);
         let mut top = column_cover_top(&search, r - heads.of_column(l).span, r).min(l);
         loop {
-            cover_ends.book(top, r);
+            cover_ends.book(l, top, r);
             last_in_column[r] = states.len() as u32;
             states.push(P::new(r, cover_end, top));
             r = uncovered.at_or_after(cover_end);

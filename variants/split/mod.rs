@@ -1,5 +1,6 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
+mod agenda;
 mod band;
 mod buckets;
 mod by_length;
@@ -15,7 +16,7 @@ mod sparse;
 mod tables;
 mod tree;
 
-use super::{bitset, calendar, cpu, lanes, solver};
+use super::{bitset, calendar, cpu, lanes, memory, solver};
 
 crate::problem::registry! {
     answer: outcome::Outcome;

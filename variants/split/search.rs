@@ -1,8 +1,13 @@
 //! Prefix sums, and searching them.
 
+use super::memory;
+
+/// Room for the padding that users of the sums add, so that they need not move them.
+const SPARE: usize = 64;
+
 /// `sums[i]` is the sum of the first `i` values.
 pub fn prefix_sums(values: &[u32]) -> Vec<u64> {
-    let mut sums = Vec::with_capacity(values.len() + 1);
+    let mut sums = memory::with_capacity(values.len() + 1 + SPARE);
     let mut sum = 0;
     sums.push(sum);
     sums.extend(values.iter().map(|&value| {

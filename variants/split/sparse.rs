@@ -5,12 +5,15 @@
 //! A losing state takes the least over its row window and its column window. The column windows
 //! of one column never overlap, so one running minimum a column serves them all.
 
-use super::calendar::Calendar;
+use super::agenda::Agenda;
 use super::heads::Heads;
 use super::lanes::Element;
 use super::losing::{self, MOST_IN_A_ROW, Packed};
+use super::memory;
 use super::outcome::Outcome;
 use super::search::Search;
+
+const PREFETCH_DISTANCE: usize = 16;
 
 /// The winning states of a row from one losing state to the next: columns `start..end`.
 #[derive(Clone, Copy)]
@@ -29,6 +32,9 @@ pub struct Stretch<E> {
 pub trait Columns<E> {
     fn new(n: usize) -> Self;
 
+    /// Prepares for a losing state at `column`, whose row cover ends at `cover_end`.
+    fn prefetch(&self, _column: usize, _cover_end: usize) {}
+
     fn cover(&self, column: usize) -> E;
 
     fn set_cover(&mut self, column: usize, element: E);
@@ -44,7 +50,8 @@ pub trait Columns<E> {
 }
 
 /// The cuts follow `values`, and the elements are those of `heads`. Needs n of at least its width,
-/// and more than that unless it is 1.
+/// and more than that unless it is 1. `LAYERS` is of pass 1's bitset; more than one marks a form
+/// for large n, which also prefetches.
 #[inline(always)]
 pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E>>(
     values: &[u32],
@@ -53,14 +60,16 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
     let n = values.len();
     let states = losing::find::<S, P, LAYERS, E, _>(values, heads);
     let mut columns = C::new(n);
-    let mut cover_ends = Calendar::new(n, n);
-    let mut window_starts = Calendar::new(n, n);
-    let mut mids = vec![0u32; n];
+    let mut cover_ends = Agenda::new(n);
+    let mut window_starts = Agenda::new(n);
+    let mut mids = memory::filled(0u32, n);
     let mut found = [E::default(); MOST_IN_A_ROW];
     let mut unread = &states[..];
 
     let mut l = n - heads.width();
     loop {
+        window_starts.advance_to(l, |column| columns.prefetch(column, column));
+        cover_ends.advance_to(l, |column| columns.prefetch(column, column));
         window_starts.for_each(l, |column| columns.open_window(column, E::HIGHEST));
         let mut last = unread[0].unpack();
         let mut element = heads.of_row(l).element;
@@ -71,6 +80,17 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             let next =
                 unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
             let Some(next) = next else { break };
+            if LAYERS > 1 {
+                // Pass 1 has listed every state to come, about a row's worth of which is enough notice.
+                if let Some(ahead) = unread.get(count + PREFETCH_DISTANCE).map(|state| state.unpack()) {
+                    columns.prefetch(ahead.column, ahead.row_cover_end);
+                    memory::prefetch(&mids, ahead.column);
+                }
+                if let Some(soon) = unread.get(count + PREFETCH_DISTANCE / 2) {
+                    let mid = mids[soon.unpack().column] as usize;
+                    columns.prefetch(mid, mid);
+                }
+            }
             let mid = mids[next.column] as usize;
             // Only the first window of a row can reach back into the band.
             let ceiling = columns.least_in_window(next.column).min(heads.least_in_row(l, mid - l));
@@ -112,8 +132,8 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             let state = state.unpack();
             let column = state.column;
             columns.set_cover(column, element);
-            cover_ends.book(state.column_cover_top, column);
-            window_starts.book(state.next_mid, column);
+            cover_ends.book(l, state.column_cover_top, column);
+            window_starts.book(l, state.next_mid, column);
             mids[column] = state.next_mid as u32;
         }
         cover_ends.for_each(l, |column| columns.set_cover(column, E::default()));

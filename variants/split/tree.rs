@@ -6,6 +6,7 @@
 //! the tree until the cover changes or the window is read.
 
 use super::lanes::Lanes;
+use super::memory;
 use super::sparse::{Columns, Stretch};
 
 /// The children of one node.
@@ -99,11 +100,20 @@ impl<V: Lanes<Element = u32>> Tree<V> {
 
 impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
     #[inline(always)]
+    fn prefetch(&self, column: usize, cover_end: usize) {
+        memory::prefetch(&self.least, column);
+        for siblings in [column, cover_end].map(|column| &self.levels[0][column / V::COUNT]) {
+            memory::prefetch(siblings.least_cover.lanes(), 0);
+            memory::prefetch(siblings.waiting.lanes(), 0);
+        }
+    }
+
+    #[inline(always)]
     fn new(n: usize) -> Self {
         let blank = Siblings { least_cover: V::all(0), waiting: V::highest() };
         let heights = 1..=n.ilog2() as usize / Self::BITS + 1;
-        let levels = heights.map(|height| vec![blank; (n >> (height * Self::BITS)) + 1]).collect();
-        Self { levels, least: vec![u32::MAX; n] }
+        let levels = heights.map(|height| memory::filled(blank, (n >> (height * Self::BITS)) + 1)).collect();
+        Self { levels, least: memory::filled(u32::MAX, n) }
     }
 
     #[inline(always)]
