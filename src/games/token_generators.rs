@@ -32,8 +32,8 @@ pub fn all() -> Vec<Generator<Token>> {
                 })
             },
         ),
-        Generator::new("countdown", "Repeated cuts: each cell trims every run by one more", |_, n| {
-            in_reach(n, |i| i as u32 % 16)
+        Generator::new("ramps", "Repeated cuts: ragged ramps trim every run again and again", |rng, n| {
+            in_reach(n, |i| if rng.below(10) < 3 { JUDGE_MOST } else { i as u32 % 16 / 2 + rng.range(0..=4) })
         }),
         Generator::new("bursts", "Longest runs: huge raises, and a zero on every 64th cell", |_, n| {
             in_reach(n, |i| if i % 64 == 0 { 0 } else { JUDGE_MOST })

@@ -111,14 +111,10 @@ pub fn hunt(problem: &AnyProblem, meter: &mut impl Meter, plan: &Plan) -> Result
         steps += 1;
     }
 
-    let mut catch = Catch {
-        steps,
-        generator: founders[0].0,
-        generator_cost: best.score,
-        cost: search.champion_cost(),
-        gain: None,
-    };
+    let mut catch =
+        Catch { steps, generator: founders[0].0, generator_cost: best.score, cost: best.score, gain: None };
     if search.gain.is_some() && search.meter.is_exact() {
+        catch.cost = search.champion_cost();
         catch.gain = Some(Gain::Exact(catch.cost / catch.generator_cost));
     } else if search.gain.is_some() {
         search.measure_gain(&founders, &mut catch, end, step_time)?;

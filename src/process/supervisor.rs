@@ -58,7 +58,15 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
 
     std::thread::spawn(move || watch(limits));
     let start = Instant::now();
-    let mut child = command.spawn()?;
+    let mut child = match command.spawn() {
+        Ok(child) => child,
+        Err(error) => {
+            // As a shell would have it: the program's failure, with status 127.
+            fs::write(order.folder.join(MESSAGES), format!("it could not be started: {error}"))?;
+            let wall = start.elapsed().into();
+            return Ok(Usage { wall, cpu: wall, peak: Bytes(0), wait_status: 127 << 8, stopped_for: None });
+        }
+    };
     let (pid, _) = *CHILD.get_or_init(|| (Pid::from_child(&child), start));
     let ended = child.wait4();
     let wall = start.elapsed();

@@ -37,11 +37,15 @@ fn eventually(holds: impl Fn() -> bool) -> bool {
 fn each_failure_is_a_row_and_the_race_goes_on() {
     let Some(desk) = desk() else { return };
     desk.write("broken.cpp", "int main( {");
+    desk.write("script", "#!/no/such/interpreter\n");
+    std::fs::set_permissions(desk.path("script"), desk.path("sum").metadata().unwrap().permissions())
+        .unwrap();
     let verdicts = [
         ("./sum wrong", "wrong-answer"),
         ("./sum hang pids", "time-limit"),
         ("./sum megabytes 200", "memory-limit"),
         ("./sum crash", "runtime-error"),
+        ("script", "runtime-error"),
         ("broken.cpp", "compile-error"),
         ("./sum flood", "wrong-answer"),
         ("./sum orphan pids", "ok"),
