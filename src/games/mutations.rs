@@ -9,11 +9,15 @@ type Mutation = fn(&mut Mutator<'_>, &mut [u32]);
 const MUTATIONS: &[Mutation] = &[
     constant,
     random_band,
+    small_values,
+    small_values,
+    multiples,
     random_palette,
     new_motif,
     repeat_window,
     repeat_window,
     set_periodically,
+    rescale,
     rescale,
     add_noise,
     replace_value,
@@ -82,6 +86,15 @@ impl Mutator<'_> {
         }
     }
 
+    /// Mostly a power of two or of ten, which is what tables and hashes are sized by.
+    fn factor(&mut self) -> u32 {
+        match self.rng.below(4) {
+            0 | 1 => 1 << self.rng.range(1..=16),
+            2 => 10u32.pow(self.rng.range(1..=4)),
+            _ => 1 + self.rng.log_uniform(1 << 12),
+        }
+    }
+
     fn values(&mut self, most: usize) -> Vec<u32> {
         (0..1 + self.length(most)).map(|_| self.value()).collect()
     }
@@ -95,7 +108,6 @@ fn constant(mutator: &mut Mutator<'_>, part: &mut [u32]) {
     part.fill(mutator.value());
 }
 
-/// A narrow band holds every short pattern of its values somewhere, for `repeat_window` to find.
 fn random_band(mutator: &mut Mutator<'_>, part: &mut [u32]) {
     let least = if mutator.rng.one_in(2) { *mutator.bounds.start() } else { mutator.value() };
     let most = least.saturating_add(mutator.value());
@@ -107,6 +119,18 @@ fn random_band(mutator: &mut Mutator<'_>, part: &mut [u32]) {
             mutator.rng.range(least..=most)
         }
     });
+}
+
+/// A small alphabet has every short pattern of its values somewhere, for `repeat_window` to find.
+fn small_values(mutator: &mut Mutator<'_>, part: &mut [u32]) {
+    let (least, most) = (*mutator.bounds.start(), [3, 5, 9, 9, 15, 15, 31, 100][mutator.rng.below(8)]);
+    part.fill_with(|| mutator.rng.range(least..=most));
+}
+
+/// Many different values that agree in their low digits.
+fn multiples(mutator: &mut Mutator<'_>, part: &mut [u32]) {
+    let step = mutator.factor();
+    part.fill_with(|| step * mutator.rng.range(0..=mutator.bounds.end() / step));
 }
 
 fn random_palette(mutator: &mut Mutator<'_>, part: &mut [u32]) {
@@ -137,11 +161,18 @@ fn set_periodically(mutator: &mut Mutator<'_>, part: &mut [u32]) {
 }
 
 fn rescale(mutator: &mut Mutator<'_>, part: &mut [u32]) {
-    let (factor, offset) = (1 + mutator.rng.log_uniform(1 << 12), mutator.value());
-    let operation = mutator.rng.below(5);
+    // Powers of two and of ten are what tables and hashes are sized by.
+    let factor = [
+        1 << mutator.rng.range(1..=16),
+        10u32.pow(mutator.rng.range(1..=4)),
+        1 + mutator.rng.log_uniform(1 << 12),
+    ];
+    let (factor, offset) = (factor[[0, 0, 1, 2][mutator.rng.below(4)]], mutator.value());
+    let operation = mutator.rng.below(7);
     for value in part {
         *value = match operation {
             0 => value.saturating_mul(factor),
+            5 | 6 => *value / factor * factor,
             1 => *value / factor,
             2 => *value % factor,
             3 => value.saturating_add(offset),

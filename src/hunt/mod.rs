@@ -20,6 +20,7 @@ use std::time::{Duration, Instant};
 const SCREEN: f64 = 1.03;
 /// The champion is measured again after this many steps.
 const REFRESH_STEPS: usize = 8;
+const PATIENCE_STEPS: usize = 100;
 /// The gain is measured against this many of the costliest generators.
 const RIVAL_GENERATORS: usize = 3;
 
@@ -75,6 +76,7 @@ struct Search<'a, M> {
     latest_costs: Vec<f64>,
     /// None until a generator's case is beaten.
     gain: Option<f64>,
+    crowned_at: usize,
     deadline: Instant,
 }
 
@@ -103,6 +105,7 @@ pub fn hunt(problem: &AnyProblem, meter: &mut impl Meter, plan: &Plan) -> Result
         champion: best.case,
         latest_costs: vec![best.score],
         gain: None,
+        crowned_at: 0,
         deadline,
     };
     let mut steps = 0;
@@ -178,7 +181,8 @@ impl<M: Meter> Search<'_, M> {
         }
         let [one, another, donor] = [(); 3].map(|()| self.rng.below(self.lines.len()));
         let line = if self.lines[one].score > self.lines[another].score { one } else { another };
-        let from_champion = self.rng.one_in(2);
+        // A champion that has stopped improving leaves more steps to the other lines.
+        let from_champion = self.rng.one_in(if step < self.crowned_at + PATIENCE_STEPS { 2 } else { 4 });
         let parent = if from_champion { &self.champion } else { &self.lines[line].case };
         let mutant = (!plan.only_sample)
             .then(|| (self.problem.mutate)(parent, &self.lines[donor].case, &mut self.rng))
@@ -195,7 +199,7 @@ impl<M: Meter> Search<'_, M> {
         if let Some((ratio, costs)) = confirmed {
             self.lines.iter_mut().for_each(|line| line.score /= ratio);
             let gain = *self.gain.insert(self.gain.unwrap_or(1.0) * ratio);
-            (self.champion, self.latest_costs) = (case.clone(), costs);
+            (self.champion, self.latest_costs, self.crowned_at) = (case.clone(), costs, step);
             self.meter.crowned(&case, gain)?;
         }
         if !from_champion {

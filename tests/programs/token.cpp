@@ -1,8 +1,8 @@
 // Solves `token` rightly. An argument plants a needless step that is slow on some inputs, for
-// `hunt` to find: "pattern", "ramp" or "hash". "crash" aborts on the pattern instead.
+// `hunt` to find: "pattern", "ramp" or "hash".
 #include <algorithm>
-#include <cstdlib>
 #include <iostream>
+#include <list>
 #include <queue>
 #include <string>
 #include <vector>
@@ -10,13 +10,14 @@
 static volatile unsigned sink;
 
 static void planted_step(const std::string &kind, const std::vector<int> &raises) {
-    int n = raises.size();
-    if (kind == "pattern" || kind == "crash") {
-        // The values 6, 1, 13 in a row set off a long scan.
+    int n = raises.size(), hits = 0;
+    if (kind == "pattern") {
+        // The values 6, 1, 13 in a row set off a slow path.
         for (int i = 2; i < n; ++i) {
             if (raises[i - 2] != 6 || raises[i - 1] != 1 || raises[i] != 13) continue;
-            if (kind == "crash") std::abort();
-            for (int raise : raises) sink = sink + raise;
+            // Capped, so that the worst input is slow rather than a time-out.
+            if (++hits > 100) break;
+            for (int step = 0; step < 1000000; ++step) sink = sink + step;
         }
     } else if (kind == "ramp") {
         // Walks back over ever smaller values, which is quadratic on a long strict climb.
@@ -24,7 +25,7 @@ static void planted_step(const std::string &kind, const std::vector<int> &raises
             for (int j = i; j > 0 && raises[j - 1] < raises[j]; --j) sink = sink + j;
     } else if (kind == "hash") {
         // Collects the distinct values in a table whose hash is their low bits.
-        std::vector<std::vector<int>> table(4096);
+        std::vector<std::list<int>> table(4096);
         for (int raise : raises) {
             auto &chain = table[raise % 4096];
             if (std::find(chain.begin(), chain.end(), raise) == chain.end()) chain.push_back(raise);
