@@ -14,6 +14,9 @@ const MUTATIONS: &[Mutation] = &[
     multiples,
     random_palette,
     new_motif,
+    patchwork,
+    patchwork,
+    patchwork,
     repeat_window,
     repeat_window,
     set_periodically,
@@ -95,6 +98,10 @@ impl Mutator<'_> {
         }
     }
 
+    fn small_alphabet(&mut self) -> RangeInclusive<u32> {
+        *self.bounds.start()..=[3, 5, 9, 9, 15, 15, 31, 100][self.rng.below(8)]
+    }
+
     fn values(&mut self, most: usize) -> Vec<u32> {
         (0..1 + self.length(most)).map(|_| self.value()).collect()
     }
@@ -121,10 +128,21 @@ fn random_band(mutator: &mut Mutator<'_>, part: &mut [u32]) {
     });
 }
 
-/// A small alphabet has every short pattern of its values somewhere, for `repeat_window` to find.
 fn small_values(mutator: &mut Mutator<'_>, part: &mut [u32]) {
-    let (least, most) = (*mutator.bounds.start(), [3, 5, 9, 9, 15, 15, 31, 100][mutator.rng.below(8)]);
-    part.fill_with(|| mutator.rng.range(least..=most));
+    let alphabet = mutator.small_alphabet();
+    part.fill_with(|| mutator.rng.range(alphabet.clone()));
+}
+
+/// Tries many motifs in one step. Random values would hold a costly pattern once or twice, which
+/// is lost in the noise; a patch that repeats it stands out, and `repeat_window` then spreads it.
+fn patchwork(mutator: &mut Mutator<'_>, part: &mut [u32]) {
+    let (alphabet, small) = (mutator.small_alphabet(), !mutator.rng.one_in(4));
+    let patch_length = part.len().div_ceil(8 << mutator.rng.below(5));
+    for patch in part.chunks_mut(patch_length) {
+        let length = 2 + mutator.rng.below(7);
+        let value = |_| if small { mutator.rng.range(alphabet.clone()) } else { mutator.value() };
+        tile(patch, &(0..length).map(value).collect::<Vec<_>>());
+    }
 }
 
 /// Many different values that agree in their low digits.
@@ -161,13 +179,7 @@ fn set_periodically(mutator: &mut Mutator<'_>, part: &mut [u32]) {
 }
 
 fn rescale(mutator: &mut Mutator<'_>, part: &mut [u32]) {
-    // Powers of two and of ten are what tables and hashes are sized by.
-    let factor = [
-        1 << mutator.rng.range(1..=16),
-        10u32.pow(mutator.rng.range(1..=4)),
-        1 + mutator.rng.log_uniform(1 << 12),
-    ];
-    let (factor, offset) = (factor[[0, 0, 1, 2][mutator.rng.below(4)]], mutator.value());
+    let (factor, offset) = (mutator.factor(), mutator.value());
     let operation = mutator.rng.below(7);
     for value in part {
         *value = match operation {
