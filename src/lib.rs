@@ -37,7 +37,8 @@ pub use input::{InputError, Reader};
 pub use lab::Lab;
 pub use problem::{Generator, Problem, Spec, Variant};
 pub use rng::Rng;
-pub use variants::solver::{About, Complexity, Solver};
+pub use variants::about::{About, Complexity};
+pub use variants::solver::Solver;
 
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]

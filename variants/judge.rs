@@ -1,7 +1,7 @@
 //! The input and output of an exported variant. It trusts its input, as a submission may.
 
-use super::digits;
 use super::solver::Solver;
+use super::{digits, memory};
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
@@ -12,6 +12,7 @@ pub fn answer_all<S: Solver<Case = [u32]>>(input: impl Read, output: impl Write)
 where
     S::Answer: Display,
 {
+    memory::keep_freed_pages();
     let mut input = BufReader::with_capacity(BUFFER_BYTES, input);
     let mut output = BufWriter::new(output);
     let mut values = Vec::new();

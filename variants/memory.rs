@@ -1,4 +1,4 @@
-//! Hints for arrays that are far larger than the caches. Neither changes any result.
+//! Hints to the allocator, the kernel and the cache. None changes any result.
 
 const PAGE_BYTES: usize = 4 << 10;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
@@ -37,6 +37,22 @@ fn advise_huge_pages(start: usize, bytes: usize) {
 
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages(_start: usize, _bytes: usize) {}
+
+/// Lets each case reuse the pages of the last one. By default glibc returns them to the kernel,
+/// and the next case pays a fault for each again.
+pub fn keep_freed_pages() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        const M_TRIM_THRESHOLD: i32 = -1;
+        const M_MMAP_THRESHOLD: i32 = -3;
+        unsafe extern "C" {
+            // SAFETY: it checks its arguments, and only tunes the allocator.
+            safe fn mallopt(parameter: i32, value: i32) -> i32;
+        }
+        mallopt(M_TRIM_THRESHOLD, 2 * HUGE_PAGE_BYTES as i32);
+        mallopt(M_MMAP_THRESHOLD, (HUGE_PAGE_BYTES - PAGE_BYTES) as i32);
+    }
+}
 
 /// Starts loading `items[index]` into the cache. Any index is allowed.
 #[inline(always)]

@@ -5,6 +5,7 @@
 // Indices are positions in the game, as in the docs.
 #![allow(clippy::needless_range_loop)]
 
+pub mod about;
 mod bitset;
 mod calendar;
 pub mod cpu;
@@ -12,7 +13,7 @@ pub mod digits;
 #[cfg(test)]
 pub mod judge;
 mod lanes;
-mod memory;
+pub mod memory;
 pub mod solver;
 pub mod split;
 pub mod token;

@@ -2,6 +2,7 @@
 
 use super::{Status, print};
 use crate::Lab;
+use crate::variants::memory;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -32,6 +33,7 @@ impl Options {
 }
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
+    memory::keep_freed_pages();
     let problem = lab.problem(&options.problem)?;
     let variant = problem.variant_or_default(options.variant.as_deref())?;
     let cases = match options.file.as_ref().filter(|path| path.as_os_str() != "-") {

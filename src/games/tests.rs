@@ -138,6 +138,29 @@ fn token_variants_agree_on_many_middling_cases() {
     assert!((40..360).contains(&second_wins), "{second_wins}");
 }
 
+/// On most inputs a `token` answer depends only on a few weak strengths. So this puts `idle` cells
+/// on which nothing loses before `body`, which frees every strength up to that number. The start
+/// then loses exactly when its raise falls short of the weakest strength that is still blocked.
+/// Returns the two cases on either side of that edge.
+fn token_cases_on_the_edge(witness: &AnyVariant, idle: usize, body: &[u32]) -> [(Case, String); 2] {
+    let opened = |raise| case([&[raise], &*vec![u32::MAX; idle], body].concat());
+    let raises: Vec<_> = (0..=(idle + body.len()) as u32).collect();
+    let edge = raises.partition_point(|&raise| witness.answer(&opened(raise)) == "2") as u32;
+    [(opened(edge - 1), "2".to_owned()), (opened(edge), "1".to_owned())]
+}
+
+#[test]
+fn token_variants_agree_on_strong_strengths() {
+    let (token, mut rng) = (AnyProblem::of::<Token>(), Rng::new(8));
+    let mut suite = Vec::new();
+    for _ in 0..150 {
+        let body = verify::varied_case(&token, 200 + rng.below(300), &mut rng);
+        let idle = if rng.one_in(2) { 55 + rng.below(10) } else { 1 + rng.below(150) };
+        suite.extend(token_cases_on_the_edge(token.variant("table").unwrap(), idle, body.get::<Token>()));
+    }
+    token.variants.iter().for_each(|variant| assert_answers(&token, variant, &suite));
+}
+
 #[test]
 fn split_variants_agree_around_the_rank_width() {
     let split = AnyProblem::of::<Split>();
@@ -172,7 +195,11 @@ fn auto_is_right_at_the_stated_limits() {
     assert_eq!(answer("auto", 7), format!("{winner} {}", element.parse::<u32>().unwrap() * 7));
 
     for generator in &token.generators {
-        assert_agreement(&token, "segment-tree", &["auto"], &generator.case(&mut rng, 1_000_000));
+        let body = generator.case(&mut rng, 1_000_000);
+        let idle = 1 << rng.range(5..=17);
+        let edge = token_cases_on_the_edge(token.variant("auto").unwrap(), idle, body.get::<Token>());
+        assert_answers(&token, token.variant("tags").unwrap(), &edge);
+        assert_agreement(&token, "segment-tree", &["auto"], &body);
     }
     assert_agreement(
         &token,

@@ -1,9 +1,10 @@
 //! A signed score orders wins and losses together, which halves the deques.
 
+use super::about::{About, Complexity};
 use super::by_length;
 use super::deques::FusedDeque;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::tables::{ArrayOfStructs, MAX_N};
 
 pub struct AosFused;

@@ -1,9 +1,10 @@
 //! The fastest `split` solver for the size and the CPU.
 
+use super::about::{About, Complexity};
 use super::cpu::VectorPath;
 use super::cubic::Cubic;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sparse_band::SparseBand;
 use super::sparse_wide::SparseWide;
 

@@ -1,8 +1,9 @@
 //! The recurrence as it stands: every state reads all of its children.
 
+use super::about::{About, Complexity};
 use super::outcome::Outcome;
 use super::search::{advance_mid, prefix_sums};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 
 pub struct Cubic;
 

@@ -16,7 +16,7 @@ mod sparse;
 mod tables;
 mod tree;
 
-use super::{bitset, calendar, cpu, lanes, memory, solver};
+use super::{about, bitset, calendar, cpu, lanes, memory, solver};
 
 crate::problem::registry! {
     answer: outcome::Outcome;

@@ -1,9 +1,10 @@
 //! Ranks halve the deques, at the price of a sort. A signed score leaves 15 bits for the rank.
 
+use super::about::{About, Complexity};
 use super::outcome::Outcome;
 use super::ranks::Ranks;
 use super::rows;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 
 pub struct NarrowRanks;
 

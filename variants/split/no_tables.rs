@@ -1,8 +1,9 @@
 //! In row order each table entry is read right after it is made, so neither table is needed.
 
+use super::about::{About, Complexity};
 use super::outcome::Outcome;
 use super::rows;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 
 pub struct NoTables;
 

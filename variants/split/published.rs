@@ -1,9 +1,10 @@
 //! The design of the published solution. Split points move one way, so both windows slide.
 
+use super::about::{About, Complexity};
 use super::by_length;
 use super::deques::FourDeques;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::tables::{ArrayOfStructs, MAX_N};
 
 pub struct Published;

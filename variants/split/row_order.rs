@@ -1,8 +1,9 @@
 //! Filling by length walks the tables diagonally, a page a step. Filling by row walks them in order.
 
+use super::about::{About, Complexity};
 use super::deques::{FusedDeque, Window};
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::tables::{MAX_N, StructOfArrays, Tables};
 
 pub struct RowOrder;

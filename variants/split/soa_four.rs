@@ -1,9 +1,10 @@
 //! Five bytes a state instead of eight, but two cache lines to a look-up instead of one.
 
+use super::about::{About, Complexity};
 use super::by_length;
 use super::deques::FourDeques;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::tables::{MAX_N, StructOfArrays};
 
 pub struct SoaFour;

@@ -1,9 +1,10 @@
 //! Both changes to the published design at once, to show whether they interact.
 
+use super::about::{About, Complexity};
 use super::by_length;
 use super::deques::FusedDeque;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::tables::{MAX_N, StructOfArrays};
 
 pub struct SoaFused;

@@ -1,5 +1,6 @@
 //! The dense recurrence where it is cheapest, for short states, and the sparse one beyond.
 
+use super::about::{About, Complexity};
 use super::band::{self, Band};
 use super::buckets::BucketSearch;
 use super::columns::Blocks;
@@ -8,7 +9,7 @@ use super::lanes::{Lanes, ShortLanes};
 use super::losing::Narrow;
 use super::outcome::Outcome;
 use super::ranks::Ranks;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sparse;
 use super::sparse_buckets::SparseBuckets;
 

@@ -1,9 +1,10 @@
 //! Once the sweep is cheap, pass 1's three binary searches a state are a large part of the time.
 
+use super::about::{About, Complexity};
 use super::buckets::BucketSearch;
 use super::columns;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 
 pub struct SparseBuckets;
 

@@ -1,10 +1,11 @@
 //! The sparse algorithm in plain loops, with whatever the compiler makes of them for any x86-64.
 
+use super::about::{About, Complexity};
 use super::heads::Singles;
 use super::losing::Wide;
 use super::outcome::Outcome;
 use super::search::BinarySearch;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sparse::{self, Columns, Stretch};
 
 pub struct SparseScalar;

@@ -1,11 +1,12 @@
 //! The sparse algorithm in tree form, which leaves no quadratic term.
 
+use super::about::{About, Complexity};
 use super::heads::Singles;
 use super::lanes::Portable;
 use super::losing::Wide;
 use super::outcome::Outcome;
 use super::search::BinarySearch;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sparse;
 use super::tree::Tree;
 

@@ -1,9 +1,10 @@
 //! The sparse algorithm in vector form: AVX-512, AVX2 or portable, chosen at run time.
 
+use super::about::{About, Complexity};
 use super::columns;
 use super::outcome::Outcome;
 use super::search::BinarySearch;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 
 pub struct SparseVector;
 

@@ -1,12 +1,13 @@
 //! A tree with a register of children to a node is a quarter as deep, and no dearer a level.
 
+use super::about::{About, Complexity};
 use super::buckets::BucketSearch;
 use super::cpu::{self, Kernel};
 use super::heads::Singles;
 use super::lanes::{Lanes, ShortLanes};
 use super::losing::Wide;
 use super::outcome::Outcome;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sparse;
 use super::tree::Tree;
 

@@ -1,12 +1,13 @@
 //! The fastest `token` solver for the size.
 
-use super::look_ahead::LookAhead;
-use super::solver::{About, Complexity, Solver};
+use super::about::{About, Complexity};
+use super::solver::Solver;
 use super::table::Table;
+use super::weak_word::WeakWord;
 use super::winner::Winner;
 
-/// Up to here the table's single allocation beats any sweep. `constlab scale` checks this.
-const TABLE_UP_TO: usize = 56;
+/// Up to here the table has so few states that it beats the word. `constlab scale` checks this.
+const TABLE_UP_TO: usize = 12;
 
 pub struct Auto;
 
@@ -14,10 +15,10 @@ impl Solver for Auto {
     type Case = [u32];
     type Answer = Winner;
     const ABOUT: About =
-        About::new("auto", "The table for tiny cases, and look-ahead for the rest", Complexity::N_LOG_N)
-            .parent("look-ahead", "choose the form by size");
+        About::new("auto", "The table for tiny cases, and weak-word for the rest", Complexity::N_LOG_N)
+            .parent("weak-word", "choose the form by size");
 
     fn solve(raises: &[u32]) -> Winner {
-        if raises.len() <= TABLE_UP_TO { Table::solve(raises) } else { LookAhead::solve(raises) }
+        if raises.len() <= TABLE_UP_TO { Table::solve(raises) } else { WeakWord::solve(raises) }
     }
 }

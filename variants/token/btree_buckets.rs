@@ -1,9 +1,10 @@
 //! Lengths are small integers, so they can index lists instead of ordering a set.
 
+use super::about::{About, Complexity};
 use super::calendar::Calendar;
 use super::lengths::LengthBuckets;
 use super::runs::{PlaceSet, Runs};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep;
 use super::winner::Winner;
 

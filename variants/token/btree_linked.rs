@@ -1,9 +1,10 @@
 //! A strength waits for one wake-up at a time, so the lists need no allocation.
 
+use super::about::{About, Complexity};
 use super::calendar::Calendar;
 use super::lengths::LengthSet;
 use super::runs::{PlaceSet, Runs};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep;
 use super::winner::Winner;
 

@@ -1,7 +1,8 @@
 //! A strength that loses as soon as it wakes need never be part of a filed run.
 
+use super::about::{About, Complexity};
 use super::fused;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::winner::Winner;
 
 pub struct EagerCut;

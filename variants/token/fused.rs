@@ -16,25 +16,33 @@ use std::ops::Range;
 
 /// `LOOK_AHEAD` uses the third fact.
 pub fn solve<const LOOK_AHEAD: bool>(raises: &[u32]) -> Winner {
-    let reach = Reach::new(raises);
-    let mut sweep = Sweep::new(reach.raises.len(), reach.strongest());
+    let mut start_loses = false;
+    sweep::<LOOK_AHEAD, 1>(&Reach::new(raises), |raise, free| start_loses = free > raise);
+    Winner::when_start_loses(start_loses)
+}
+
+/// Decides the strengths from `WEAKEST` up. On each cell, from the last, `visit` gets the raise
+/// and how many strengths in a row from `WEAKEST` are free: `u32::MAX` if more than the raise.
+#[inline(always)]
+pub fn sweep<const LOOK_AHEAD: bool, const WEAKEST: usize>(reach: &Reach, mut visit: impl FnMut(u32, u32)) {
+    let mut sweep = Sweep::new(reach.raises.len(), WEAKEST, reach.strongest());
     let mut floors = Vec::new();
-    let mut start_is_free = false;
     for ((index, &raise), limit) in reach.raises.iter().enumerate().rev().zip(reach.limits()) {
-        if index == 0 {
-            start_is_free = sweep.tags[1] != 0 || sweep.wake_ups.first(1) == 1;
-        }
+        let wakes = (sweep.wake_ups.first(index + 1) == WEAKEST) & (WEAKEST <= limit);
+        let is_free = wakes | (sweep.tags[WEAKEST] != 0);
         if raise == 0 {
             sweep.lose_all(index + 1, limit);
-            continue;
+        } else {
+            if LOOK_AHEAD && floors.is_empty() {
+                least_raises_ahead(&reach.raises[..index + 1], &mut floors);
+            }
+            let floor = floors.pop().unwrap_or(0);
+            sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
         }
-        if LOOK_AHEAD && floors.is_empty() {
-            least_raises_ahead(&reach.raises[..index + 1], &mut floors);
-        }
-        let floor = floors.pop().unwrap_or(0);
-        sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
+        // A run is cut from its lower end, so `WEAKEST` has either lost or still starts its run.
+        let kept = sweep.tags[WEAKEST];
+        visit(raise, kept | u32::from(is_free & (kept == 0)).wrapping_neg());
     }
-    Winner::when_start_loses(start_is_free && sweep.tags[1] == 0)
 }
 
 /// For each cell after the last zero in `raises`, the least raise between that zero and it.
@@ -61,12 +69,12 @@ struct Sweep {
 }
 
 impl Sweep {
-    fn new(cells: usize, strongest: usize) -> Self {
+    fn new(cells: usize, weakest: usize, strongest: usize) -> Self {
         let mut wake_ups = Calendar::new(cells + 1, strongest + 1);
-        (1..strongest + 1).for_each(|strength| wake_ups.book(cells - strength, strength));
+        (weakest..strongest + 1).for_each(|strength| wake_ups.book(cells - strength, strength));
         Self {
             wake_ups,
-            tags: vec![0; strongest + 2],
+            tags: vec![0; strongest.max(weakest) + 2],
             lengths: LengthBuckets::new(strongest),
             woken: Vec::with_capacity(strongest),
         }

@@ -1,10 +1,11 @@
 //! The ends of a run are the nearest set bits, and are nearly always in the same word.
 
+use super::about::{About, Complexity};
 use super::bitset::Bitset;
 use super::calendar::Calendar;
 use super::lengths::LengthBuckets;
 use super::runs::{Places, Runs};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep;
 use super::winner::Winner;
 use std::ops::Range;

@@ -1,7 +1,8 @@
 //! The raises are all known, and show which runs only a zero will ever cut.
 
+use super::about::{About, Complexity};
 use super::fused;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::winner::Winner;
 
 pub struct LookAhead;

@@ -5,9 +5,10 @@ mod lengths;
 mod reach;
 mod runs;
 mod sweep;
+mod weak;
 pub mod winner;
 
-use super::{bitset, calendar, solver};
+use super::{about, bitset, calendar, solver};
 
 crate::problem::registry! {
     answer: winner::Winner;
@@ -22,5 +23,6 @@ crate::problem::registry! {
     tags_reach::TagsReach,
     eager_cut::EagerCut,
     look_ahead::LookAhead,
+    weak_word::WeakWord,
     auto::Auto,
 }

@@ -1,8 +1,9 @@
 //! The design of the published solution: ordered sets of runs, by place and by length.
 
+use super::about::{About, Complexity};
 use super::lengths::LengthSet;
 use super::runs::{PlaceSet, Runs};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep::{self, VectorPerCell};
 use super::winner::Winner;
 

@@ -1,7 +1,8 @@
 //! One tree answers both questions: is any run too long, and where does it start?
 
+use super::about::{About, Complexity};
 use super::calendar::Calendar;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep::{self, Finder};
 use super::winner::Winner;
 use std::ops::Range;

@@ -1,6 +1,7 @@
 //! The plain DP over (cell, strength), at O(1) a state.
 
-use super::solver::{About, Complexity, Solver};
+use super::about::{About, Complexity};
+use super::solver::Solver;
 use super::winner::Winner;
 
 pub struct Table;

@@ -1,9 +1,10 @@
 //! A freed strength can only touch a run at its end, so nothing need be searched.
 
+use super::about::{About, Complexity};
 use super::calendar::Calendar;
 use super::lengths::LengthBuckets;
 use super::runs::{Places, Runs};
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep;
 use super::winner::Winner;
 use std::ops::Range;

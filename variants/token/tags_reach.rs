@@ -1,10 +1,11 @@
 //! Small early raises keep most strengths out of play, and huge ones end the game.
 
+use super::about::{About, Complexity};
 use super::calendar::Calendar;
 use super::lengths::LengthBuckets;
 use super::reach::Reach;
 use super::runs::Runs;
-use super::solver::{About, Complexity, Solver};
+use super::solver::Solver;
 use super::sweep;
 use super::tags::BoundaryTags;
 use super::winner::Winner;
