@@ -32,13 +32,15 @@ pub fn sweep<const LOOK_AHEAD: bool, const WEAKEST: usize>(reach: &Reach, mut vi
         let is_free = wakes | (sweep.tags[WEAKEST] != 0);
         if raise == 0 {
             sweep.lose_all(index + 1, limit);
-        } else {
-            if LOOK_AHEAD && floors.is_empty() {
-                least_raises_ahead(&reach.raises[..index + 1], &mut floors);
-            }
-            let floor = floors.pop().unwrap_or(0);
-            sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
+            // Its own call, so that the visitor is compiled for a raise of 0.
+            visit(0, u32::from(is_free).wrapping_neg());
+            continue;
         }
+        if LOOK_AHEAD && floors.is_empty() {
+            least_raises_ahead(&reach.raises[..index + 1], &mut floors);
+        }
+        let floor = floors.pop().unwrap_or(0);
+        sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
         // A run is cut from its lower end, so `WEAKEST` has either lost or still starts its run.
         let kept = sweep.tags[WEAKEST];
         visit(raise, kept | u32::from(is_free & (kept == 0)).wrapping_neg());

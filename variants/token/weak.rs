@@ -3,8 +3,8 @@
 //! Strength k loses about once in k cells, so these few have about a third of all losing states.
 //! A state depends on no weaker strength, so the sweep over the rest needs nothing from them.
 
-/// The weakest strength that is not in the word.
-pub const LIMIT: usize = u64::BITS as usize;
+use super::reach::Reach;
+use super::winner::Winner;
 
 /// Word `j` holds bit `j` of each strength's number.
 const STRENGTHS: [u64; 6] = [
@@ -16,16 +16,30 @@ const STRENGTHS: [u64; 6] = [
     0xFFFF_FFFF_0000_0000,
 ];
 
-pub struct WeakStrengths {
+/// The strengths whose numbers have `BITS` bits, which is at most 6.
+pub struct WeakStrengths<const BITS: usize> {
     /// For how many more cells each strength is blocked, sliced by bit like `STRENGTHS`.
-    countdowns: [u64; 6],
+    countdowns: [u64; BITS],
     lost: u64,
 }
 
-impl WeakStrengths {
+impl<const BITS: usize> WeakStrengths<BITS> {
+    /// The weakest strength that is not in the word.
+    pub const LIMIT: usize = 1 << BITS;
+    const STRONGEST: u32 = Self::LIMIT as u32 - 1;
+    const ALL: u64 = u64::MAX >> (63 - Self::STRONGEST);
+
+    /// The whole game, when no strength from `LIMIT` up matters.
+    #[inline]
+    pub fn solve_alone(reach: &Reach) -> Winner {
+        let mut weak = Self::new();
+        reach.raises.iter().rev().for_each(|&raise| weak.step(raise, 0));
+        weak.winner()
+    }
+
     /// At the goal, where every strength loses.
     pub fn new() -> Self {
-        Self { countdowns: STRENGTHS, lost: u64::MAX }
+        Self { countdowns: std::array::from_fn(|bit| STRENGTHS[bit] & Self::ALL), lost: Self::ALL }
     }
 
     /// Moves back one cell, on which `free_above` strengths in a row from `LIMIT` up are free.
@@ -33,12 +47,12 @@ impl WeakStrengths {
     pub fn step(&mut self, raise: u32, free_above: u32) {
         let blocked = self.countdowns.iter().fold(0, |blocked, word| blocked | word);
         // A strength wins if a raise takes it to a blocked one, in the word or above it.
-        let (mut wins, mut spread) = (blocked, raise.min(63));
-        for _ in 0..LIMIT.ilog2() {
+        let (mut wins, mut spread) = (blocked, raise.min(Self::STRONGEST));
+        for _ in 0..BITS {
             wins |= wins >> (spread - spread / 2);
             spread /= 2;
         }
-        self.lost = !wins & (u64::MAX >> raise.saturating_sub(free_above).min(63));
+        self.lost = !wins & (Self::ALL >> raise.saturating_sub(free_above).min(Self::STRONGEST));
         // Take 1 from each running countdown, and start those of the strengths that lost.
         let mut borrow = blocked;
         for (word, strength) in self.countdowns.iter_mut().zip(STRENGTHS) {
@@ -46,7 +60,8 @@ impl WeakStrengths {
         }
     }
 
-    pub fn weakest_lost(&self) -> bool {
-        self.lost & 2 != 0
+    /// Of the game that starts on the current cell.
+    pub fn winner(&self) -> Winner {
+        Winner::when_start_loses(self.lost & 2 != 0)
     }
 }

@@ -4,8 +4,10 @@ use super::about::{About, Complexity};
 use super::fused;
 use super::reach::Reach;
 use super::solver::Solver;
-use super::weak::{LIMIT, WeakStrengths};
+use super::weak::WeakStrengths;
 use super::winner::Winner;
+
+type Word = WeakStrengths<6>;
 
 pub struct WeakWord;
 
@@ -20,13 +22,12 @@ impl Solver for WeakWord {
     .parent("look-ahead", "a bit for each weak strength");
 
     fn solve(raises: &[u32]) -> Winner {
-        let mut weak = WeakStrengths::new();
         let reach = Reach::new(raises);
-        if reach.strongest() < LIMIT {
-            reach.raises.iter().rev().for_each(|&raise| weak.step(raise, 0));
-        } else {
-            fused::sweep::<true, LIMIT>(&reach, |raise, free_above| weak.step(raise, free_above));
+        if reach.strongest() < Word::LIMIT {
+            return Word::solve_alone(&reach);
         }
-        Winner::when_start_loses(weak.weakest_lost())
+        let mut weak = Word::new();
+        fused::sweep::<true, { Word::LIMIT }>(&reach, |raise, free_above| weak.step(raise, free_above));
+        weak.winner()
     }
 }
