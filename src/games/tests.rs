@@ -231,6 +231,14 @@ fn generators_and_mutations_keep_the_size_and_the_judges_bounds() {
     }
 }
 
+#[test]
+fn many_small_cases_stay_small_and_within_the_judges_count() {
+    let token = AnyProblem::of::<Token>();
+    let sizes = |n| token.generator("many-small").unwrap().sizes(&token.spec, n);
+    assert_eq!([sizes(5), sizes(2500)], [vec![5], vec![10; 250]]);
+    assert_eq!([sizes(100_000), sizes(1_000_000)], [vec![100; 1000], vec![100; 10_000]]);
+}
+
 /// Stored records name their inputs by generator and seed, so a generator must never change.
 #[test]
 fn generators_are_pinned() {

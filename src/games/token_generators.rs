@@ -7,7 +7,7 @@ use crate::{Generator, Rng};
 pub fn all() -> Vec<Generator<Token>> {
     vec![
         Generator::new("small", "Typical: raises from 0 to 10", small),
-        Generator::new("many-small", "Set-up cost: many cases of about ten cells", small).many_small(),
+        Generator::new("many-small", "Set-up cost: many cases of 10 to 100 cells", small).many_small(),
         Generator::new("zeros", "Most losing states: no raise after the opening", |_, n| in_reach(n, |_| 0)),
         Generator::new("ones", "Most live runs: every raise is 1", |_, n| in_reach(n, |_| 1)),
         Generator::new("bits", "Unpredictable branches: raises of 0 or 1", |rng, n| {

@@ -15,7 +15,8 @@ impl<P: Problem> Generator<P> {
         Self(AnyGenerator { name, description, many_small: false, make }, PhantomData)
     }
 
-    /// Spreads `n` over many cases of about size 10, as far as the judge allows that many.
+    /// Spreads `n` over many cases of about size 10, as far as the judge allows that many. Past the
+    /// judge's total size, the cases grow in number only.
     #[must_use]
     pub fn many_small(mut self) -> Self {
         self.0.many_small = true;
@@ -40,7 +41,9 @@ impl AnyGenerator {
     /// The sizes of the cases in this generator's input of size `n`.
     pub fn sizes(&self, spec: &Spec, n: usize) -> Vec<usize> {
         let small = (*spec.judge_n.start()).max(10);
-        let cases = if self.many_small { (n / small).clamp(1, spec.most_cases_a_file()) } else { 1 };
+        let judge_files = n.div_ceil(spec.judge_total_n.max(1)).max(1);
+        let most = if self.many_small && spec.counts_cases { judge_files * spec.judge_most_cases } else { 1 };
+        let cases = (n / small).min(most).max(1);
         vec![n / cases; cases]
     }
 
