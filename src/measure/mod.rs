@@ -121,7 +121,7 @@ fn contender(variant: &AnyVariant) -> Contender {
         parent: about
             .parent
             .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
-        is_auto: about.name == "auto",
+        is_auto: variant.is_auto(),
         failure: None,
     }
 }

@@ -47,7 +47,7 @@ impl Session<'_> {
             self.time(&mut bench, &ProgressBar::hidden())?;
 
             let rivals: Vec<_> =
-                self.names_on(&bench.board).into_iter().filter(|&name| name != "auto").collect();
+                self.sound().into_iter().filter(|variant| !variant.is_auto()).map(AnyVariant::name).collect();
             let mut referee = Referee::new(&bench.board);
             leader(&mut referee, &rivals, incumbent);
             if let Some((matchup, budget)) =

@@ -64,6 +64,11 @@ impl AnyVariant {
         self.about.name
     }
 
+    /// It is the default, and picks among the others.
+    pub fn is_auto(&self) -> bool {
+        self.name() == "auto"
+    }
+
     pub fn answer(&self, case: &Case) -> String {
         (self.answer)(case)
     }

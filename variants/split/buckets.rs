@@ -74,13 +74,11 @@ impl BucketSearch {
 impl Search for BucketSearch {
     fn new(values: &[u32]) -> Self {
         let mut sums = prefix_sums(values);
-
         sums.extend([u64::MAX; PROBES]);
         let before = memory::with_capacity(4 * values.len() + 4);
         let mut search =
             Self { sums, root: Table::default(), before, nested: Vec::new(), nested_of_bucket: Vec::new() };
         search.root = search.add_table(0, values.len() + 1);
-
         search
     }
 
