@@ -31,7 +31,7 @@ pub fn all() -> Vec<Generator<Split>> {
             "outliers",
             "Crowded buckets with most losing states: small values, and giants at the end",
             |rng, n| {
-                filled(n, |i| if n - i <= 3 { JUDGE_MOST >> (6 * (n - i - 1)) } else { rng.range(3..=6) })
+                filled(n, |i| if n - i <= 3 { JUDGE_MOST >> (6 * (n - i - 1)) } else { rng.range(1..=5) })
             },
         ),
     ]
