@@ -3,13 +3,15 @@
 //! Evenly spread sums land a few to a bucket, and are then compared without a branch. One huge
 //! value crowds all the others into a bucket or two, so a crowded bucket has a table of its own.
 
+use std::cell::Cell;
+
 use super::memory;
 use super::search::{Search, prefix_sums};
 
 /// Sums compared after a look-up.
 const PROBES: usize = 4;
-/// A bucket with fewer sums is bisected.
-const CROWDED: usize = 24;
+/// A bucket with fewer sums is searched in two rounds of probes.
+const CROWDED: usize = PROBES * PROBES;
 
 /// One to two buckets for each of a range of sums.
 #[derive(Clone, Copy, Default)]
@@ -28,14 +30,17 @@ impl Table {
     }
 }
 
+#[derive(Default)]
 pub struct BucketSearch {
-    /// Followed by `PROBES` sums that are below no bound.
+    /// Followed by `CROWDED` sums that are below no bound.
     sums: Vec<u64>,
     root: Table,
     /// For each bucket of each table, how many sums come before it.
     before: Vec<u32>,
     nested: Vec<Table>,
     nested_of_bucket: Vec<u32>,
+    /// The nested table last entered. Searches come close together, so this spares most the descent.
+    recent: Cell<Table>,
 }
 
 impl BucketSearch {
@@ -74,10 +79,9 @@ impl BucketSearch {
 impl Search for BucketSearch {
     fn new(values: &[u32]) -> Self {
         let mut sums = prefix_sums(values);
-        sums.extend([u64::MAX; PROBES]);
+        sums.extend([u64::MAX; CROWDED]);
         let before = memory::with_capacity(4 * values.len() + 4);
-        let mut search =
-            Self { sums, root: Table::default(), before, nested: Vec::new(), nested_of_bucket: Vec::new() };
+        let mut search = Self { sums, before, ..Self::default() };
         search.root = search.add_table(0, values.len() + 1);
         search
     }
@@ -89,21 +93,34 @@ impl Search for BucketSearch {
 
     #[inline(always)]
     fn count_below(&self, bound: u64, _least: usize, _most: usize) -> usize {
-        let mut bucket = (bound.min(self.root.span) >> self.root.shift) as usize;
+        let recent = self.recent.get();
+        let offset = bound.wrapping_sub(recent.lowest);
+        let mut bucket = if offset < recent.span {
+            recent.start as usize + (offset >> recent.shift) as usize
+        } else {
+            (bound.min(self.root.span) >> self.root.shift) as usize
+        };
         loop {
+            // Later buckets hold no sum below the bound, so probes may run past this one's end.
             let first = self.before[bucket] as usize;
-            let probes = &self.sums[first..first + PROBES];
-            if probes[PROBES - 1] >= bound {
-                return first + probes[..PROBES - 1].iter().filter(|&&sum| sum < bound).count();
+            let near = &self.sums[first..first + CROWDED];
+            let below = |start: usize, stride: usize| {
+                (1..PROBES).filter(|probe| near[start + probe * stride - 1] < bound).count() * stride
+            };
+            if near[PROBES - 1] >= bound {
+                return first + below(0, 1);
+            }
+            if near[CROWDED - 1] >= bound {
+                let start = below(0, PROBES);
+                return first + start + below(start, 1);
             }
             let end = self.before[bucket + 1] as usize;
             if self.sums[end - 1] < bound {
                 return end;
             }
-            if end - first < CROWDED {
-                return first + PROBES + self.sums[first + PROBES..end].partition_point(|&sum| sum < bound);
-            }
-            bucket = self.nested[self.nested_of_bucket[bucket] as usize].bucket(bound);
+            let nested = self.nested[self.nested_of_bucket[bucket] as usize];
+            self.recent.set(nested);
+            bucket = nested.bucket(bound);
         }
     }
 }

@@ -14,6 +14,8 @@ mod rows;
 mod search;
 mod sparse;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod tree;
 
 use super::{about, bitset, calendar, cpu, lanes, memory, solver};
