@@ -219,11 +219,11 @@ impl Race<'_> {
 
     /// None if either side fails.
     fn duel(&mut self, matchup: Matchup, budget: Duration) -> Result<Option<Duel>> {
-        let series =
-            pairs::alternate(matchup.inputs.len(), budget, self.board().duels.len() as u64, |side, bout| {
-                let finished = self.attempt(&matchup.names[side], self.test_index(&matchup.inputs[bout]))?;
-                finished.map(|finished| finished.usage.wall).ok_or_else(|| anyhow::anyhow!("a side failed"))
-            });
+        let seed = self.board().duels.len() as u64;
+        let series = pairs::alternate_until_clear(matchup.inputs.len(), budget, seed, |side, bout| {
+            let finished = self.attempt(&matchup.names[side], self.test_index(&matchup.inputs[bout]))?;
+            finished.map(|finished| finished.usage.wall).ok_or_else(|| anyhow::anyhow!("a side failed"))
+        });
         if !matchup.names.iter().all(|name| self.run.is_sound(name)) {
             return Ok(None);
         }

@@ -9,6 +9,9 @@ use std::time::{Duration, Instant};
 const MOST_ROUNDS: usize = 256;
 /// The rounds that an interval needs may take this many budgets.
 const OVERDRAFT: u32 = 4;
+/// A tie whose interval reaches further from 1 may hide a gap that is worth knowing.
+const VAGUE_TIE: f64 = 0.04;
+const MOST_SPELLS: u32 = 3;
 
 /// Each side's times in one bout, round by round.
 pub type Series = [Vec<Nanos>; 2];
@@ -26,6 +29,30 @@ pub fn alternate(
     time: impl FnMut(usize, usize) -> Result<Nanos>,
 ) -> Result<Vec<Series>> {
     alternate_within(bouts, budget, budget * OVERDRAFT, seed, time)
+}
+
+/// Like `alternate`, but a vague tie, such as a burst of noise leaves, gets further spells of rounds.
+pub fn alternate_until_clear(
+    bouts: usize,
+    budget: Duration,
+    seed: u64,
+    mut time: impl FnMut(usize, usize) -> Result<Nanos>,
+) -> Result<Vec<Series>> {
+    let start = Instant::now();
+    let is_vague = |[first, second]: &Series| {
+        Ratio::of_pairs(first, second).is_some_and(|ratio| ratio.is_tie() && ratio.reach() > VAGUE_TIE)
+    };
+    let mut series = vec![Series::default(); bouts];
+    for spell in 0..MOST_SPELLS {
+        let more = alternate(bouts, budget, seed + u64::from(spell), &mut time)?;
+        for (times, more) in series.iter_mut().flatten().zip(more.into_iter().flatten()) {
+            times.extend(more);
+        }
+        if start.elapsed() > budget * MOST_SPELLS || !series.iter().any(is_vague) {
+            break;
+        }
+    }
+    Ok(series)
 }
 
 /// No round starts after `limit`, even if there are too few for an interval.
@@ -72,6 +99,22 @@ mod tests {
         });
         let [first, second] = &series.unwrap()[0];
         assert!(Ratio::of_pairs(first, second).unwrap().is_tie());
+    }
+
+    #[test]
+    fn a_gap_that_a_burst_of_noise_hid_is_found_in_the_next_spell() {
+        let noisy_at_first = || {
+            let (mut calls, mut noise) = (0, Rng::new(1));
+            move |side: usize, _| {
+                calls += 1;
+                let spread = if calls <= 2 * MOST_ROUNDS { 3000 } else { 20 };
+                Ok(Nanos(f64::from(1000 + noise.range(0..=spread)) * [1.0, 1.05][side]))
+            }
+        };
+        let ratio = |series: Vec<Series>| Ratio::of_pairs(&series[0][1], &series[0][0]).unwrap();
+        let budget = Duration::MAX / 8;
+        assert!(ratio(alternate(1, budget, 0, noisy_at_first()).unwrap()).is_tie());
+        assert!(ratio(alternate_until_clear(1, budget, 0, noisy_at_first()).unwrap()).is_above_one());
     }
 
     #[test]
