@@ -12,6 +12,7 @@ mod analysis;
 mod cli;
 mod console;
 mod export;
+mod files;
 mod games;
 mod hunt;
 mod input;

@@ -3,12 +3,13 @@
 use crate::Rng;
 use crate::analysis::{Referee, ranking};
 use crate::console::{counted, printable, stage, tell};
+use crate::files::write_atomically;
 use crate::measure::callgrind::count_process;
 use crate::measure::duels::{Matchup, OrderDuels};
 use crate::measure::pairs;
 use crate::process::{Finished, Limits, interrupt};
 use crate::program::{Checker, Program, TestFile, TestFolder};
-use crate::record::{Board, Cell, Contender, Duel, Failure, Input, ProblemRun, digest, write_atomically};
+use crate::record::{Board, Cell, Contender, Duel, Failure, Input, ProblemRun, digest};
 use crate::units::Nanos;
 use crate::verify::most_agreed;
 use anyhow::Result;

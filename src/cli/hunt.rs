@@ -3,11 +3,11 @@
 use super::{Status, print};
 use crate::Lab;
 use crate::console::{counted, printable, tell};
+use crate::files::write_atomically;
 use crate::hunt::target::{Finding, Objective, Subject, Target};
 use crate::hunt::{Catch, Gain, Plan, hunt};
 use crate::measure::machine::first_line;
 use crate::program::{self, LimitOptions, Toolchain};
-use crate::record::write_atomically;
 use crate::units::{grouped, times};
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};

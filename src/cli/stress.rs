@@ -3,8 +3,8 @@
 use super::{Status, print};
 use crate::Lab;
 use crate::console::{counted, excerpt, printable, tell};
+use crate::files::write_atomically;
 use crate::program::{self, CheckOptions, GeneratorCommand, LimitOptions, TestFolder, Toolchain};
-use crate::record::write_atomically;
 use crate::stress::{Counterexample, Stress};
 use anyhow::Result;
 use std::path::PathBuf;

@@ -2,11 +2,12 @@
 
 use super::Meter;
 use crate::console::tell;
+use crate::files::write_atomically;
 use crate::measure::callgrind::{Counter, count_process};
 use crate::problem::{AnyProblem, AnyVariant, Case};
 use crate::process::Limits;
 use crate::program::{Checker, Program, TestFile, TestFolder};
-use crate::record::{Failure, write_atomically};
+use crate::record::Failure;
 use crate::units::{Bytes, Nanos, events, times};
 use crate::variants::cpu::VectorPath;
 use crate::verify;

@@ -5,7 +5,7 @@
 
 mod store;
 
-pub use store::{FORMAT, write_atomically};
+pub use store::FORMAT;
 
 use crate::units::{Bytes, Nanos, grouped};
 use serde::{Deserialize, Serialize};

@@ -1,4 +1,4 @@
-//! Loads records, refusing damaged ones, and writes files so that none is ever half there.
+//! Loads records, refusing damaged ones.
 
 use super::{Board, Duel, ProblemRun, Record};
 use crate::input::decoded;
@@ -6,9 +6,8 @@ use crate::units::Nanos;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::HashSet;
-use std::fs::{File, Permissions};
-use std::io::{BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
+use std::fs::File;
+use std::io::BufReader;
 use std::path::Path;
 
 pub const FORMAT: u32 = 1;
@@ -85,23 +84,4 @@ fn check_times(times: &[Nanos]) -> Result<()> {
         "a time is not positive, or is absurdly large"
     );
     Ok(())
-}
-
-/// Replaces `path` in one step, creating its folder.
-pub fn write_atomically(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let write = || {
-        // A device, a pipe or a link is the user's to keep: write through it.
-        if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
-            return anyhow::Ok(std::fs::write(path, &content)?);
-        }
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        std::fs::create_dir_all(folder)?;
-        let mut file =
-            tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-        file.write_all(content.as_ref())?;
-        file.as_file().sync_all()?;
-        file.persist(path)?;
-        Ok(())
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -16,7 +16,8 @@ pub mod terminal;
 pub use document::{Block, Table};
 
 use crate::console::tell;
-use crate::record::{ProblemRun, Record, write_atomically};
+use crate::files::write_atomically;
+use crate::record::{ProblemRun, Record};
 use anyhow::{Context, Result};
 use std::path::Path;
 
