@@ -271,24 +271,14 @@ impl<M: Meter> Search<'_, M> {
         let (generator_cost, cost) =
             Nanos::median(theirs).zip(Nanos::median(ours)).context("no pair was timed")?;
         let gain = Ratio::of_pairs(ours, theirs).map_or(Gain::Rough(cost.0 / generator_cost.0), Gain::Paired);
-        if matches!(gain, Gain::Paired(ratio) if ratio.estimate < 1.0) {
+        let (cost, gain) = if matches!(gain, Gain::Paired(ratio) if ratio.estimate < 1.0) {
             self.meter.crowned(&rival.case, 1.0)?;
-            *catch = Catch {
-                steps: catch.steps,
-                generator,
-                generator_cost: generator_cost.0,
-                cost: generator_cost.0,
-                gain: None,
-            };
-            return Ok(());
-        }
-        *catch = Catch {
-            steps: catch.steps,
-            generator,
-            generator_cost: generator_cost.0,
-            cost: cost.0,
-            gain: Some(gain),
+            (generator_cost, None)
+        } else {
+            (cost, Some(gain))
         };
+        *catch =
+            Catch { steps: catch.steps, generator, generator_cost: generator_cost.0, cost: cost.0, gain };
         Ok(())
     }
 }
