@@ -65,7 +65,7 @@ impl Ratio {
         Self::of(over.iter().zip(under).map(|(over, under)| over.0 / under.0))
     }
 
-    pub fn inverse(self) -> Self {
+    fn inverse(self) -> Self {
         Self { estimate: 1.0 / self.estimate, low: 1.0 / self.high, high: 1.0 / self.low }
     }
 
