@@ -2,7 +2,7 @@
 
 use crate::console::excerpt;
 use crate::units::grouped;
-use crate::variants::digits;
+use crate::variants::common::digits;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::io::{self, Read};
 use std::num::IntErrorKind;

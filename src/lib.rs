@@ -11,7 +11,6 @@
 mod analysis;
 mod cli;
 mod console;
-mod export;
 mod files;
 mod games;
 mod hunt;
@@ -27,6 +26,7 @@ mod report;
 mod rng;
 mod stats;
 mod stress;
+mod tools;
 mod units;
 #[clippy::msrv = "1.82"]
 #[path = "../variants/mod.rs"]
@@ -38,8 +38,8 @@ pub use input::{InputError, Reader};
 pub use lab::Lab;
 pub use problem::{Generator, Problem, Spec, Variant};
 pub use rng::Rng;
-pub use variants::about::{About, Complexity};
-pub use variants::solver::Solver;
+pub use variants::common::about::{About, Complexity};
+pub use variants::common::solver::Solver;
 
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]

@@ -4,7 +4,7 @@ use crate::Rng;
 use crate::console::excerpt;
 use crate::problem::{AnyProblem, AnyVariant, Case};
 use crate::record::{Failure, Verdict};
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use crate::worker::{self, Job};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};

@@ -1,22 +1,12 @@
-//! The contenders, and the parts that the two games share.
+//! The contenders. `README.md` has their family tree, and an index of their parts.
 //!
-//! Everything below pastes into a judge: one thread, `std` only, editions 2021 and 2024. A file
-//! names the others as `super::FILE`, which is how `constlab export` finds what it needs.
+//! Everything below pastes into a judge: one thread, `std` only, editions 2021 and 2024, and
+//! nothing from `src/`.
 // Indices are positions in the game, as in the docs.
 #![allow(clippy::needless_range_loop)]
 
-pub mod about;
-mod bitset;
-mod calendar;
-pub mod cpu;
-pub mod digits;
-#[cfg(test)]
-pub mod judge;
-mod lanes;
-pub mod memory;
-pub mod solver;
+pub mod common;
 pub mod split;
+#[cfg(test)]
+mod tests;
 pub mod token;
-
-#[clippy::msrv = "1.89"]
-mod x86;

@@ -2,7 +2,7 @@
 
 use super::{Status, print};
 use crate::Lab;
-use crate::export::export;
+use crate::tools::export::export;
 use anyhow::Result;
 
 #[derive(clap::Args)]

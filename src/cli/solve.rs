@@ -2,7 +2,7 @@
 
 use super::{Status, print};
 use crate::Lab;
-use crate::variants::memory;
+use crate::variants::common::memory;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::PathBuf;

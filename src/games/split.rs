@@ -2,7 +2,7 @@
 
 use super::array::{self, JUDGE_MOST};
 use super::{mutations, split_generators};
-use crate::variants::split::{self, outcome::Outcome};
+use crate::variants::split::{self, Outcome};
 use crate::{Generator, InputError, Problem, Reader, Rng, Spec, Variant};
 use std::time::Duration;
 
@@ -37,7 +37,9 @@ impl Problem for Split {
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        split::variants()
+        let mut variants = Vec::new();
+        split::each_variant(&mut variants);
+        variants
     }
 
     fn generators() -> Vec<Generator<Self>> {

@@ -3,7 +3,7 @@
 use super::{Split, Token};
 use crate::problem::{AnyProblem, AnyVariant, Case};
 use crate::record::digest;
-use crate::variants::{digits, judge};
+use crate::variants::common::{digits, judge};
 use crate::{Lab, Rng, verify};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -38,7 +38,7 @@ fn assert_agreement(problem: &AnyProblem, witness: &str, variants: &[&str], case
                 (problem.size)(case)
             );
             limit.set_limit();
-            if crate::variants::cpu::VectorPath::take_last_used().is_none() {
+            if crate::variants::common::cpu::VectorPath::take_last_used().is_none() {
                 break;
             }
         }

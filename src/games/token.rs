@@ -2,7 +2,7 @@
 
 use super::array::{self, JUDGE_MOST};
 use super::{mutations, token_generators};
-use crate::variants::token::{self, winner::Winner};
+use crate::variants::token::{self, Winner};
 use crate::{Generator, InputError, Problem, Reader, Rng, Spec, Variant};
 use std::time::Duration;
 
@@ -23,7 +23,9 @@ impl Problem for Token {
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        token::variants()
+        let mut variants = Vec::new();
+        token::each_variant(&mut variants);
+        variants
     }
 
     fn generators() -> Vec<Generator<Self>> {

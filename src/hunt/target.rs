@@ -9,7 +9,7 @@ use crate::process::Limits;
 use crate::program::{Checker, Program, TestFile, TestFolder};
 use crate::record::Failure;
 use crate::units::{Bytes, Nanos, events, times};
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use crate::verify;
 use crate::worker::{self, CountedCalls, Probe, Source};
 use anyhow::Result;

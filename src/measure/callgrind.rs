@@ -6,7 +6,7 @@ use super::machine::{Recorder, first_line};
 use crate::console::tell;
 use crate::process::{self, Limits};
 use crate::record::Counts;
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use crate::worker::{self, CountedCalls, ENTRY_POINT, SIMULATED_CACHE_BYTES, Ticket};
 use anyhow::{Context, Result, ensure};
 use std::collections::HashMap;

@@ -5,7 +5,7 @@ use super::machine::cores;
 use super::{Bench, Session};
 use crate::console::tell;
 use crate::process::interrupt;
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use crate::worker::CountedCalls;
 use anyhow::Result;
 use std::sync::Mutex;

@@ -1,7 +1,7 @@
 //! Where and how a run was made.
 
 use crate::record::{FORMAT, Kind, Machine, ProblemRun, Record};
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use std::process::Command;
 use std::time::{Instant, SystemTime};
 

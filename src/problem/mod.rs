@@ -9,8 +9,8 @@ pub(crate) use any::{AnyProblem, Case};
 pub(crate) use generator::AnyGenerator;
 pub use generator::Generator;
 pub use spec::Spec;
+pub(crate) use variant::AnyVariant;
 pub use variant::Variant;
-pub(crate) use variant::{AnyVariant, registry};
 
 use crate::{InputError, Reader, Rng};
 use anyhow::{Context, Result};

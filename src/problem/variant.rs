@@ -2,6 +2,7 @@
 
 use super::{Case, Problem};
 use crate::units::Bytes;
+use crate::variants::common::registry::Visitor;
 use crate::worker::heap;
 use crate::{About, Solver};
 use std::borrow::Borrow;
@@ -83,14 +84,12 @@ impl AnyVariant {
     }
 }
 
-/// Declares each variant's module and lists it, so that a variant takes one line.
-macro_rules! registry {
-    (answer: $answer:ty; $($module:ident::$solver:ident,)*) => {
-        $(mod $module;)*
-
-        pub fn variants<P: crate::Problem<Case = Vec<u32>, Answer = $answer>>() -> Vec<crate::Variant<P>> {
-            vec![$(crate::Variant::of::<$module::$solver>().defined_in(stringify!($module), stringify!($solver))),*]
-        }
-    };
+impl<P: Problem<Case = Vec<u32>>> Visitor<P::Answer> for Vec<Variant<P>> {
+    fn visit<S: Solver<Case = [u32], Answer = P::Answer>>(
+        &mut self,
+        module: &'static str,
+        solver: &'static str,
+    ) {
+        self.push(Variant::of::<S>().defined_in(module, solver));
+    }
 }
-pub(crate) use registry;

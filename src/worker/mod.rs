@@ -16,7 +16,7 @@ use crate::Lab;
 use crate::problem::{AnyProblem, Case};
 use crate::process::{self, Finished, Limits};
 use crate::record::{Failure, Verdict};
-use crate::variants::cpu::VectorPath;
+use crate::variants::common::cpu::VectorPath;
 use crate::verify::Suite;
 use anyhow::{Result, bail};
 use serde::de::DeserializeOwned;

@@ -13,6 +13,7 @@ fn every_export_builds_in_both_editions_and_agrees() {
         let source = desk.run(&format!("export {problem} --variant {variant}")).expect(0).out;
         assert!(source.len() < 64_000 && source.contains("// Needs Rust 1."), "{variant}");
         desk.write("main.rs", source);
+        assert_eq!(unused_items(&desk), [""; 0], "{variant}");
         for flags in [&["--edition=2024", "--emit=metadata"][..], &["--edition=2021", "-O"]] {
             let built = Ran::of(
                 Command::new("rustc")
@@ -30,4 +31,14 @@ fn every_export_builds_in_both_editions_and_agrees() {
                 .out;
         assert_eq!(answers, desk.run(&format!("solve {problem} {problem}")).expect(0).out, "{variant}");
     }
+}
+
+/// What the compiler finds unused in `main.rs`, apart from the members of types and traits that are used.
+fn unused_items(desk: &Desk) -> Vec<String> {
+    let mut rustc = Command::new("rustc");
+    rustc.args(["--edition=2024", "--emit=metadata", "--force-warn=dead_code", "--error-format=short"]);
+    let warnings = Ran::of(rustc.arg(desk.path("main.rs")).arg("--out-dir").arg(desk.path(""))).expect(0).err;
+    let kinds = ["function", "struct", "enum", "trait", "constant", "type alias", "static"];
+    let is_item = |line: &&str| kinds.iter().any(|kind| line.contains(&format!("warning: {kind} `")));
+    warnings.lines().filter(is_item).map(str::to_owned).collect()
 }

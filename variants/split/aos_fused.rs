@@ -1,11 +1,11 @@
 //! A signed score orders wins and losses together, which halves the deques.
 
-use super::about::{About, Complexity};
-use super::by_length;
-use super::deques::FusedDeque;
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::tables::{ArrayOfStructs, MAX_N};
+use super::parts::deques::FusedDeque;
+use super::parts::fill_by_length;
+use super::parts::outcome::Outcome;
+use super::parts::tables::{ArrayOfStructs, MAX_N};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct AosFused;
 
@@ -21,6 +21,6 @@ impl Solver for AosFused {
     .parent("published", "one fused deque a line for two");
 
     fn solve(values: &[u32]) -> Outcome {
-        by_length::solve::<ArrayOfStructs, FusedDeque>(values)
+        fill_by_length::solve::<ArrayOfStructs, FusedDeque>(values)
     }
 }

@@ -1,12 +1,12 @@
 //! The fastest `split` solver for the size and the CPU.
 
-use super::about::{About, Complexity};
-use super::cpu::VectorPath;
 use super::cubic::Cubic;
-use super::outcome::Outcome;
-use super::solver::Solver;
+use super::parts::outcome::Outcome;
 use super::sparse_band::SparseBand;
 use super::sparse_wide::SparseWide;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::cpu::VectorPath;
+use crate::variants::common::solver::Solver;
 
 /// Up to here the recurrence's two allocations beat the sparse algorithm's dozen.
 /// `constlab scale` checks this switch point and the next.

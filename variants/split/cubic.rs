@@ -1,9 +1,9 @@
 //! The recurrence as it stands: every state reads all of its children.
 
-use super::about::{About, Complexity};
-use super::outcome::Outcome;
-use super::search::{advance_mid, prefix_sums};
-use super::solver::Solver;
+use super::parts::outcome::Outcome;
+use super::parts::prefix_sums::{advance_mid, prefix_sums};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct Cubic;
 

@@ -1,27 +1,11 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
-mod agenda;
-mod band;
-mod buckets;
-mod by_length;
-mod columns;
-mod deques;
-mod heads;
-mod losing;
-pub mod outcome;
-mod ranks;
-mod rows;
-mod search;
-mod sparse;
-mod tables;
-#[cfg(test)]
-mod tests;
-mod tree;
+mod parts;
 
-use super::{about, bitset, calendar, cpu, lanes, memory, solver};
+pub use parts::outcome::Outcome;
 
-crate::problem::registry! {
-    answer: outcome::Outcome;
+crate::variants::common::registry::registry! {
+    answer: Outcome;
     cubic::Cubic,
     published::Published,
     soa_four::SoaFour,

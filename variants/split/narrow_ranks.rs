@@ -1,10 +1,10 @@
 //! Ranks halve the deques, at the price of a sort. A signed score leaves 15 bits for the rank.
 
-use super::about::{About, Complexity};
-use super::outcome::Outcome;
-use super::ranks::Ranks;
-use super::rows;
-use super::solver::Solver;
+use super::parts::fill_without_tables;
+use super::parts::outcome::Outcome;
+use super::parts::ranks::Ranks;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct NarrowRanks;
 
@@ -21,6 +21,6 @@ impl Solver for NarrowRanks {
 
     fn solve(values: &[u32]) -> Outcome {
         let ranks = Ranks::new(values);
-        ranks.restore(rows::solve::<i32>(values, &ranks.of_position))
+        ranks.restore(fill_without_tables::solve::<i32>(values, &ranks.of_position))
     }
 }

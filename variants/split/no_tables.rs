@@ -1,9 +1,9 @@
 //! In row order each table entry is read right after it is made, so neither table is needed.
 
-use super::about::{About, Complexity};
-use super::outcome::Outcome;
-use super::rows;
-use super::solver::Solver;
+use super::parts::fill_without_tables;
+use super::parts::outcome::Outcome;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct NoTables;
 
@@ -19,6 +19,6 @@ impl Solver for NoTables {
     .parent("row-order", "drop both tables");
 
     fn solve(values: &[u32]) -> Outcome {
-        rows::solve::<i64>(values, values)
+        fill_without_tables::solve::<i64>(values, values)
     }
 }

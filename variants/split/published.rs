@@ -1,11 +1,11 @@
 //! The design of the published solution. Split points move one way, so both windows slide.
 
-use super::about::{About, Complexity};
-use super::by_length;
-use super::deques::FourDeques;
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::tables::{ArrayOfStructs, MAX_N};
+use super::parts::deques::FourDeques;
+use super::parts::fill_by_length;
+use super::parts::outcome::Outcome;
+use super::parts::tables::{ArrayOfStructs, MAX_N};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct Published;
 
@@ -21,6 +21,6 @@ impl Solver for Published {
     .parent("cubic", "monotonic deques slide the windows");
 
     fn solve(values: &[u32]) -> Outcome {
-        by_length::solve::<ArrayOfStructs, FourDeques>(values)
+        fill_by_length::solve::<ArrayOfStructs, FourDeques>(values)
     }
 }

@@ -1,10 +1,10 @@
 //! Filling by length walks the tables diagonally, a page a step. Filling by row walks them in order.
 
-use super::about::{About, Complexity};
-use super::deques::{FusedDeque, Window};
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::tables::{MAX_N, StructOfArrays, Tables};
+use super::parts::deques::{FusedDeque, Window};
+use super::parts::outcome::Outcome;
+use super::parts::tables::{MAX_N, StructOfArrays, Tables};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct RowOrder;
 

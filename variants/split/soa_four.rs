@@ -1,11 +1,11 @@
 //! Five bytes a state instead of eight, but two cache lines to a look-up instead of one.
 
-use super::about::{About, Complexity};
-use super::by_length;
-use super::deques::FourDeques;
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::tables::{MAX_N, StructOfArrays};
+use super::parts::deques::FourDeques;
+use super::parts::fill_by_length;
+use super::parts::outcome::Outcome;
+use super::parts::tables::{MAX_N, StructOfArrays};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct SoaFour;
 
@@ -21,6 +21,6 @@ impl Solver for SoaFour {
     .parent("published", "struct of arrays for array of structs");
 
     fn solve(values: &[u32]) -> Outcome {
-        by_length::solve::<StructOfArrays, FourDeques>(values)
+        fill_by_length::solve::<StructOfArrays, FourDeques>(values)
     }
 }

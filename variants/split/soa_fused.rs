@@ -1,11 +1,11 @@
 //! Both changes to the published design at once, to show whether they interact.
 
-use super::about::{About, Complexity};
-use super::by_length;
-use super::deques::FusedDeque;
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::tables::{MAX_N, StructOfArrays};
+use super::parts::deques::FusedDeque;
+use super::parts::fill_by_length;
+use super::parts::outcome::Outcome;
+use super::parts::tables::{MAX_N, StructOfArrays};
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct SoaFused;
 
@@ -21,6 +21,6 @@ impl Solver for SoaFused {
     .parent("aos-fused", "struct of arrays for array of structs");
 
     fn solve(values: &[u32]) -> Outcome {
-        by_length::solve::<StructOfArrays, FusedDeque>(values)
+        fill_by_length::solve::<StructOfArrays, FusedDeque>(values)
     }
 }

@@ -1,17 +1,17 @@
 //! The dense recurrence where it is cheapest, for short states, and the sparse one beyond.
 
-use super::about::{About, Complexity};
-use super::band::{self, Band};
-use super::buckets::BucketSearch;
-use super::columns::Blocks;
-use super::cpu::{self, Kernel};
-use super::lanes::{Lanes, ShortLanes};
-use super::losing::Narrow;
-use super::outcome::Outcome;
-use super::ranks::Ranks;
-use super::solver::Solver;
-use super::sparse;
+use super::parts::bucket_search::BucketSearch;
+use super::parts::dense_band::{self, Band};
+use super::parts::losing_elements;
+use super::parts::losing_states::Narrow;
+use super::parts::outcome::Outcome;
+use super::parts::ranks::Ranks;
+use super::parts::vector_columns::Blocks;
 use super::sparse_buckets::SparseBuckets;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::cpu::{self, Kernel};
+use crate::variants::common::lanes::{Lanes, ShortLanes};
+use crate::variants::common::solver::Solver;
 
 pub struct SparseBand;
 
@@ -23,12 +23,16 @@ impl Solver for SparseBand {
         "Short states by the recurrence in vector lanes, and the rest as before",
         Complexity::QUADRATIC,
     )
-    .max_n(band::MAX_N)
+    .max_n(dense_band::MAX_N)
     .parent("sparse-buckets", "a dense band for the short states");
 
     fn solve(values: &[u32]) -> Outcome {
         // The start must lie outside the band.
-        if values.len() <= band::WIDTH { SparseBuckets::solve(values) } else { cpu::dispatch(Banded(values)) }
+        if values.len() <= dense_band::WIDTH {
+            SparseBuckets::solve(values)
+        } else {
+            cpu::dispatch(Banded(values))
+        }
     }
 }
 
@@ -41,6 +45,6 @@ impl Kernel for Banded<'_> {
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
         let ranks = Ranks::new(self.0);
         let band = Band::new::<V16>(self.0, &ranks.of_position);
-        ranks.restore(sparse::solve::<BucketSearch, Narrow, 1, u16, Blocks<V16>>(self.0, &band))
+        ranks.restore(losing_elements::solve::<BucketSearch, Narrow, 1, u16, Blocks<V16>>(self.0, &band))
     }
 }

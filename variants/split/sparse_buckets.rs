@@ -1,10 +1,10 @@
 //! Once the sweep is cheap, pass 1's three binary searches a state are a large part of the time.
 
-use super::about::{About, Complexity};
-use super::buckets::BucketSearch;
-use super::columns;
-use super::outcome::Outcome;
-use super::solver::Solver;
+use super::parts::bucket_search::BucketSearch;
+use super::parts::outcome::Outcome;
+use super::parts::vector_columns;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct SparseBuckets;
 
@@ -20,6 +20,6 @@ impl Solver for SparseBuckets {
     .parent("sparse-vector", "bucket table for binary search");
 
     fn solve(values: &[u32]) -> Outcome {
-        columns::solve::<BucketSearch>(values)
+        vector_columns::solve::<BucketSearch>(values)
     }
 }

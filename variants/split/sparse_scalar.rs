@@ -1,12 +1,12 @@
 //! The sparse algorithm in plain loops, with whatever the compiler makes of them for any x86-64.
 
-use super::about::{About, Complexity};
-use super::heads::Singles;
-use super::losing::Wide;
-use super::outcome::Outcome;
-use super::search::BinarySearch;
-use super::solver::Solver;
-use super::sparse::{self, Columns, Stretch};
+use super::parts::band_heads::Singles;
+use super::parts::losing_elements::{self, Columns, Stretch};
+use super::parts::losing_states::Wide;
+use super::parts::outcome::Outcome;
+use super::parts::prefix_sums::BinarySearch;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct SparseScalar;
 
@@ -22,7 +22,7 @@ impl Solver for SparseScalar {
     .parent("no-tables", "visit only the losing states");
 
     fn solve(values: &[u32]) -> Outcome {
-        sparse::solve::<BinarySearch, Wide, 1, u32, Plain>(values, &Singles(values))
+        losing_elements::solve::<BinarySearch, Wide, 1, u32, Plain>(values, &Singles(values))
     }
 }
 

@@ -1,14 +1,14 @@
 //! The sparse algorithm in tree form, which leaves no quadratic term.
 
-use super::about::{About, Complexity};
-use super::heads::Singles;
-use super::lanes::Portable;
-use super::losing::Wide;
-use super::outcome::Outcome;
-use super::search::BinarySearch;
-use super::solver::Solver;
-use super::sparse;
-use super::tree::Tree;
+use super::parts::band_heads::Singles;
+use super::parts::losing_elements;
+use super::parts::losing_states::Wide;
+use super::parts::outcome::Outcome;
+use super::parts::prefix_sums::BinarySearch;
+use super::parts::tree_columns::Tree;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::lanes::Portable;
+use crate::variants::common::solver::Solver;
 
 pub struct SparseTree;
 
@@ -20,9 +20,9 @@ impl Solver for SparseTree {
         "Visits only losing states, with binary trees over the columns",
         Complexity::new("O(n log S log n)", 1.0),
     )
-    .parent("sparse-scalar", "binary trees for the row sweep");
+    .parent("sparse-scalar", "three changes: binary trees, a layered bitset, prefetching");
 
     fn solve(values: &[u32]) -> Outcome {
-        sparse::solve::<BinarySearch, Wide, 3, u32, Tree<Portable<u32, 2>>>(values, &Singles(values))
+        losing_elements::solve::<BinarySearch, Wide, 3, u32, Tree<Portable<u32, 2>>>(values, &Singles(values))
     }
 }

@@ -1,10 +1,10 @@
 //! The sparse algorithm in vector form: AVX-512, AVX2 or portable, chosen at run time.
 
-use super::about::{About, Complexity};
-use super::columns;
-use super::outcome::Outcome;
-use super::search::BinarySearch;
-use super::solver::Solver;
+use super::parts::outcome::Outcome;
+use super::parts::prefix_sums::BinarySearch;
+use super::parts::vector_columns;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct SparseVector;
 
@@ -14,9 +14,9 @@ impl Solver for SparseVector {
     const ABOUT: About =
         About::new("sparse-vector", "Sweeps the rows as vectors of 16-bit ranks", Complexity::QUADRATIC)
             .max_n(200_000)
-            .parent("sparse-scalar", "sweep in vector lanes");
+            .parent("sparse-scalar", "three changes: vector lanes, 16-bit ranks, 8-byte states");
 
     fn solve(values: &[u32]) -> Outcome {
-        columns::solve::<BinarySearch>(values)
+        vector_columns::solve::<BinarySearch>(values)
     }
 }

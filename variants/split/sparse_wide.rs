@@ -1,15 +1,15 @@
 //! A tree with a register of children to a node is a quarter as deep, and no dearer a level.
 
-use super::about::{About, Complexity};
-use super::buckets::BucketSearch;
-use super::cpu::{self, Kernel};
-use super::heads::Singles;
-use super::lanes::{Lanes, ShortLanes};
-use super::losing::Wide;
-use super::outcome::Outcome;
-use super::solver::Solver;
-use super::sparse;
-use super::tree::Tree;
+use super::parts::band_heads::Singles;
+use super::parts::bucket_search::BucketSearch;
+use super::parts::losing_elements;
+use super::parts::losing_states::Wide;
+use super::parts::outcome::Outcome;
+use super::parts::tree_columns::Tree;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::cpu::{self, Kernel};
+use crate::variants::common::lanes::{Lanes, ShortLanes};
+use crate::variants::common::solver::Solver;
 
 pub struct SparseWide;
 
@@ -21,7 +21,7 @@ impl Solver for SparseWide {
         "Trees whose nodes are vectors, with the bucket table",
         Complexity::new("O(n log S log n)", 1.0),
     )
-    .parent("sparse-buckets", "wide trees for the row sweep");
+    .parent("sparse-tree", "two changes: vector nodes, the bucket table");
 
     fn solve(values: &[u32]) -> Outcome {
         cpu::dispatch(WideTree(values))
@@ -35,6 +35,6 @@ impl Kernel for WideTree<'_> {
 
     #[inline(always)]
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
-        sparse::solve::<BucketSearch, Wide, 3, u32, Tree<V32>>(self.0, &Singles(self.0))
+        losing_elements::solve::<BucketSearch, Wide, 3, u32, Tree<V32>>(self.0, &Singles(self.0))
     }
 }

@@ -1,11 +1,11 @@
 //! The fastest `token` solver for the size.
 
-use super::about::{About, Complexity};
-use super::reach::Reach;
-use super::solver::Solver;
-use super::weak::WeakStrengths;
+use super::parts::reach::Reach;
+use super::parts::weak_strengths::WeakStrengths;
+use super::parts::winner::Winner;
 use super::weak_word::WeakWord;
-use super::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 /// Fewer bits make a shorter chain of steps a cell, so they win wherever they are enough.
 type Tiny = WeakStrengths<4>;

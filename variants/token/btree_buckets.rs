@@ -1,12 +1,12 @@
 //! Lengths are small integers, so they can index lists instead of ordering a set.
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::lengths::LengthBuckets;
-use super::runs::{PlaceSet, Runs};
-use super::solver::Solver;
-use super::sweep;
-use super::winner::Winner;
+use super::parts::plain_sweep;
+use super::parts::run_finder::{PlaceSet, Runs};
+use super::parts::runs_by_length::LengthBuckets;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 
 pub struct BtreeBuckets;
 
@@ -21,6 +21,6 @@ impl Solver for BtreeBuckets {
     .parent("btree-linked", "buckets for the set by length");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<PlaceSet, LengthBuckets>, Calendar>(raises)
+        plain_sweep::solve::<Runs<PlaceSet, LengthBuckets>, Calendar>(raises)
     }
 }

@@ -1,12 +1,12 @@
 //! A strength waits for one wake-up at a time, so the lists need no allocation.
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::lengths::LengthSet;
-use super::runs::{PlaceSet, Runs};
-use super::solver::Solver;
-use super::sweep;
-use super::winner::Winner;
+use super::parts::plain_sweep;
+use super::parts::run_finder::{PlaceSet, Runs};
+use super::parts::runs_by_length::LengthSet;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 
 pub struct BtreeLinked;
 
@@ -18,6 +18,6 @@ impl Solver for BtreeLinked {
             .parent("published", "one linked array for a vector a cell");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<PlaceSet, LengthSet>, Calendar>(raises)
+        plain_sweep::solve::<Runs<PlaceSet, LengthSet>, Calendar>(raises)
     }
 }

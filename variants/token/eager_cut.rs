@@ -1,9 +1,9 @@
 //! A strength that loses as soon as it wakes need never be part of a filed run.
 
-use super::about::{About, Complexity};
-use super::fused;
-use super::solver::Solver;
-use super::winner::Winner;
+use super::parts::fused_sweep;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct EagerCut;
 
@@ -12,9 +12,9 @@ impl Solver for EagerCut {
     type Answer = Winner;
     const ABOUT: About =
         About::new("eager-cut", "Cuts what loses on waking, before it is filed", Complexity::N_LOG_N)
-            .parent("tags-reach", "cut before filing");
+            .parent("tags-reach", "two changes: cut before filing, build no run on a zero");
 
     fn solve(raises: &[u32]) -> Winner {
-        fused::solve::<false>(raises)
+        fused_sweep::solve::<false>(raises)
     }
 }

@@ -1,12 +1,12 @@
 //! A run lies between two blocked strengths of consecutive rank, which a Fenwick tree can find.
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::lengths::LengthBuckets;
-use super::runs::{Places, Runs};
-use super::solver::Solver;
-use super::sweep;
-use super::winner::Winner;
+use super::parts::plain_sweep;
+use super::parts::run_finder::{Places, Runs};
+use super::parts::runs_by_length::LengthBuckets;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 use std::ops::Range;
 
 pub struct Fenwick;
@@ -22,7 +22,7 @@ impl Solver for Fenwick {
     .parent("btree-buckets", "Fenwick tree for the set by place");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<BlockedCounts, LengthBuckets>, Calendar>(raises)
+        plain_sweep::solve::<Runs<BlockedCounts, LengthBuckets>, Calendar>(raises)
     }
 }
 

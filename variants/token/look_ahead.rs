@@ -1,9 +1,9 @@
 //! The raises are all known, and show which runs only a zero will ever cut.
 
-use super::about::{About, Complexity};
-use super::fused;
-use super::solver::Solver;
-use super::winner::Winner;
+use super::parts::fused_sweep;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct LookAhead;
 
@@ -18,6 +18,6 @@ impl Solver for LookAhead {
     .parent("eager-cut", "leave short runs unfiled");
 
     fn solve(raises: &[u32]) -> Winner {
-        fused::solve::<true>(raises)
+        fused_sweep::solve::<true>(raises)
     }
 }

@@ -1,24 +1,18 @@
 //! Solvers for `token`. Cells are numbered from 1, and `raises[i - 1]` belongs to cell `i`.
 
-mod fused;
-mod lengths;
-mod reach;
-mod runs;
-mod sweep;
-mod weak;
-pub mod winner;
+mod parts;
 
-use super::{about, bitset, calendar, solver};
+pub use parts::winner::Winner;
 
-crate::problem::registry! {
-    answer: winner::Winner;
+crate::variants::common::registry::registry! {
+    answer: Winner;
     table::Table,
     published::Published,
     btree_linked::BtreeLinked,
     segment_tree::SegmentTree,
     btree_buckets::BtreeBuckets,
     fenwick::Fenwick,
-    layered_bitset::LayeredBitset,
+    bitset::LayeredBitset,
     tags::Tags,
     tags_reach::TagsReach,
     eager_cut::EagerCut,

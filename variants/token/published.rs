@@ -1,11 +1,11 @@
 //! The design of the published solution: ordered sets of runs, by place and by length.
 
-use super::about::{About, Complexity};
-use super::lengths::LengthSet;
-use super::runs::{PlaceSet, Runs};
-use super::solver::Solver;
-use super::sweep::{self, VectorPerCell};
-use super::winner::Winner;
+use super::parts::plain_sweep::{self, VectorPerCell};
+use super::parts::run_finder::{PlaceSet, Runs};
+use super::parts::runs_by_length::LengthSet;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct Published;
 
@@ -20,6 +20,6 @@ impl Solver for Published {
     .parent("table", "visit only the losing states");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<PlaceSet, LengthSet>, VectorPerCell>(raises)
+        plain_sweep::solve::<Runs<PlaceSet, LengthSet>, VectorPerCell>(raises)
     }
 }

@@ -1,10 +1,10 @@
 //! One tree answers both questions: is any run too long, and where does it start?
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::solver::Solver;
-use super::sweep::{self, Finder};
-use super::winner::Winner;
+use super::parts::plain_sweep::{self, Finder};
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 use std::ops::Range;
 
 pub struct SegmentTree;
@@ -20,7 +20,7 @@ impl Solver for SegmentTree {
     .parent("btree-linked", "one segment tree for both sets");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<LongestRuns, Calendar>(raises)
+        plain_sweep::solve::<LongestRuns, Calendar>(raises)
     }
 }
 

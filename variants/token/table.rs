@@ -1,8 +1,8 @@
 //! The plain DP over (cell, strength), at O(1) a state.
 
-use super::about::{About, Complexity};
-use super::solver::Solver;
-use super::winner::Winner;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 pub struct Table;
 

@@ -1,13 +1,13 @@
 //! A freed strength can only touch a run at its end, so nothing need be searched.
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::lengths::LengthBuckets;
-use super::runs::{Places, Runs};
-use super::solver::Solver;
-use super::sweep;
-use super::winner::Winner;
-use std::ops::Range;
+use super::parts::boundary_tags::BoundaryTags;
+use super::parts::plain_sweep;
+use super::parts::run_finder::Runs;
+use super::parts::runs_by_length::LengthBuckets;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 
 pub struct Tags;
 
@@ -19,42 +19,6 @@ impl Solver for Tags {
             .parent("btree-buckets", "boundary tags for the set by place");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<BoundaryTags, LengthBuckets>, Calendar>(raises)
-    }
-}
-
-/// A run's length at both its ends, and 0 for a blocked strength. Insides of runs are never read.
-pub struct BoundaryTags(Vec<u32>);
-
-impl BoundaryTags {
-    #[inline]
-    fn tag(&mut self, run: &Range<usize>) {
-        self.0[run.start] = run.len() as u32;
-        self.0[run.end - 1] = run.len() as u32;
-    }
-}
-
-impl Places for BoundaryTags {
-    fn new(strongest: usize) -> Self {
-        Self(vec![0; strongest + 2])
-    }
-
-    #[inline]
-    fn free(&mut self, strength: usize) -> Range<usize> {
-        let run = strength - self.0[strength - 1] as usize..strength + 1 + self.0[strength + 1] as usize;
-        self.tag(&run);
-        run
-    }
-
-    #[inline]
-    fn block(&mut self, run: Range<usize>, kept: usize) {
-        // If nothing is kept, this writes zeros on two blocked strengths.
-        self.tag(&(kept..run.end));
-        self.0[run.start] = 0;
-        self.0[kept - 1] = 0;
-        // Most cuts are too short to be worth a call to memset.
-        if kept - run.start > 2 {
-            self.0[run.start..kept].fill(0);
-        }
+        plain_sweep::solve::<Runs<BoundaryTags, LengthBuckets>, Calendar>(raises)
     }
 }

@@ -1,14 +1,14 @@
 //! Small early raises keep most strengths out of play, and huge ones end the game.
 
-use super::about::{About, Complexity};
-use super::calendar::Calendar;
-use super::lengths::LengthBuckets;
-use super::reach::Reach;
-use super::runs::Runs;
-use super::solver::Solver;
-use super::sweep;
-use super::tags::BoundaryTags;
-use super::winner::Winner;
+use super::parts::boundary_tags::BoundaryTags;
+use super::parts::plain_sweep;
+use super::parts::reach::Reach;
+use super::parts::run_finder::Runs;
+use super::parts::runs_by_length::LengthBuckets;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 
 pub struct TagsReach;
 
@@ -24,7 +24,7 @@ impl Solver for TagsReach {
 
     fn solve(raises: &[u32]) -> Winner {
         let reach = Reach::new(raises);
-        sweep::solve_within::<Runs<BoundaryTags, LengthBuckets>, Calendar>(
+        plain_sweep::solve_within::<Runs<BoundaryTags, LengthBuckets>, Calendar>(
             reach.raises,
             reach.strongest(),
             reach.limits(),

@@ -1,11 +1,11 @@
 //! Bit operations where losing states are dense, for weak strengths, and the sweep beyond.
 
-use super::about::{About, Complexity};
-use super::fused;
-use super::reach::Reach;
-use super::solver::Solver;
-use super::weak::WeakStrengths;
-use super::winner::Winner;
+use super::parts::fused_sweep;
+use super::parts::reach::Reach;
+use super::parts::weak_strengths::WeakStrengths;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::solver::Solver;
 
 type Word = WeakStrengths<6>;
 
@@ -27,7 +27,7 @@ impl Solver for WeakWord {
             return Word::solve_alone(&reach);
         }
         let mut weak = Word::new();
-        fused::sweep::<true, { Word::LIMIT }>(&reach, |raise, free_above| weak.step(raise, free_above));
+        fused_sweep::sweep::<true, { Word::LIMIT }>(&reach, |raise, free_above| weak.step(raise, free_above));
         weak.winner()
     }
 }

@@ -4,9 +4,9 @@
 //! short. The sparse passes spend hundreds of instructions on each. Reading every child of every
 //! short state is cheaper, since it has no branch and fills every lane.
 
-use super::heads::{Head, Heads};
-use super::lanes::ShortLanes;
-use super::search::prefix_sums;
+use super::band_heads::{Head, Heads};
+use super::prefix_sums::prefix_sums;
+use crate::variants::common::lanes::ShortLanes;
 
 pub const WIDTH: usize = 16;
 /// A score is `WINS + rank` for a win, and the complement of that for a loss. So a state's score

@@ -1,6 +1,6 @@
 //! Where the sparse algorithm starts each row and column.
 
-use super::lanes::Element;
+use crate::variants::common::lanes::Element;
 
 /// The last losing state, within the band, of a row or a column.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 
 use super::deques::{Entry, MinDeque};
 use super::outcome::Outcome;
-use super::search::{advance_mid, prefix_sums};
+use super::prefix_sums::{advance_mid, prefix_sums};
 
 /// The cuts follow `values`; the outcome names one of `elements`, which are in the same order.
 pub fn solve<E: Entry + Default>(values: &[u32], elements: &[impl Copy + Into<u32>]) -> Outcome {

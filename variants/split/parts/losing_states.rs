@@ -5,11 +5,11 @@
 //! each row, from the last, the next losing state is the first column past the row's last cover
 //! that no lower row still covers.
 
-use super::agenda::Agenda;
-use super::bitset::Bitset;
-use super::heads::Heads;
-use super::memory;
-use super::search::Search;
+use super::band_heads::Heads;
+use super::prefix_sums::Search;
+use super::row_agenda::Agenda;
+use crate::variants::common::bitset::Bitset;
+use crate::variants::common::memory;
 
 /// A losing state; its row is implied by its place in the list.
 #[derive(Clone, Copy)]

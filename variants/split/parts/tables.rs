@@ -1,7 +1,7 @@
 //! The two n × n tables of the dense algorithm: outcomes, in either layout, and split points.
 
 use super::outcome::Outcome;
-use super::search::{advance_mid, prefix_sums};
+use super::prefix_sums::{advance_mid, prefix_sums};
 
 /// Both tables together take about 430 MB at this size.
 pub const MAX_N: usize = 6000;

@@ -1,13 +1,13 @@
 //! The ends of a run are the nearest set bits, and are nearly always in the same word.
 
-use super::about::{About, Complexity};
-use super::bitset::Bitset;
-use super::calendar::Calendar;
-use super::lengths::LengthBuckets;
-use super::runs::{Places, Runs};
-use super::solver::Solver;
-use super::sweep;
-use super::winner::Winner;
+use super::parts::plain_sweep;
+use super::parts::run_finder::{Places, Runs};
+use super::parts::runs_by_length::LengthBuckets;
+use super::parts::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::bitset::Bitset;
+use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
 use std::ops::Range;
 
 pub struct LayeredBitset;
@@ -23,7 +23,7 @@ impl Solver for LayeredBitset {
     .parent("btree-buckets", "layered bitset for the set by place");
 
     fn solve(raises: &[u32]) -> Winner {
-        sweep::solve::<Runs<Blocked, LengthBuckets>, Calendar>(raises)
+        plain_sweep::solve::<Runs<Blocked, LengthBuckets>, Calendar>(raises)
     }
 }
 

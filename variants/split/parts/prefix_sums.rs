@@ -1,6 +1,6 @@
 //! Prefix sums, and searching them.
 
-use super::memory;
+use crate::variants::common::memory;
 
 /// Room for the padding that users of the sums add, so that they need not move them.
 const SPARE: usize = 64;

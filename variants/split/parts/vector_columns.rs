@@ -1,13 +1,13 @@
 //! Pass 2 by sweeping each row a vector of columns at a time: O(n² / lanes), with a tiny constant.
 
-use super::cpu::{self, Kernel};
-use super::heads::Singles;
-use super::lanes::{Lanes, ShortLanes};
-use super::losing::{Narrow, Wide};
+use super::band_heads::Singles;
+use super::losing_elements::{self, Columns, Stretch};
+use super::losing_states::{Narrow, Wide};
 use super::outcome::Outcome;
+use super::prefix_sums::Search;
 use super::ranks::Ranks;
-use super::search::Search;
-use super::sparse::{self, Columns, Stretch};
+use crate::variants::common::cpu::{self, Kernel};
+use crate::variants::common::lanes::{Lanes, ShortLanes};
 use std::marker::PhantomData;
 
 /// Solves with 16-bit ranks where they fit, which doubles the lanes, and with values otherwise.
@@ -24,10 +24,13 @@ impl<S: Search> Kernel for Sweep<'_, S> {
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
         let values = self.0;
         if values.len() > usize::from(u16::MAX) {
-            return sparse::solve::<S, Wide, 1, u32, Blocks<V32>>(values, &Singles(values));
+            return losing_elements::solve::<S, Wide, 1, u32, Blocks<V32>>(values, &Singles(values));
         }
         let ranks = Ranks::new(values);
-        ranks.restore(sparse::solve::<S, Narrow, 1, u16, Blocks<V16>>(values, &Singles(&ranks.of_position)))
+        ranks.restore(losing_elements::solve::<S, Narrow, 1, u16, Blocks<V16>>(
+            values,
+            &Singles(&ranks.of_position),
+        ))
     }
 }
 

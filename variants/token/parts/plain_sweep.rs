@@ -4,8 +4,8 @@
 //! is a, all but the top a strengths of each maximal run of free ones lose. A strength that loses
 //! on cell i is blocked until it wakes on cell i - k - 1, so O(n log n) states lose in all.
 
-use super::calendar::Calendar;
 use super::winner::Winner;
+use crate::variants::common::calendar::Calendar;
 use std::ops::Range;
 
 /// The free strengths, as maximal runs.

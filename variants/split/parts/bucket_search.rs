@@ -5,8 +5,8 @@
 
 use std::cell::Cell;
 
-use super::memory;
-use super::search::{Search, prefix_sums};
+use super::prefix_sums::{Search, prefix_sums};
+use crate::variants::common::memory;
 
 /// Sums compared after a look-up.
 const PROBES: usize = 4;

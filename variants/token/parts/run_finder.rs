@@ -1,7 +1,7 @@
 //! A segment finder made of two indexes of the runs: one by place, and one by length.
 
-use super::lengths::Lengths;
-use super::sweep::Finder;
+use super::plain_sweep::Finder;
+use super::runs_by_length::Lengths;
 use std::collections::BTreeSet;
 use std::ops::Range;
 

@@ -38,20 +38,13 @@ fn advise_huge_pages(start: usize, bytes: usize) {
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages(_start: usize, _bytes: usize) {}
 
-/// Lets each case reuse the pages of the last one. By default glibc returns them to the kernel,
-/// and the next case pays a fault for each again.
+/// Lets each case reuse the pages of the last one. At first glibc returns them to the kernel, and
+/// the next case pays a fault for each again.
+///
+/// Once it has seen a large block freed, it keeps twice that much (see mallopt(3)). Setting its
+/// thresholds by hand would stop them from rising further, at the cost of variants that need more.
 pub fn keep_freed_pages() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    {
-        const M_TRIM_THRESHOLD: i32 = -1;
-        const M_MMAP_THRESHOLD: i32 = -3;
-        unsafe extern "C" {
-            // SAFETY: it checks its arguments, and only tunes the allocator.
-            safe fn mallopt(parameter: i32, value: i32) -> i32;
-        }
-        mallopt(M_TRIM_THRESHOLD, 2 * HUGE_PAGE_BYTES as i32);
-        mallopt(M_MMAP_THRESHOLD, (HUGE_PAGE_BYTES - PAGE_BYTES) as i32);
-    }
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(HUGE_PAGE_BYTES - 2 * PAGE_BYTES)));
 }
 
 /// Starts loading `items[index]` into the cache. Any index is allowed.

@@ -1,7 +1,7 @@
 //! A wrong search seldom changes the game's answer, so the buckets are checked by themselves.
 
-use super::buckets::BucketSearch;
-use super::search::Search;
+use super::bucket_search::BucketSearch;
+use super::prefix_sums::Search;
 use crate::Rng;
 
 #[test]

@@ -8,10 +8,10 @@
 //! - On a cell with no raise every free strength loses. A log of woken strengths finds them all.
 //! - Until the next such cell, a run no longer than every raise on the way cannot be cut.
 
-use super::calendar::Calendar;
-use super::lengths::{LengthBuckets, Lengths};
 use super::reach::Reach;
+use super::runs_by_length::{LengthBuckets, Lengths};
 use super::winner::Winner;
+use crate::variants::common::calendar::Calendar;
 use std::ops::Range;
 
 /// `LOOK_AHEAD` uses the third fact.

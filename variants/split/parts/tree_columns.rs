@@ -5,9 +5,9 @@
 //! `min(max(cover, x), max(cover, y)) = max(cover, min(x, y))`, so those row covers can wait in
 //! the tree until the cover changes or the window is read.
 
-use super::lanes::Lanes;
-use super::memory;
-use super::sparse::{Columns, Stretch};
+use super::losing_elements::{Columns, Stretch};
+use crate::variants::common::lanes::Lanes;
+use crate::variants::common::memory;
 
 /// The children of one node.
 #[derive(Clone, Copy)]

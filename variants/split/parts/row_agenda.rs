@@ -1,6 +1,6 @@
 //! The columns that wait for a row, in a sweep from the last row to the first.
 
-use super::calendar::Calendar;
+use crate::variants::common::calendar::Calendar;
 
 /// Few enough that what a block's columns touch is still in cache when their rows come.
 const BLOCK_ROWS: usize = 256;

@@ -1,17 +1,17 @@
 //! The sparse algorithm: only the O(n log S) losing states are visited, S being the total sum.
 //!
-//! Pass 1, in `losing`, finds them. Pass 2, here, finds their elements. A winning state has at
+//! Pass 1, in `losing_states`, finds them. Pass 2, here, finds their elements. A winning state has at
 //! most two losing children, its row cover and its column cover, and takes the larger element.
 //! A losing state takes the least over its row window and its column window. The column windows
 //! of one column never overlap, so one running minimum a column serves them all.
 
-use super::agenda::Agenda;
-use super::heads::Heads;
-use super::lanes::Element;
-use super::losing::{self, MOST_IN_A_ROW, Packed};
-use super::memory;
+use super::band_heads::Heads;
+use super::losing_states::{self, MOST_IN_A_ROW, Packed};
 use super::outcome::Outcome;
-use super::search::Search;
+use super::prefix_sums::Search;
+use super::row_agenda::Agenda;
+use crate::variants::common::lanes::Element;
+use crate::variants::common::memory;
 
 const PREFETCH_DISTANCE: usize = 16;
 
@@ -58,7 +58,7 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
     heads: &impl Heads<E>,
 ) -> Outcome {
     let n = values.len();
-    let states = losing::find::<S, P, LAYERS, E, _>(values, heads);
+    let states = losing_states::find::<S, P, LAYERS, E, _>(values, heads);
     let mut columns = C::new(n);
     let mut cover_ends = Agenda::new(n);
     let mut window_starts = Agenda::new(n);

@@ -1,0 +1,22 @@
+//! How a game hands its variants to the lab, without knowing the lab.
+
+use super::solver::Solver;
+
+/// Receives each variant of a game whose answer is `A`.
+pub trait Visitor<A> {
+    /// `S` is the type named `solver` in the game's file `module`.
+    fn visit<S: Solver<Case = [u32], Answer = A>>(&mut self, module: &'static str, solver: &'static str);
+}
+
+/// Declares each variant's module and lists it, so that a variant takes one line.
+macro_rules! registry {
+    (answer: $answer:ty; $($module:ident::$solver:ident,)*) => {
+        $(mod $module;)*
+
+        /// The plainest first, and `auto` last.
+        pub fn each_variant(visitor: &mut impl crate::variants::common::registry::Visitor<$answer>) {
+            $(visitor.visit::<$module::$solver>(stringify!($module), stringify!($solver));)*
+        }
+    };
+}
+pub(crate) use registry;
