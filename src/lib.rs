@@ -8,36 +8,31 @@
 //! (`harness = false`) that holds only `constlab::bench_main!(Lab::new().with::<Yours>());`.
 //! The crate in `examples/components` is a whole example.
 
-mod analysis;
+// Each of these uses only those after it, which tests/cli/layers.rs checks.
 mod cli;
-mod console;
-mod files;
-mod games;
-mod hunt;
-mod input;
-mod lab;
-mod measure;
-mod problem;
-mod process;
-mod program;
-mod race;
-mod record;
-mod report;
-mod rng;
-mod stats;
-mod stress;
+
 mod tools;
-mod units;
+
+mod report;
+
+mod engine;
+
+mod analysis;
+
+mod contender;
+
+mod problem;
+
+mod sys;
+
+mod model;
+
 #[clippy::msrv = "1.82"]
 #[path = "../variants/mod.rs"]
 mod variants;
-mod verify;
-mod worker;
 
-pub use input::{InputError, Reader};
-pub use lab::Lab;
-pub use problem::{Generator, Problem, Spec, Variant};
-pub use rng::Rng;
+pub use model::Rng;
+pub use problem::{Generator, InputError, Lab, Problem, Reader, Spec, Variant};
 pub use variants::common::about::{About, Complexity};
 pub use variants::common::solver::Solver;
 
@@ -45,8 +40,9 @@ pub use variants::common::solver::Solver;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::cli::{bench_main, cli_main};
-    pub use crate::measure::iai::add_pending_job;
-    pub use crate::worker::heap::CountingAllocator;
+    pub use crate::sys::cargo::BenchTarget;
+    pub use crate::sys::heap::CountingAllocator;
+    pub use crate::sys::iai::add_pending_job;
     pub use iai_callgrind;
 }
 
@@ -60,6 +56,41 @@ macro_rules! cli_main {
 
         fn main() -> ::std::process::ExitCode {
             $crate::__private::cli_main(&$lab)
+        }
+    };
+}
+
+/// Defines `main` for a bench target (`harness = false`) over the given [`Lab`], and
+/// installs the global allocator that measures peak memory.
+///
+/// `cargo bench [-- FILTER] [--quick]` then verifies, times, counts and ranks every variant, and
+/// writes `reports/latest/`.
+#[macro_export]
+macro_rules! bench_main {
+    ($lab:expr) => {
+        #[global_allocator]
+        static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
+
+        mod constlab_iai {
+            use $crate::__private::iai_callgrind::{binary_benchmark_group, main};
+
+            binary_benchmark_group!(
+                name = lab;
+                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_job(group)
+            );
+            main!(binary_benchmark_groups = lab);
+
+            pub fn benchmark() {
+                main();
+            }
+        }
+
+        fn main() -> ::std::process::ExitCode {
+            let target = $crate::__private::BenchTarget {
+                manifest_folder: env!("CARGO_MANIFEST_DIR"),
+                crate_name: env!("CARGO_CRATE_NAME"),
+            };
+            $crate::__private::bench_main(&$lab, target, constlab_iai::benchmark)
         }
     };
 }

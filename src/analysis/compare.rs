@@ -1,8 +1,10 @@
 //! What changed between two runs.
 
-use crate::record::{Board, Cell, ProblemRun, Record, SkipReason};
-use crate::stats::{geometric_mean, median, robust_deviation};
-use crate::units::{Nanos, percent, times};
+use super::{Estimate, Fit};
+use crate::model::average::{geometric_mean, median, robust_deviation};
+use crate::model::text::listed_briefly;
+use crate::model::units::{Nanos, percent, times};
+use crate::model::{Board, Machine, ProblemRun, Record, SkipReason};
 use std::collections::BTreeMap;
 
 /// A run has dozens of variants, and an alarm for any of them must stay rare.
@@ -25,14 +27,17 @@ pub struct Comparison {
     pub regressions: Vec<String>,
     pub improvements: Vec<String>,
     pub other: Vec<String>,
-    pub cells_compared: usize,
+    pub times_compared: usize,
     pub counts_compared: usize,
 }
 
-/// A contender's old and new cells on the inputs that two boards share.
+/// Old, then new.
+type Pair<'a> = (&'a Estimate<'a>, &'a Estimate<'a>);
+
+/// A contender's old and new figures on the inputs that two boards share.
 struct Matched<'a> {
     label: String,
-    cells: Vec<(&'a Cell, &'a Cell)>,
+    cells: Vec<Pair<'a>>,
 }
 
 pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison {
@@ -47,9 +52,16 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
     for (what, was, is) in settings.into_iter().filter(|(_, was, is)| was != is) {
         found.warnings.push(format!("the {what} differs: {was}, then {is}"));
     }
-    let same_cpu = was.cpu == is.cpu && was.vector_path == is.vector_path;
+    let is_unknown = was.cpu == Machine::UNKNOWN_CPU || is.cpu == Machine::UNKNOWN_CPU;
+    let same_cpu = !is_unknown && was.cpu == is.cpu && was.vector_path == is.vector_path;
     if !same_cpu {
-        found.warnings.push("times from different CPUs or vector paths are not compared".to_owned());
+        let which = if is_unknown { "an unknown CPU" } else { "different CPUs or vector paths" };
+        found.warnings.push(format!("times from {which} are not compared"));
+    }
+    for (_, which) in [(old, "old"), (new, "new")].iter().filter(|(run, _)| run.is_measured_the_older_way()) {
+        found
+            .warnings
+            .push(format!("the {which} run was measured the older way: in one layout, and not in rounds"));
     }
     for gone in old.problems.iter().filter(|run| problem(new, &run.name).is_none()) {
         found.other.push(format!("{}: removed", gone.name));
@@ -58,13 +70,15 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
         let nothing = ProblemRun::default();
         let before = problem(old, &run.name).unwrap_or(&nothing);
         found.compare_rosters(before, run);
-        let matched = found.match_cells(before, run);
+        let [old_fits, new_fits] =
+            [before, run].map(|run| run.boards.iter().map(Fit::of).collect::<Vec<_>>());
+        let matched = found.match_cells(&old_fits, run, &new_fits);
         found.compare_instructions(&matched, thresholds.instructions);
         if same_cpu {
             found.compare_times(&run.name, &matched, thresholds.time);
         }
     }
-    if found.counts_compared == 0 && found.cells_compared > 0 {
+    if found.counts_compared == 0 && found.times_compared > 0 {
         found
             .warnings
             .push("the runs share no instruction counts, so only large changes can be seen".to_owned());
@@ -77,6 +91,10 @@ fn problem<'a>(record: &'a Record, name: &str) -> Option<&'a ProblemRun> {
 }
 
 impl Comparison {
+    pub fn compared_nothing(&self) -> bool {
+        self.times_compared + self.counts_compared == 0
+    }
+
     fn compare_rosters(&mut self, old: &ProblemRun, new: &ProblemRun) {
         for gone in old.contenders.iter().filter(|contender| new.contender(&contender.name).is_none()) {
             self.other.push(format!("{}/{}: removed", new.name, gone.name));
@@ -96,14 +114,19 @@ impl Comparison {
         }
     }
 
-    fn match_cells<'a>(&mut self, old: &'a ProblemRun, new: &'a ProblemRun) -> Vec<Matched<'a>> {
+    fn match_cells<'a>(
+        &mut self,
+        old: &'a [Fit<'a>],
+        new: &ProblemRun,
+        fits: &'a [Fit<'a>],
+    ) -> Vec<Matched<'a>> {
         let old_inputs = old
-            .boards
             .iter()
-            .flat_map(|board| board.inputs.iter().map(move |input| (&input.digest, (board, &input.name))));
+            .flat_map(|fit| fit.board.inputs.iter().map(move |input| (&input.digest, (fit, &input.name))));
         let old_inputs: BTreeMap<_, _> = old_inputs.collect();
         let mut matched = Vec::new();
-        for board in &new.boards {
+        for fit in fits {
+            let board = fit.board;
             let unmatched: Vec<_> = board
                 .inputs
                 .iter()
@@ -115,7 +138,7 @@ impl Comparison {
                     "{} {}: not compared, since the old run lacks these inputs: {}",
                     new.name,
                     board.place(),
-                    unmatched.join(", ")
+                    listed_briefly(&unmatched)
                 ));
             }
             for name in new.sound().map(|contender| &contender.name) {
@@ -124,21 +147,20 @@ impl Comparison {
                     .inputs
                     .iter()
                     .filter_map(|input| {
-                        let (old_board, old_name) = old_inputs.get(&input.digest)?;
-                        Some((old_board.cell(name, old_name)?, &input.name))
+                        let (old_fit, old_name) = old_inputs.get(&input.digest)?;
+                        Some((old_fit.get(name, old_name)?, &input.name))
                     })
                     .collect();
                 self.compare_skip(
                     &label,
                     board,
                     name,
-                    old_cells.iter().map(|(cell, _)| cell.time().0).reduce(f64::max),
+                    old_cells.iter().map(|(old, _)| old.time.0).reduce(f64::max),
                 );
                 let cells: Vec<_> = old_cells
                     .into_iter()
-                    .filter_map(|(old, input)| Some((old, board.cell(name, input)?)))
+                    .filter_map(|(old, input)| Some((old, fit.get(name, input)?)))
                     .collect();
-                self.cells_compared += cells.len();
                 matched.extend((!cells.is_empty()).then_some(Matched { label, cells }));
             }
         }
@@ -160,10 +182,10 @@ impl Comparison {
     fn compare_instructions(&mut self, matched: &[Matched<'_>], threshold: f64) {
         for Matched { label, cells } in matched {
             let ratios = cells.iter().filter_map(|(old, new)| {
-                let (was, is) = (old.counts.as_ref()?, new.counts.as_ref()?);
+                let (was, is) = (old.cell.counts.as_ref()?, new.cell.counts.as_ref()?);
                 let other_paths =
                     was.vector_path.as_ref().zip(is.vector_path.as_ref()).is_some_and(|(was, is)| was != is);
-                (!other_paths).then(|| (is.instructions as f64 / was.instructions as f64, &new.input))
+                (!other_paths).then(|| (is.instructions as f64 / was.instructions as f64, &new.cell.input))
             });
             let mut ratios: Vec<_> = ratios.collect();
             ratios.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -183,16 +205,17 @@ impl Comparison {
     /// In logarithms. A change must show both in the raw times and beside the yardstick, and must
     /// pass the other contenders' drift, the threshold and the noise.
     fn compare_times(&mut self, problem: &str, matched: &[Matched<'_>], threshold: f64) {
-        let raw = |&(old, new): &(&Cell, &Cell)| (new.time().0 / old.time().0).ln();
-        let machine = |&(old, new): &(&Cell, &Cell)| {
-            Nanos::median(&new.yardstick)
-                .zip(Nanos::median(&old.yardstick))
+        let raw = |&(old, new): &Pair<'_>| (new.time.0 / old.time.0).ln();
+        let machine = |&(old, new): &Pair<'_>| {
+            Nanos::median(&new.cell.yardstick)
+                .zip(Nanos::median(&old.cell.yardstick))
                 .map_or(0.0, |(new, old)| (new.0 / old.0).ln())
         };
         let all = || matched.iter().flat_map(|one| &one.cells);
         let between_inputs: Vec<_> = all().map(raw).collect();
-        let within_cells = all().flat_map(|&(old, new)| [old, new]).filter_map(|cell| {
-            robust_deviation(&cell.times.iter().map(|time| time.0.ln()).collect::<Vec<_>>())
+        self.times_compared += between_inputs.len();
+        let within_cells = all().flat_map(|&(old, new)| [old, new]).filter_map(|one| {
+            robust_deviation(&one.cell.times.iter().map(|time| time.0.ln()).collect::<Vec<_>>())
         });
         let least_noise = median(within_cells).unwrap_or(0.0).max(LEAST_NOISE);
         if let Some(drift) =

@@ -1,13 +1,17 @@
 //! What a record shows. Everything here is a pure function of it.
 
 pub mod compare;
-pub mod effects;
+mod findings;
+mod fit;
 mod growth;
+mod head_to_head;
+mod older;
 mod ranking;
-mod referee;
-#[cfg(test)]
-mod tests;
+mod ratio;
 
-pub use growth::{exponent, lead_changes, leader, sweep_points};
-pub use ranking::{Standing, ranking, standings};
-pub use referee::{Referee, worst_case_ratio};
+pub use findings::Findings;
+pub use fit::{Estimate, Fit};
+pub use growth::Exponent;
+pub use head_to_head::{HeadToHead, Measure};
+pub use ranking::Standing;
+pub use ratio::Ratio;

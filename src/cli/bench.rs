@@ -1,13 +1,15 @@
 //! `cargo bench`.
 
-use super::Status;
-use super::rank::{RunOptions, rank};
-use crate::Lab;
-use crate::console::tell;
-use crate::measure::Request;
-use crate::measure::callgrind::Counter;
-use crate::measure::machine::{Recorder, checkout_commit};
-use anyhow::{Result, ensure};
+use super::compare::{self, ThresholdOptions};
+use super::rank::RunOptions;
+use super::{Status, print, print_blocks};
+use crate::problem::Lab;
+use crate::report::{comparison, terminal};
+use crate::sys::cargo::BenchTarget;
+use crate::sys::console::tell;
+use crate::tools::rank::Choice;
+use crate::tools::stored::{Baseline, compare_runs};
+use anyhow::Result;
 use clap::Parser;
 
 /// Check, time, count and rank every variant, and write a report.
@@ -17,11 +19,25 @@ struct Options {
     /// Keep what has any of these in its PROBLEM/VARIANT/GENERATOR
     #[arg(value_name = "FILTER")]
     filters: Vec<String>,
+    /// A filter must be a whole PROBLEM/VARIANT/GENERATOR
+    #[arg(long)]
+    exact: bool,
+    /// Print what would be measured, and stop
+    #[arg(long)]
+    list: bool,
     #[command(flatten)]
     run: RunOptions,
+    /// Also keep this run under a name, in reports/baselines
+    #[arg(long, value_name = "NAME")]
+    save_baseline: Option<String>,
+    /// Compare this run with the one of that name, and fail on a regression
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
 }
 
-pub fn run(lab: &Lab) -> Result<Status> {
+pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
     // Cargo passes this under `cargo bench`, and not under `cargo test --all-targets`.
     let (marks, arguments): (Vec<_>, Vec<_>) =
         std::env::args_os().partition(|argument| argument == "--bench");
@@ -30,32 +46,25 @@ pub fn run(lab: &Lab) -> Result<Status> {
         return Ok(Status::Fine);
     }
     let options = Options::parse_from(arguments);
-    let mut requests = Vec::new();
-    for problem in &lab.problems {
-        problem.check_registry()?;
-        let matches = |variant: &str, generator: &str| {
-            let id = format!("{}/{variant}/{generator}", problem.spec.name);
-            options.filters.is_empty() || options.filters.iter().any(|filter| id.contains(filter))
-        };
-        let (variants, generators) = (problem.variants.iter(), problem.generators.iter());
-        requests.push(Request {
-            problem,
-            variants: variants
-                .clone()
-                .filter(|variant| generators.clone().any(|generator| matches(variant.name(), generator.name)))
-                .collect(),
-            generators: generators
-                .clone()
-                .filter(|generator| variants.clone().any(|variant| matches(variant.name(), generator.name)))
-                .collect(),
-            files: Vec::new(),
-            n: None,
-            seed: options.run.seed,
-        });
+    lab.problems.iter().try_for_each(|problem| problem.check_registry())?;
+    let choice =
+        Choice { filters: options.filters, is_exact: options.exact, n: options.run.n, ..Choice::default() };
+    if options.list {
+        let ids = choice.requests(lab)?.into_iter().flat_map(|request| request.ids());
+        return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
     }
-    requests.retain(|request| !request.variants.is_empty());
-    ensure!(!requests.is_empty(), "no PROBLEM/VARIANT/GENERATOR contains {}", options.filters.join(" or "));
-    let mut recorder = Recorder::start();
-    recorder.commit = checkout_commit();
-    rank(&requests, &options.run, Counter::IaiCallgrind, recorder)
+    let old = options.baseline.map(|name| Baseline::named(&name)?.load()).transpose()?;
+    let new = options.save_baseline.map(|name| Baseline::named(&name)).transpose()?;
+
+    let measured = options.run.rank(lab, &choice, Some(target))?;
+    let saved = new.filter(|_| !measured.is_interrupted).map_or(Ok(()), |new| new.save(&measured.record));
+    let status = options.run.conclude(&measured).and_then(|status| saved.map(|()| status))?;
+    let Some(old) = old else { return Ok(status) };
+    let found = compare_runs(&old, &measured.record, options.thresholds.thresholds())?;
+    if options.run.json {
+        terminal::render(&comparison::blocks(&found)).lines().for_each(tell);
+    } else {
+        print("\n").and_then(|_| print_blocks(&comparison::blocks(&found)))?;
+    }
+    Ok(Status::finding_if(compare::status(&found)? == Status::Finding || status == Status::Finding))
 }

@@ -1,65 +1,58 @@
 //! `constlab calibrate`.
 
+use super::compare::share;
+use super::options::seconds;
 use super::{Status, print_blocks};
-use crate::Lab;
-use crate::console::stage;
-use crate::measure::calibrate::{BASE_CALLS, trial, with_other_cores_busy};
-use crate::problem::AnyProblem;
-use crate::report::{Block, Table};
-use crate::stats::{Ratio, median};
-use crate::units::times;
-use anyhow::{Context, Result};
+use crate::model::average::median;
+use crate::model::units::{Nanos, percent};
+use crate::problem::Lab;
+use crate::report::{Block, Entry, Table};
+use crate::tools::calibrate::{Request, Series, calibrate};
+use crate::tools::race::DEFAULT_BUDGET;
+use anyhow::Result;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Whose default variant is the workload [default: the first]
+    /// Whose default variant is the work [default: a chain of multiplications]
     problem: Option<String>,
+    /// How many races, on an idle machine and again on a busy one
     #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..=10_000))]
     trials: u64,
+    /// The budget of each race [default: 30]
+    #[arg(long, value_name = "S", value_parser = seconds)]
+    seconds: Option<Duration>,
+    /// How much more work the third program does. On the busy machine it is twice this
+    #[arg(long, value_name = "PERCENT", default_value = "1", value_parser = share)]
+    extra: f64,
 }
-
-type Experiment = (&'static str, u32, &'static str, fn(Ratio) -> bool);
-
-const EXPERIMENTS: [Experiment; 2] = [
-    ("identical code", BASE_CALLS, "tie", Ratio::is_tie),
-    ("5% more work", BASE_CALLS + BASE_CALLS / 20, "slower", Ratio::is_above_one),
-];
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
-    let problem =
-        *lab.problems_or_all(options.problem.as_deref())?.first().context("the lab has no problems")?;
-    let mut table = Table::new()
-        .texts(["Other cores", "Second side", "Right verdict"])
-        .figures(["Given", "Median ratio"]);
-    let idle = experiments(problem, "idle", options.trials, &mut table)?;
-    let busy = with_other_cores_busy(|| experiments(problem, "busy", options.trials, &mut table))?;
-    let verdict = if idle && busy {
-        "Every verdict was right at least 19 times in 20."
-    } else {
-        "Close results cannot be trusted on this machine now."
-    };
-    print_blocks(&[table.into_block(), Block::text(verdict)])?;
-    Ok(Status::finding_if(!(idle && busy)))
-}
-
-fn experiments(problem: &AnyProblem, load: &str, trials: u64, table: &mut Table) -> Result<bool> {
-    let mut holds = true;
-    for (name, calls, verdict, is_right) in EXPERIMENTS {
-        let bar = stage(format_args!("{name}, other cores {load}"), trials as usize);
-        let ratios: Vec<_> = bar
-            .wrap_iter(1..=trials)
-            .filter_map(|seed| trial(problem, calls, seed).transpose())
-            .collect::<Result<_>>()?;
-        let right = ratios.iter().filter(|&&ratio| is_right(ratio)).count() as u64;
-        holds &= 20 * right >= 19 * trials;
-        let typical = median(ratios.iter().map(|ratio| ratio.estimate)).map(times).unwrap_or_default();
+    let problem = options.problem.as_deref().map(|name| lab.problem(name)).transpose()?;
+    let (budget, extra) = (options.seconds.unwrap_or(DEFAULT_BUDGET), [options.extra, 2.0 * options.extra]);
+    let both = calibrate(&Request { problem, trials: options.trials, budget, extra })?;
+    let titles = ["Identical programs tie", "More work", "It ranks lower", "Median ratio", "A race took"];
+    let mut table = Table::new().texts(["Other cores"]).figures(titles);
+    for series in &both {
+        let of_all = |count: u64| Entry::from(format!("{count} of {}", options.trials));
+        let ratio = median(series.ratios.iter().copied()).map(Entry::times);
+        let load = if series.is_busy { "busy" } else { "idle" };
         table.push([
-            load.to_owned(),
-            name.to_owned(),
-            verdict.to_owned(),
-            format!("{right} of {trials}"),
-            typical,
+            load.into(),
+            of_all(series.ties),
+            percent(series.extra).into(),
+            of_all(series.found),
+            ratio.into(),
+            Nanos::from(series.time).into(),
         ]);
     }
-    Ok(holds)
+    let holds = both.iter().all(Series::holds);
+    let verdict = match holds {
+        true => {
+            "Identical programs tied at least 19 times in 20, and more work was found at least 18 times in 20."
+        }
+        false => "Gaps this small cannot be trusted on this machine now.",
+    };
+    print_blocks(&[table.into_block(), Block::text(verdict)])?;
+    Ok(Status::finding_if(!holds))
 }

@@ -1,10 +1,10 @@
 //! `constlab compare`.
 
 use super::{Status, print_blocks};
-use crate::analysis::compare::{Thresholds, compare};
-use crate::console::{counted, printable, tell};
-use crate::record::Record;
-use crate::report::Block;
+use crate::analysis::compare::{Comparison, Thresholds};
+use crate::report::{comparison, folder};
+use crate::sys::console::warn;
+use crate::tools::stored::compare_runs;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -14,6 +14,12 @@ pub struct Options {
     old: PathBuf,
     #[arg(value_name = "NEW.json")]
     new: PathBuf,
+    #[command(flatten)]
+    thresholds: ThresholdOptions,
+}
+
+#[derive(clap::Args)]
+pub struct ThresholdOptions {
     /// More instructions than this, on any input, are a regression
     #[arg(long, value_name = "PERCENT", default_value = "2", value_parser = share)]
     threshold: f64,
@@ -22,39 +28,30 @@ pub struct Options {
     time_threshold: f64,
 }
 
-fn share(text: &str) -> Result<f64> {
+pub fn share(text: &str) -> Result<f64> {
     let percent = text.trim_end_matches('%').parse().unwrap_or(f64::NAN);
     ensure!((0.0..f64::INFINITY).contains(&percent), "give a percentage that is not negative, such as 2.5");
     Ok(percent / 100.0)
 }
 
+impl ThresholdOptions {
+    pub fn thresholds(&self) -> Thresholds {
+        Thresholds { instructions: self.threshold, time: self.time_threshold }
+    }
+}
+
 pub fn run(options: &Options) -> Result<Status> {
-    let (old, new) = (Record::load(&options.old)?, Record::load(&options.new)?);
+    let (old, new) = (folder::load(&options.old)?, folder::load(&options.new)?);
+    let found = compare_runs(&old, &new, options.thresholds.thresholds())?;
+    print_blocks(&comparison::blocks(&found))?;
+    status(&found)
+}
+
+pub fn status(found: &Comparison) -> Result<Status> {
+    found.warnings.iter().for_each(warn);
     ensure!(
-        old.kind == new.kind,
-        "one record is of a race and the other of variants, so their figures do not compare"
+        !found.compared_nothing() || !found.regressions.is_empty(),
+        "nothing was compared: the runs share no time or count of the same contender on the same input"
     );
-    let mut found =
-        compare(&old, &new, Thresholds { instructions: options.threshold, time: options.time_threshold });
-    if found.cells_compared == 0 {
-        found.warnings.push("nothing was compared: the runs share no contender on the same input".to_owned());
-    }
-    found.warnings.iter().for_each(|warning| tell(printable(&format!("Warning: {warning}"))));
-    let regressions = found.regressions.len();
-    let mut blocks = Vec::new();
-    for (title, lines) in [
-        ("Regressions", found.regressions),
-        ("Improvements", found.improvements),
-        ("Other changes", found.other),
-    ] {
-        blocks.extend(Block::list(lines).into_iter().flat_map(|list| [Block::heading(2, title), list]));
-    }
-    blocks.push(Block::text(format!(
-        "{} in {} and {}.",
-        counted(regressions, "regression"),
-        counted(found.cells_compared, "time"),
-        counted(found.counts_compared, "instruction count")
-    )));
-    print_blocks(&blocks)?;
-    Ok(Status::finding_if(regressions > 0))
+    Ok(Status::finding_if(!found.regressions.is_empty()))
 }

@@ -1,7 +1,7 @@
 //! `constlab export`.
 
 use super::{Status, print};
-use crate::Lab;
+use crate::problem::Lab;
 use crate::tools::export::export;
 use anyhow::Result;
 

@@ -1,8 +1,9 @@
 //! `constlab gen`.
 
 use super::{Status, print};
-use crate::{Lab, Rng};
-use anyhow::{Result, ensure};
+use crate::problem::Lab;
+use crate::tools::generate::{Request, generate};
+use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -19,19 +20,10 @@ pub struct Options {
 }
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
-    let problem = lab.problem(&options.problem)?;
-    let generator = problem.generator(&options.generator)?;
-    let n = options.n.unwrap_or(problem.spec.usual_n);
-    problem.check_size(n, None)?;
-    let sizes = generator.sizes(&problem.spec, n);
-    let count = options.cases.map_or(sizes.len(), |cases| cases as usize);
-    let size = options.cases.and(options.n).unwrap_or(sizes[0]);
-    ensure!(problem.spec.counts_cases || count == 1, "a file of {} holds one case", problem.spec.name);
-
-    let mut rng = Rng::new(options.seed);
-    print(problem.header_text(count))?;
-    for _ in 0..count {
-        if !print((problem.case_text)(&generator.case(&mut rng, size)))? {
+    let cases = options.cases.map(|cases| cases as usize);
+    let request = Request { generator: &options.generator, n: options.n, seed: options.seed, cases };
+    for piece in generate(lab.problem(&options.problem)?, &request)? {
+        if !print(piece)? {
             break;
         }
     }

@@ -1,16 +1,14 @@
 //! `constlab hunt`.
 
+use super::options::{JudgingOptions, seconds};
 use super::{Status, print};
-use crate::Lab;
-use crate::console::{counted, printable, tell};
-use crate::files::write_atomically;
-use crate::hunt::target::{Finding, Objective, Subject, Target};
-use crate::hunt::{Catch, Gain, Plan, hunt};
-use crate::measure::machine::first_line;
-use crate::program::{self, LimitOptions, Toolchain};
-use crate::units::{grouped, times};
-use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use crate::model::text::{counted, printable};
+use crate::model::units::times;
+use crate::problem::Lab;
+use crate::tools::hunt::{Catch, Gain, Hunted, Objective, Plan, Quarry, Request, hunt};
+use anyhow::{Context, Result, bail};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use std::path::PathBuf;
 use std::time::Duration;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -18,15 +16,20 @@ const NO_TIME_LIMIT: Duration = Duration::from_secs(1 << 30);
 
 #[derive(clap::Args)]
 pub struct Options {
-    problem: String,
+    /// With --gen, it may be left out
+    #[arg(required_unless_present = "named_problem")]
+    problem: Option<String>,
+    /// The same as PROBLEM
+    #[arg(long = "problem", value_name = "PROBLEM")]
+    named_problem: Option<String>,
     /// Hunt a built-in variant
-    #[arg(long, value_name = "NAME", required_unless_present = "program", conflicts_with = "program")]
+    #[arg(long, value_name = "NAME", conflicts_with = "program")]
     variant: Option<String>,
     /// The size of the case [default: the usual size]
     #[arg(long)]
     n: Option<usize>,
     /// How long to take in all [default: 60, or no limit with --steps]
-    #[arg(long, value_name = "S", value_parser = program::seconds)]
+    #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// Stop after this many candidates. With an exact objective, a seed then repeats the search
     #[arg(long)]
@@ -34,7 +37,7 @@ pub struct Options {
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
     /// The cost to raise
-    #[arg(long, value_enum, default_value = "time")]
+    #[arg(long, default_value = "time", value_parser = objective())]
     objective: Objective,
     /// Only draw fresh inputs from the generators, to see what searching adds
     #[arg(long)]
@@ -43,80 +46,69 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
-    limits: LimitOptions,
-    #[command(flatten)]
-    toolchain: Toolchain,
+    judging: JudgingOptions,
     program: Option<String>,
 }
 
-pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
-    let problem = lab.problem(&options.problem)?;
-    let n = options.n.unwrap_or(problem.spec.usual_n);
-    let variant = problem.variant_or_default(options.variant.as_deref())?;
-    problem.check_size(n, Some(variant))?;
-    if !problem.spec.judge_n.contains(&n) {
-        tell(format_args!(
-            "Warning: the judge allows n from {} to {}",
-            problem.spec.judge_n.start(),
-            problem.spec.judge_n.end()
-        ));
-    }
-    ensure!(
-        options.objective != Objective::Instructions || first_line("valgrind", &["--version"]).is_some(),
-        "counting instructions needs Valgrind; install it, for instance with: sudo apt-get install valgrind"
-    );
-    let subject = match options.program.as_ref().map(|typed| options.toolchain.build(typed)).transpose()? {
-        Some(Err(failure)) => return print(format!("{failure}\n")).map(|_| Status::Finding),
-        Some(Ok(program)) => Subject::Program(program),
-        None => Subject::Variant(variant),
-    };
-    let time = options.seconds.unwrap_or(if options.steps.is_some() { NO_TIME_LIMIT } else { DEFAULT_TIME });
-    let plan = Plan { n, seed: options.seed, time, steps: options.steps, only_sample: options.only_sample };
-    let mut target =
-        Target::new(problem, subject, options.objective, options.limits.limits(Some(problem)), &options.out)?;
-    tell(format_args!(
-        "hunting at n = {}; the best input so far is always in {}",
-        grouped(n as u64),
-        options.out.display()
-    ));
-    match hunt(problem, &mut target, &plan).map_err(|error| error.downcast::<Finding>()) {
-        Ok(catch) => print(describe(&catch, options)).map(|_| Status::Fine),
-        Err(Ok(finding)) => save_finding(&finding, &options.out).map(|()| Status::Finding),
-        Err(Err(error)) => Err(error),
-    }
+fn objective() -> impl TypedValueParser<Value = Objective> {
+    PossibleValuesParser::new(["time", "instructions", "memory"]).map(|name| match &*name {
+        "time" => Objective::Time,
+        "instructions" => Objective::Instructions,
+        _ => Objective::Memory,
+    })
 }
 
-fn describe(catch: &Catch, options: &Options) -> String {
-    let verdict = match catch.gain {
-        None => "No gain: nothing beat that generator".to_owned(),
-        Some(Gain::Exact(gain)) => format!("Gain: {} exactly", times(gain)),
-        Some(Gain::Paired(gain)) if gain.is_above_one() => format!("Gain: {gain}, measured afresh in pairs"),
-        Some(Gain::Paired(gain)) => format!("No gain: {gain}, measured afresh in pairs"),
-        Some(Gain::Rough(gain)) => {
-            format!("Gain not confirmed: about {}, with no time for an interval", times(gain))
+pub fn run(lab: &Lab, options: Options) -> Result<Status> {
+    let mut task = options.judging.into_request(options.named_problem);
+    // The last word is the program, unless a variant is named.
+    let mut words: Vec<_> = options.problem.into_iter().chain(options.program).collect();
+    let quarry = match options.variant {
+        Some(name) => Quarry::Variant(name),
+        None if words.len() == 1 && task.problem.is_none() && task.generators.is_empty() => {
+            bail!("give a PROGRAM, or --variant")
+        }
+        None => Quarry::Program(words.pop().context("give a PROGRAM, or --variant")?),
+    };
+    task.problem = words.pop().or(task.problem);
+    let time = options.seconds.unwrap_or(if options.steps.is_some() { NO_TIME_LIMIT } else { DEFAULT_TIME });
+    let plan = Plan {
+        n: options.n,
+        seed: options.seed,
+        time,
+        steps: options.steps,
+        only_sample: options.only_sample,
+    };
+    let request = Request { task, quarry, objective: options.objective, plan, out: options.out };
+    let (lines, status) = match hunt(lab, &request)? {
+        Hunted::Caught(catch) => (describe(&catch, &request), Status::Fine),
+        Hunted::DidNotCompile(failure) => (vec![failure.to_string()], Status::Finding),
+        Hunted::Failed { failure, best } => {
+            let mut lines =
+                vec![failure.to_string(), format!("The input is saved as {}.", request.out.display())];
+            lines.extend(best.map(|best| format!("The costliest input before it is {}.", best.display())));
+            (lines, Status::Finding)
         }
     };
-    format!(
-        "Best generator: {}, {}\nBest input: {}, {}, after {}\n{verdict}.\n",
-        catch.generator,
-        options.objective.show(catch.generator_cost),
-        options.out.display(),
-        options.objective.show(catch.cost),
-        counted(catch.steps, "step"),
-    )
+    print(lines.iter().map(|line| printable(line) + "\n").collect::<String>()).map(|_| status)
 }
 
-/// The failing input takes the place of the best one, which moves aside.
-fn save_finding(finding: &Finding, out: &Path) -> Result<()> {
-    let mut text = format!("{}\nThe input is saved as {}.\n", printable(&finding.to_string()), out.display());
-    if out.is_file()
-        && let Ok(best) = std::fs::read_to_string(out)
-        && best != finding.input
-    {
-        let aside = out.with_added_extension("best");
-        write_atomically(&aside, best)?;
-        text += &format!("The costliest input before it is {}.\n", aside.display());
-    }
-    write_atomically(out, &finding.input)?;
-    print(text).map(drop)
+fn describe(catch: &Catch, request: &Request) -> Vec<String> {
+    let verdict = match catch.gain {
+        None => "No gain: nothing beat that generator.".to_owned(),
+        Some(Gain::Exact(gain)) => format!("Gain: {} exactly.", times(gain)),
+        Some(Gain::Measured(gain)) if gain.is_above_one() => format!("Gain: {gain}, measured afresh."),
+        Some(Gain::Measured(gain)) => format!("No gain: {gain}, measured afresh."),
+    };
+    let show = |cost| request.objective.show(cost);
+    let origin = if catch.origin.is_empty() { String::new() } else { format!(" ({})", catch.origin) };
+    vec![
+        format!("Best generator: {}, {}", catch.generator, show(catch.generator_cost)),
+        format!(
+            "Best input: {}{origin}, {}, after {}",
+            request.out.display(),
+            show(catch.cost),
+            counted(catch.steps, "step")
+        ),
+        verdict,
+    ]
 }

@@ -7,6 +7,7 @@ mod export;
 mod generate;
 mod hunt;
 mod list;
+mod options;
 mod race;
 mod rank;
 mod report;
@@ -15,17 +16,20 @@ mod solve;
 mod stress;
 mod verify;
 
-use crate::Lab;
-use crate::console::tell;
-use crate::measure::iai;
-use crate::process::interrupt::Interrupted;
-use crate::process::supervisor;
-use crate::report::{Block, terminal};
-use crate::worker;
+use crate::contender::worker;
+use crate::problem::Lab;
+use crate::report::{Block, Report, json, terminal};
+use crate::sys::cargo::BenchTarget;
+use crate::sys::console::tell;
+use crate::sys::iai;
+use crate::sys::process::interrupt::{self, Interrupted};
+use crate::sys::process::supervisor;
+use crate::tools::{self, Measured};
 use anyhow::{Context, Result};
 use clap::Parser;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 const VECTOR_PATH_VARIABLE: &str = "CONSTLAB_VECTOR_PATH";
@@ -60,7 +64,7 @@ enum Command {
     Export(export::Options),
     /// Search for the input that costs a variant or a program most
     Hunt(hunt::Options),
-    /// Test whether paired timing can be trusted on this machine
+    /// Test how small a gap a race can find on this machine
     Calibrate(calibrate::Options),
     /// Measure the default variant against the best one, from tiny cases to a million elements
     Scale(scale::Options),
@@ -91,13 +95,13 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
             Command::Solve(options) => solve::run(lab, &options),
             Command::Gen(options) => generate::run(lab, &options),
             Command::Verify(options) => verify::run(lab, &options),
-            Command::Rank(options) => rank::run(lab, &options),
+            Command::Rank(options) => rank::run(lab, options),
             Command::Report(options) => report::run(&options),
             Command::Compare(options) => compare::run(&options),
-            Command::Race(options) => race::run(lab, &options),
-            Command::Stress(options) => stress::run(lab, &options),
+            Command::Race(options) => race::run(lab, options),
+            Command::Stress(options) => stress::run(lab, options),
             Command::Export(options) => export::run(lab, &options),
-            Command::Hunt(options) => hunt::run(lab, &options),
+            Command::Hunt(options) => hunt::run(lab, options),
             Command::Calibrate(options) => calibrate::run(lab, &options),
             Command::Scale(options) => scale::run(lab, &options),
         }
@@ -105,10 +109,10 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
 }
 
 /// What `bench_main!` runs.
-pub fn bench_main(lab: &Lab, iai_benchmark: fn()) -> ExitCode {
+pub fn bench_main(lab: &Lab, target: BenchTarget, iai_benchmark: fn()) -> ExitCode {
     main(lab, |_| match iai::play_part(iai_benchmark) {
         Some(played) => played.map(|()| Status::Fine),
-        None => bench::run(lab),
+        None => bench::run(lab, target),
     })
 }
 
@@ -117,6 +121,9 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
     let status = match arguments.split_first() {
         Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == worker::FLAG => worker::main(lab, rest).map(|()| Status::Fine),
+        Some((flag, rest)) if flag == tools::calibrate::FLAG => {
+            tools::calibrate::workload(lab, rest).map(|()| Status::Fine)
+        }
         _ => limit_vector_path().and_then(|()| command(&arguments)),
     };
     match status {
@@ -124,7 +131,7 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
         Ok(Status::Finding) => ExitCode::from(1),
         Err(error) => {
             tell(format_args!("constlab: {error:#}"));
-            ExitCode::from(if error.is::<Interrupted>() { 130 } else { 2 })
+            ExitCode::from(if error.is::<Interrupted>() { interrupt::EXIT_STATUS } else { 2 })
         }
     }
 }
@@ -147,4 +154,43 @@ fn print(text: impl AsRef<[u8]>) -> Result<bool> {
 
 fn print_blocks(blocks: &[Block]) -> Result<()> {
     print(terminal::render(blocks)).map(drop)
+}
+
+/// Prints a report, as `json` if that is given. Warnings then go to standard error.
+fn print_report(report: &Report<'_>, json: Option<serde_json::Value>) -> Result<()> {
+    let Some(json) = json else { return print_blocks(&report.brief()) };
+    terminal::render(&report.warnings()).lines().filter(|line| !line.is_empty()).for_each(tell);
+    print(json::text(&json)).map(drop)
+}
+
+/// Stores a run and prints it. Neither is lost if the other fails. An interrupted run is only printed.
+fn conclude(
+    measured: &Measured,
+    out: &Path,
+    json: Option<&dyn Fn(&Report<'_>) -> serde_json::Value>,
+) -> Result<Status> {
+    let report = Report::of(&measured.record);
+    let written = if measured.is_interrupted {
+        tell(format_args!(
+            "This is what was measured so far. It is not stored, and {} is as it was.",
+            out.display()
+        ));
+        Err(Interrupted.into())
+    } else {
+        report.write(out, &measured.given)
+    };
+    let printed = print_report(&report, json.map(|json| json(&report)));
+    written.and(printed)?;
+    anyhow::ensure!(
+        !measured.record.has_judged_nothing(),
+        "the checker itself failed, so nothing could be judged"
+    );
+    Ok(Status::finding_if(measured.record.has_failure()))
+}
+
+/// The command line of this process, as it could be typed again after `start`.
+fn command_line(start: &str) -> Option<String> {
+    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words = shlex::try_join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
+    Some(format!("{start} {words}").trim_end().trim_end_matches(" --").to_owned())
 }

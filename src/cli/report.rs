@@ -1,10 +1,10 @@
 //! `constlab report`.
 
-use super::{Status, print_blocks};
-use crate::record::Record;
-use crate::report;
-use anyhow::{Result, ensure};
-use std::path::{Path, PathBuf};
+use super::{Status, print_report};
+use crate::report::{Report, folder};
+use crate::tools::stored::write_again;
+use anyhow::Result;
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -13,25 +13,16 @@ pub struct Options {
     /// [default: the record's folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    /// Print the rankings and the answers as JSON. Files are then written only with --out
+    #[arg(long)]
+    json: bool,
 }
 
 pub fn run(options: &Options) -> Result<Status> {
-    let record = Record::load(&options.run)?;
-    let beside =
-        if options.run.is_dir() { &options.run } else { options.run.parent().unwrap_or(Path::new("")) };
-    let out = options.out.as_deref().unwrap_or(beside);
-    let identity = |record: &Record| (record.started_unix_seconds, record.took);
-    let there = out.join("run.json");
-    if Record::load(&there).is_ok_and(|other| identity(&other) == identity(&record)) {
-        report::rewrite(&record, out)?;
-    } else {
-        ensure!(
-            options.out.is_some() || !there.exists(),
-            "{} is another run; choose a folder with --out",
-            there.display()
-        );
-        report::write(&record, out)?;
-    }
-    print_blocks(&report::brief(&record))?;
-    Ok(Status::Fine)
+    let record = folder::load(&options.run)?;
+    let (report, out) = (Report::of(&record), options.out.as_deref());
+    let written =
+        if options.json && out.is_none() { Ok(()) } else { write_again(&report, &options.run, out) };
+    print_report(&report, options.json.then(|| report.json()))?;
+    written.map(|()| Status::Fine)
 }

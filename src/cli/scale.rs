@@ -1,14 +1,13 @@
 //! `constlab scale`.
 
 use super::{Status, print, print_blocks};
-use crate::Lab;
-use crate::console::stage;
-use crate::measure::scale::{Scale, sizes};
-use crate::problem::AnyProblem;
-use crate::record::Failure;
-use crate::report::{Block, Table};
-use crate::units::{grouped, times};
-use anyhow::{Context, Result};
+use crate::model::Failure;
+use crate::model::text::printable;
+use crate::model::units::{grouped, times};
+use crate::problem::Lab;
+use crate::report::{Block, Entry, Table};
+use crate::tools::scale::{Scale, scale};
+use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,10 +17,10 @@ pub struct Options {
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     for problem in lab.problems_or_all(options.problem.as_deref())? {
-        match measure(problem) {
-            Ok(blocks) => print_blocks(&blocks)?,
+        match scale(problem) {
+            Ok(scale) => print_blocks(&blocks(problem.spec.name, &scale))?,
             Err(error) if error.is::<Failure>() => {
-                return print(format!("{error:#}\n")).map(|_| Status::Finding);
+                return print(printable(&format!("{error:#}")) + "\n").map(|_| Status::Finding);
             }
             Err(error) => return Err(error),
         }
@@ -29,55 +28,45 @@ pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     Ok(Status::Fine)
 }
 
-fn measure(problem: &AnyProblem) -> Result<Vec<Block>> {
-    let sizes = sizes(problem);
-    let largest = *sizes.last().context("the problem takes no size from 10 to a million")?;
-    let titles: Vec<_> = sizes.iter().map(|&n| grouped(n as u64)).collect();
-    let mut against_best = Table::new().texts(["Generator"]).figures(titles.iter().map(String::as_str));
+fn blocks(problem: &str, scale: &Scale) -> Vec<Block> {
+    let sizes: Vec<_> = scale.sizes.iter().map(|&n| grouped(n as u64)).collect();
+    let mut against_best = Table::new().texts(["Generator"]).figures(sizes.iter().map(String::as_str));
     let mut growth = Table::new().texts(["Generator"]).figures([
         "Time",
-        "Over a tenth of the size",
+        "At a tenth of the size",
+        "Growth",
         "Resident memory of solve",
     ]);
-    let mut furthest = Vec::new();
-    let bar = stage(
-        format_args!("{}: measuring each generator at {} sizes", problem.spec.name, sizes.len()),
-        problem.generators.len(),
-    );
-    for generator in bar.wrap_iter(problem.generators.iter()) {
-        let mut scale = Scale::new(problem, generator)?;
-        let mut row = vec![generator.name.to_owned()];
-        for &n in &sizes {
-            let place = format!("{} at n = {}", generator.name, grouped(n as u64));
-            let result = scale.against_best(n).with_context(|| place.clone())?;
-            row.push(result.map(|(ratio, _)| times(ratio)).unwrap_or_default());
-            furthest.extend(result.map(|(ratio, rival)| {
-                (ratio, format!("Furthest behind: {} the time of {rival}, on {place}.", times(ratio)))
-            }));
-        }
-        against_best.push(row);
-        let grown = scale.growth(largest)?;
+    for row in &scale.rows {
+        let ratios =
+            row.against_best.iter().map(|best| best.as_ref().map(|(ratio, _)| times(ratio.estimate)).into());
+        against_best.push([Entry::from(row.generator)].into_iter().chain(ratios));
+        let [large, small] = row.times;
         growth.push([
-            generator.name.to_owned(),
-            grown.time.to_string(),
-            times(grown.ratio),
-            grown.resident.to_string(),
+            row.generator.into(),
+            large.into(),
+            small.into(),
+            Entry::times(large.0 / small.0),
+            row.resident.into(),
         ]);
     }
-    let subject = format!("{}/{}", problem.spec.name, problem.variant_or_default(None)?.name());
-    let mut blocks = vec![
+    let all = scale.rows.iter().flat_map(|row| {
+        row.against_best.iter().zip(&sizes).filter_map(|(best, n)| Some((best.as_ref()?, row.generator, n)))
+    });
+    let furthest = all.max_by(|one, other| one.0.0.estimate.total_cmp(&other.0.0.estimate)).map(
+        |((ratio, rival), generator, n)| {
+            Block::text(format!("Furthest behind: {ratio} the time of {rival}, on {generator} at n = {n}."))
+        },
+    );
+    let (subject, largest) =
+        (format!("{problem}/{}", scale.champion), sizes.last().map_or("", String::as_str));
+    let first = [
         Block::heading(2, format!("{subject}: time over the best other variant's, by n")),
         against_best.into_block(),
     ];
-    blocks.extend(
-        furthest
-            .into_iter()
-            .max_by(|one, other| one.0.total_cmp(&other.0))
-            .map(|(_, text)| Block::text(text)),
-    );
-    blocks.extend([
-        Block::heading(2, format!("{subject} at n = {}", grouped(largest as u64))),
-        growth.into_block(),
-    ]);
-    Ok(blocks)
+    first
+        .into_iter()
+        .chain(furthest)
+        .chain([Block::heading(2, format!("{subject} at n = {largest}")), growth.into_block()])
+        .collect()
 }

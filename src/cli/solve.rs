@@ -1,7 +1,7 @@
 //! `constlab solve`.
 
 use super::{Status, print};
-use crate::Lab;
+use crate::problem::Lab;
 use crate::variants::common::memory;
 use anyhow::Result;
 use std::ffi::OsString;

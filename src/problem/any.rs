@@ -1,8 +1,9 @@
 //! A problem with its types erased, so that the rest of the lab is not generic.
 
 use super::{AnyGenerator, AnyVariant, Problem, Spec, find_by_name};
-use crate::units::grouped;
-use crate::{InputError, Reader, Rng};
+use crate::model::Rng;
+use crate::model::units::grouped;
+use crate::problem::{InputError, Reader};
 use anyhow::{Context, Result, bail, ensure};
 use std::any::Any;
 use std::collections::HashSet;
@@ -17,11 +18,6 @@ pub struct Case(Rc<dyn Any>);
 impl Case {
     pub fn new<P: Problem>(case: P::Case) -> Self {
         Self(Rc::new(case))
-    }
-
-    /// Whether both are clones of one case.
-    pub fn is(&self, other: &Self) -> bool {
-        Rc::ptr_eq(&self.0, &other.0)
     }
 
     pub fn get<P: Problem>(&self) -> &P::Case {
@@ -116,17 +112,6 @@ impl AnyProblem {
         cases.iter().map(self.size).max().unwrap_or(0)
     }
 
-    /// The oracle's answer where it is quick, and the default variant's beyond.
-    pub fn trusted_answer(&self, case: &Case) -> Result<String> {
-        let size = (self.size)(case);
-        if size <= self.spec.oracle_max_n {
-            return Ok((self.oracle)(case));
-        }
-        let variant = self.variant_or_default(None)?;
-        self.check_size(size, Some(variant))?;
-        Ok(variant.answer(case))
-    }
-
     pub fn check_size(&self, n: usize, variant: Option<&AnyVariant>) -> Result<()> {
         let (least, most) = (*self.spec.accepted_n.start(), *self.spec.accepted_n.end());
         let shown = |size: usize| grouped(size as u64);
@@ -153,24 +138,40 @@ impl AnyProblem {
     }
 
     /// Reads a whole file, so that a fault anywhere in it is found before anything is solved.
-    pub fn read(&self, bytes: impl Read, variant: Option<&AnyVariant>) -> Result<Vec<Case>, InputError> {
-        let size_check = |n| self.check_size(n, variant).err().map(|error| error.to_string());
-        let mut reader = Reader::new(bytes, &size_check);
-        let count =
-            if self.spec.counts_cases { reader.number("the number of cases", 0..=u32::MAX)? } else { 1 };
+    pub fn read(&self, bytes: impl Read, variant: Option<&AnyVariant>) -> Result<Vec<Case>> {
         let mut cases = Vec::new();
-        for number in 1..=count as usize {
-            reader.case = Some(number);
-            let case = (self.read_case)(&mut reader)?;
-            reader.check_size((self.size)(&case))?;
+        self.read_each(bytes, variant, |case, _| {
             cases.push(case);
-        }
-        reader.expect_end()?;
+            Ok(())
+        })?;
         Ok(cases)
     }
 
+    /// Hands `visit` each case in turn, with the number of cases in the file.
+    pub fn read_each(
+        &self,
+        bytes: impl Read,
+        variant: Option<&AnyVariant>,
+        mut visit: impl FnMut(Case, usize) -> Result<()>,
+    ) -> Result<()> {
+        let size_check = |n| self.check_size(n, variant).err().map(|error| error.to_string());
+        let mut reader = Reader::new(bytes, &size_check);
+        let count = if self.spec.counts_cases {
+            reader.number("the number of cases", 0..=u32::MAX)? as usize
+        } else {
+            1
+        };
+        for number in 1..=count {
+            reader.case = Some(number);
+            let case = (self.read_case)(&mut reader)?;
+            reader.check_size((self.size)(&case))?;
+            visit(case, count)?;
+        }
+        Ok(reader.expect_end()?)
+    }
+
     pub fn read_file(&self, path: &Path, variant: Option<&AnyVariant>) -> Result<Vec<Case>> {
-        let read = || anyhow::Ok(self.read(File::open(path)?, variant)?);
+        let read = || self.read(File::open(path)?, variant);
         read().with_context(|| path.display().to_string())
     }
 

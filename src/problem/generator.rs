@@ -1,7 +1,8 @@
 //! Makers of inputs.
 
 use super::{Case, Problem, Spec};
-use crate::Rng;
+use crate::model::Rng;
+use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 
 /// A named maker of cases, aimed at one weakness.
@@ -22,6 +23,14 @@ impl<P: Problem> Generator<P> {
         self.0.many_small = true;
         self
     }
+}
+
+/// All that a process needs to make a generated input again.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Recipe {
+    pub generator: String,
+    pub sizes: Vec<usize>,
+    pub seed: u64,
 }
 
 type Make = dyn Fn(&mut Rng, usize) -> Case;
@@ -47,8 +56,23 @@ impl AnyGenerator {
         vec![n / cases; cases]
     }
 
+    pub fn recipe(&self, sizes: Vec<usize>, seed: u64) -> Recipe {
+        Recipe { generator: self.name.to_owned(), sizes, seed }
+    }
+
     pub fn cases(&self, sizes: &[usize], seed: u64) -> Vec<Case> {
         let mut rng = Rng::new(seed);
         sizes.iter().map(|&n| self.case(&mut rng, n)).collect()
     }
+}
+
+/// The sizes at which growth is measured: 10, 30, 100, 300 and so on, to a million.
+pub(crate) fn sweep_sizes() -> impl Iterator<Item = usize> {
+    (1..=6).flat_map(|power| [10usize.pow(power), 3 * 10usize.pow(power)]).filter(|&n| n <= 1_000_000)
+}
+
+/// Enough cases of size `n` to time. A branch predictor learns one small case by heart.
+pub(crate) fn sweep_batch(n: usize) -> Vec<usize> {
+    const FEWEST_VALUES: usize = 3000;
+    vec![n; FEWEST_VALUES.div_ceil(n)]
 }

@@ -1,18 +1,37 @@
-//! What the lab needs to know about a problem.
+//! Problems: their inputs, the judge of an output, and how inputs are changed and shrunk.
 
 mod any;
+mod built_in;
+mod checker;
+mod commands;
+pub(crate) mod games;
 mod generator;
+mod lab;
+mod reader;
+mod space;
 mod spec;
+pub(crate) mod suite;
+mod task;
+mod test;
+mod test_folder;
 mod variant;
+mod words;
 
 pub(crate) use any::{AnyProblem, Case};
-pub(crate) use generator::AnyGenerator;
+pub(crate) use checker::{Checker, Ruling};
 pub use generator::Generator;
+pub(crate) use generator::{AnyGenerator, Recipe, sweep_batch, sweep_sizes};
+pub use lab::Lab;
+pub use reader::{InputError, Reader};
+pub(crate) use space::{Draft, Draw, Selection, Space};
 pub use spec::Spec;
+pub(crate) use task::{Task, TaskRequest};
+pub(crate) use test::Test;
 pub(crate) use variant::AnyVariant;
 pub use variant::Variant;
+pub(crate) use words::Leniency;
 
-use crate::{InputError, Reader, Rng};
+use crate::model::Rng;
 use anyhow::{Context, Result};
 use std::fmt::Display;
 

@@ -1,7 +1,7 @@
 //! A problem's name, sizes and limits.
 
-use crate::record::{Contrast, JudgeLimits, Question};
-use crate::units::Bytes;
+use crate::model::units::Bytes;
+use crate::model::{Contrast, JudgeLimits, Question};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -93,7 +93,16 @@ impl Spec {
                 second: second.into(),
             })
             .collect();
-        self.questions.push(Question { title: title.into(), contrasts });
+        self.questions.push(Question { title: title.into(), sides: None, contrasts });
+        self
+    }
+
+    /// What the first and the second variants of the last question stand for, in plain words, such
+    /// as "the array of structs". Without this, the report uses the variants' names alone.
+    pub fn sides(mut self, first: &str, second: &str) -> Self {
+        if let Some(question) = self.questions.last_mut() {
+            question.sides = Some([first.into(), second.into()]);
+        }
         self
     }
 

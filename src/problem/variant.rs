@@ -1,10 +1,11 @@
 //! A registry entry: a [`Solver`] behind function pointers.
 
 use super::{Case, Problem};
-use crate::units::Bytes;
+use crate::model::units::Bytes;
+use crate::sys::heap;
+use crate::variants::common::about::About;
 use crate::variants::common::registry::Visitor;
-use crate::worker::heap;
-use crate::{About, Solver};
+use crate::variants::common::solver::Solver;
 use std::borrow::Borrow;
 use std::hint::black_box;
 use std::marker::PhantomData;

@@ -3,16 +3,16 @@
 
 use super::document::{Block, Chart};
 use super::html;
-use crate::console::printable;
+use crate::model::text::printable;
 use anyhow::Result;
 use serde::Serialize;
 
 /// In every chart that the lab has written.
 pub const MARK: &str = "class=\"constlab-chart\"";
 /// Narrow, so that the labels stay readable on a phone.
-pub const WIDTH: f64 = 480.0;
+pub const WIDTH: f64 = 344.0;
 pub const LINE_HEIGHT: f64 = 13.0;
-const MOST_TICKS: usize = 6;
+const MOST_TICKS: usize = 4;
 
 pub type Point = (f64, f64);
 
@@ -32,6 +32,18 @@ pub struct Canvas {
     lines: Vec<Line>,
     dots: Vec<Dot>,
     labels: Vec<Label>,
+    series: Vec<Series>,
+}
+
+/// A line that a reader can pick out, which then shows its values.
+#[derive(Serialize)]
+struct Series {
+    name: String,
+    line: Line,
+    /// At its points, and in the legend.
+    values: Vec<Label>,
+    key: Line,
+    key_label: Label,
 }
 
 #[derive(Serialize)]
@@ -60,6 +72,19 @@ fn tenths(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
+impl Line {
+    fn through(class: &str, points: &[Point]) -> Self {
+        let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", tenths(x), tenths(y))).collect();
+        Self { class: class.to_owned(), points: points.join(" ") }
+    }
+}
+
+impl Label {
+    fn at(class: &'static str, (x, y): Point, anchor: Anchor, text: &str) -> Self {
+        Self { class, x: tenths(x), y: tenths(y), anchor, text: printable(text) }
+    }
+}
+
 impl Canvas {
     pub fn new(title: &str, height: f64) -> Self {
         let mut canvas = Self {
@@ -69,22 +94,46 @@ impl Canvas {
             lines: Vec::new(),
             dots: Vec::new(),
             labels: Vec::new(),
+            series: Vec::new(),
         };
         canvas.label("title", (4.0, 12.0), Anchor::Start, title);
         canvas
     }
 
     pub fn line(&mut self, class: &str, points: &[Point]) {
-        let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", tenths(x), tenths(y))).collect();
-        self.lines.push(Line { class: class.to_owned(), points: points.join(" ") });
+        self.lines.push(Line::through(class, points));
+    }
+
+    /// `key` is where its entry in the legend starts.
+    pub fn series(
+        &mut self,
+        name: &str,
+        short_name: &str,
+        class: &str,
+        points: &[(Point, String)],
+        key: Point,
+    ) {
+        let places: Vec<_> = points.iter().map(|point| point.0).collect();
+        // Neighbours go on opposite sides of the line, to keep clear of each other.
+        let value = |(index, ((x, y), text)): (usize, &(Point, String))| match index % 2 {
+            0 if *x < WIDTH - 50.0 => Label::at("value", (x + 3.0, y + 9.0), Anchor::Start, text),
+            _ => Label::at("value", (x - 3.0, y - 9.0), Anchor::End, text),
+        };
+        self.series.push(Series {
+            name: printable(name),
+            line: Line::through(class, &places),
+            values: points.iter().enumerate().map(value).collect(),
+            key: Line::through(class, &[key, (key.0 + 26.0, key.1)]),
+            key_label: Label::at("", (key.0 + 32.0, key.1), Anchor::Start, short_name),
+        });
     }
 
     pub fn dot(&mut self, class: &str, (x, y): Point) {
         self.dots.push(Dot { class: class.to_owned(), x: tenths(x), y: tenths(y) });
     }
 
-    pub fn label(&mut self, class: &'static str, (x, y): Point, anchor: Anchor, text: &str) {
-        self.labels.push(Label { class, x: tenths(x), y: tenths(y), anchor, text: printable(text) });
+    pub fn label(&mut self, class: &'static str, place: Point, anchor: Anchor, text: &str) {
+        self.labels.push(Label::at(class, place, anchor, text));
     }
 
     /// Grid lines from `top` to `bottom`, with tick labels and the title below.
@@ -127,7 +176,12 @@ impl Canvas {
             .map(|character| if character.is_ascii_alphanumeric() { character } else { '-' })
             .collect();
         let svg = html::fill(include_str!("chart.svg"), &self)?;
-        Ok(Block::Chart(Chart { file: format!("{stem}-{subject}.svg"), title: self.title, svg }))
+        Ok(Block::Chart(Chart {
+            file: format!("{stem}-{subject}.svg"),
+            title: self.title,
+            svg,
+            is_wide: false,
+        }))
     }
 }
 
@@ -161,8 +215,13 @@ impl LogAxis {
                 .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
             all.filter(|tick| (self.least..=self.most).contains(tick)).collect::<Vec<_>>()
         };
-        let choices =
-            [within(&[1.0, 2.0, 5.0], 1), within(&[1.0, 3.0], 1), within(&[1.0], 1), within(&[1.0], 2)];
+        let choices = [
+            within(&[1.0, 2.0, 5.0], 1),
+            within(&[1.0, 3.0], 1),
+            within(&[1.0], 1),
+            within(&[1.0], 2),
+            within(&[1.0], 3),
+        ];
         choices.into_iter().find(|ticks| ticks.len() <= MOST_TICKS).unwrap_or_else(|| within(&[1.0], 6))
     }
 }

@@ -2,17 +2,16 @@
 
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
 use super::document::Block;
-use crate::analysis::Standing;
-use crate::stats::Ratio;
-use crate::units::{Bytes, Nanos, events, times};
+use crate::analysis::{Ratio, Standing};
+use crate::model::units::{Bytes, Nanos, events, times};
 use anyhow::Result;
 
 const TOP: f64 = 48.0;
 const ROW_HEIGHT: f64 = 20.0;
 const AXIS_HEIGHT: f64 = 38.0;
-const NAME_WIDTH: f64 = 122.0;
+const NAME_WIDTH: f64 = 108.0;
 const PLOT_LEFT: f64 = 52.0;
-const MOST_NAME_CHARS: usize = 17;
+const MOST_NAME_CHARS: usize = 15;
 
 fn show_time(nanos: f64) -> String {
     Nanos(nanos).to_string()
@@ -40,7 +39,7 @@ fn rows(title: &str, rows: &[(&str, String)]) -> (Canvas, Vec<f64>, (f64, f64)) 
 
 fn legend(canvas: &mut Canvas, entries: &[(&str, &str)]) {
     for (index, (class, text)) in entries.iter().enumerate() {
-        let x = NAME_WIDTH + 4.0 + 96.0 * index as f64;
+        let x = 10.0 + 100.0 * index as f64;
         canvas.dot(class, (x, 34.0));
         canvas.label("soft", (x + 9.0, 34.0), Anchor::Start, text);
     }
@@ -48,14 +47,14 @@ fn legend(canvas: &mut Canvas, entries: &[(&str, &str)]) {
 
 pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Result<Block> {
     let labels: Vec<_> =
-        standings.iter().map(|standing| (standing.name, standing.worst.time().to_string())).collect();
+        standings.iter().map(|standing| (standing.name, standing.worst.time.to_string())).collect();
     let (mut canvas, heights, span) = rows(&format!("{problem}: worst-case time {place}"), &labels);
-    let values = standings.iter().flat_map(|standing| [standing.worst.time().0, standing.mean.0]);
-    let axis = LogAxis::around(values, NAME_WIDTH, WIDTH - 62.0);
-    canvas.x_axis(&axis, span, "time (log scale; further left is faster)", show_time);
+    let values = standings.iter().flat_map(|standing| [standing.worst.time.0, standing.mean.0]);
+    let axis = LogAxis::around(values, NAME_WIDTH, WIDTH - 58.0);
+    canvas.x_axis(&axis, span, "time (log scale; left is faster)", show_time);
     legend(&mut canvas, &[("c0", "worst case"), ("c0 hollow", "geometric mean")]);
     for (standing, y) in standings.iter().zip(heights) {
-        let (mean, worst) = ((axis.place(standing.mean.0), y), (axis.place(standing.worst.time().0), y));
+        let (mean, worst) = ((axis.place(standing.mean.0), y), (axis.place(standing.worst.time.0), y));
         canvas.line("grid", &[(NAME_WIDTH, y), mean]);
         canvas.line("c0", &[mean, worst]);
         canvas.dot("c0 hollow", mean);
@@ -66,11 +65,11 @@ pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Result
 
 pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
     let labels: Vec<_> = steps.iter().map(|(name, ratio)| (*name, times(ratio.estimate))).collect();
-    let (mut canvas, heights, span) =
-        rows(&format!("{problem}: each variant's time over its parent's"), &labels);
-    let values = steps.iter().flat_map(|(_, ratio)| [ratio.low, ratio.high, 1.0]);
-    let axis = LogAxis::around(values, NAME_WIDTH, WIDTH - 62.0);
-    canvas.x_axis(&axis, span, "time ratio with 99% interval (log scale)", |ratio| {
+    let (mut canvas, heights, span) = rows(&format!("{problem}: time over the parent's"), &labels);
+    let values =
+        steps.iter().flat_map(|(_, ratio)| [ratio.low(), ratio.high(), Some(ratio.estimate), Some(1.0)]);
+    let axis = LogAxis::around(values.flatten(), NAME_WIDTH, WIDTH - 58.0);
+    canvas.x_axis(&axis, span, "ratio and its interval (log scale)", |ratio| {
         format!("{}×", (ratio * 1e6).round() / 1e6)
     });
     legend(&mut canvas, &[("c0", "faster"), ("c1", "slower"), ("guide", "no clear change")]);
@@ -86,17 +85,19 @@ pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
         };
         canvas.line("grid", &[(NAME_WIDTH, y), (one, y)]);
         canvas.line(&format!("{colour} bar"), &[(one, y), (axis.place(ratio.estimate), y)]);
-        canvas.line("ink", &[(axis.place(ratio.low), y), (axis.place(ratio.high), y)]);
+        if let Some((low, high)) = ratio.interval {
+            canvas.line("ink", &[(axis.place(low), y), (axis.place(high), y)]);
+        }
     }
     canvas.into_block(problem, "changes")
 }
 
 /// `series` are `(name, [(n, nanoseconds)])`.
 pub fn growth(problem: &str, generator: &str, series: &[(&str, Vec<Point>)]) -> Result<Block> {
-    const LEGEND_COLUMNS: usize = 3;
+    const LEGEND_COLUMNS: usize = 2;
     let bottom = 330.0;
     let legend_top = bottom + AXIS_HEIGHT + 10.0;
-    let height = legend_top + 17.0 * series.len().div_ceil(LEGEND_COLUMNS) as f64;
+    let height = legend_top + 20.0 * series.len().div_ceil(LEGEND_COLUMNS) as f64;
     let mut canvas = Canvas::new(&format!("{problem}: growth on {generator}"), height);
     let points = || series.iter().flat_map(|(_, points)| points);
     let x = LogAxis::around(points().map(|point| point.0), PLOT_LEFT, WIDTH - 14.0);
@@ -105,13 +106,13 @@ pub fn growth(problem: &str, generator: &str, series: &[(&str, Vec<Point>)]) -> 
     canvas.y_axis(&y, (PLOT_LEFT, WIDTH - 14.0), "time a case (log scale)", show_time);
     for (index, (name, points)) in series.iter().enumerate() {
         let class = format!("c{} d{}", index % 5, index / 5 % 3);
-        canvas.line(&class, &points.iter().map(|&(n, time)| (x.place(n), y.place(time))).collect::<Vec<_>>());
-        let (left, top) = (
-            14.0 + 156.0 * (index % LEGEND_COLUMNS) as f64,
-            legend_top + 17.0 * (index / LEGEND_COLUMNS) as f64,
+        let points: Vec<_> =
+            points.iter().map(|&(n, time)| ((x.place(n), y.place(time)), show_time(time))).collect();
+        let key = (
+            14.0 + 166.0 * (index % LEGEND_COLUMNS) as f64,
+            legend_top + 20.0 * (index / LEGEND_COLUMNS) as f64,
         );
-        canvas.line(&class, &[(left, top), (left + 26.0, top)]);
-        canvas.label("", (left + 32.0, top), Anchor::Start, &short(name));
+        canvas.series(name, &short(name), &class, &points, key);
     }
     canvas.into_block(problem, "growth")
 }

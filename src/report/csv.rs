@@ -1,9 +1,10 @@
 //! Every cell of a record as one row, in base units.
 
 use super::document::shown;
-use crate::console::printable;
-use crate::record::{Board, Cell, ProblemRun, Record};
-use crate::units::Nanos;
+use crate::analysis::{Estimate, Findings, Measure};
+use crate::model::text::printable;
+use crate::model::units::Nanos;
+use crate::model::{Board, ProblemRun};
 use anyhow::Result;
 use serde::Serialize;
 
@@ -26,24 +27,30 @@ struct Row {
     last_level_misses: Option<u64>,
     branch_misses: Option<u64>,
     counted_path: String,
+    /// The figure that is shown and ranked. `median_ns` is that of the raw runs.
+    time_ns: Option<f64>,
+    system_ns: Option<f64>,
+    page_faults: Option<f64>,
 }
 
-pub fn render(record: &Record) -> Result<String> {
+pub fn render(all: &[Findings<'_>]) -> Result<String> {
     let mut writer = csv::Writer::from_writer(Vec::new());
-    for run in &record.problems {
-        let boards = run
-            .boards
-            .iter()
-            .map(|board| ("ranking", board))
-            .chain(run.sweep.iter().map(|board| ("sweep", board)));
-        for (kind, board) in boards {
+    for Findings { run, fits, sweep } in all {
+        for (kind, fit) in
+            fits.iter().map(|fit| ("ranking", fit)).chain(sweep.iter().map(|fit| ("sweep", fit)))
+        {
+            let board = fit.board;
             let start = |contender: &str, status: String| Row {
                 board: kind,
                 n: board.n,
                 ..row(run, contender, &status)
             };
-            for cell in &board.cells {
-                writer.serialize(with_figures(start(&cell.contender, "ok".to_owned()), board, cell))?;
+            for estimate in fit.all() {
+                writer.serialize(with_figures(
+                    start(&estimate.cell.contender, "ok".to_owned()),
+                    board,
+                    estimate,
+                ))?;
             }
             for skip in &board.skips {
                 writer.serialize(start(&skip.contender, format!("skipped: {}", skip.reason)))?;
@@ -60,12 +67,13 @@ fn row(run: &ProblemRun, contender: &str, status: &str) -> Row {
     Row { problem: text(&run.name), contender: text(contender), status: text(status), ..Row::default() }
 }
 
-fn with_figures(row: Row, board: &Board, cell: &Cell) -> Row {
+fn with_figures(row: Row, board: &Board, estimate: &Estimate<'_>) -> Row {
+    let cell = estimate.cell;
     let counts = cell.counts.as_ref();
     Row {
         input: text(&cell.input),
         cases: board.inputs.iter().find(|input| input.name == cell.input).and_then(|input| input.cases),
-        median_ns: Some(Nanos::rounded(cell.time().0).0),
+        median_ns: Some(Nanos::rounded(cell.rough_time().0).0),
         cpu_median_ns: Nanos::median(&cell.cpu_times).map(|time| time.0),
         samples: Some(cell.times.len()),
         peak_bytes: cell.peak.map(|peak| peak.0),
@@ -75,6 +83,9 @@ fn with_figures(row: Row, board: &Board, cell: &Cell) -> Row {
         last_level_misses: counts.map(|counts| counts.last_level_misses),
         branch_misses: counts.map(|counts| counts.branch_misses),
         counted_path: text(&shown(counts.and_then(|counts| counts.vector_path.as_ref()))),
+        time_ns: Some(estimate.time.0),
+        system_ns: Measure::SystemTime.of(estimate),
+        page_faults: Measure::PageFaults.of(estimate),
         ..row
     }
 }

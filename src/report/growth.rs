@@ -1,50 +1,58 @@
 //! How each variant's time grows, and who leads at which size.
 
 use super::charts;
-use super::document::{Block, Table, listed, shown};
-use crate::analysis::{exponent, lead_changes, sweep_points};
-use crate::record::ProblemRun;
-use crate::units::{Nanos, grouped};
+use super::document::{Block, Entry, Table};
+use crate::analysis::{Exponent, Findings};
+use crate::model::text::listed;
+use crate::model::units::{Nanos, grouped};
 use anyhow::Result;
 
-pub fn section(run: &ProblemRun) -> Result<Vec<Block>> {
-    let series = run.sound().map(|contender| (&*contender.name, sweep_points(run, &contender.name)));
-    let series: Vec<_> = series.filter(|(_, points)| points.len() > 1).collect();
+pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
+    let run = findings.run;
+    let ranking = findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default();
+    let series = run.sound().map(|contender| (&*contender.name, findings.growth(&contender.name)));
+    let mut series: Vec<_> = series.filter(|(_, points)| points.len() > 1).collect();
+    series.sort_by_key(|(name, _)| {
+        ranking.iter().position(|standing| standing.name == *name).unwrap_or(usize::MAX)
+    });
     let Some(input) = run.sweep.first().and_then(|board| board.inputs.first()).filter(|_| !series.is_empty())
     else {
         return Ok(Vec::new());
     };
-    let mut blocks = vec![Block::heading(3, "Growth"), charts::growth(&run.name, &input.name, &series)?];
-    let leads: Vec<_> =
-        lead_changes(run).iter().map(|&(n, name)| format!("{name} from n = {}", grouped(n as u64))).collect();
-    if !leads.is_empty() && series.len() > 1 {
-        let auto = run.sound().find(|contender| contender.is_auto).map_or(String::new(), |auto| {
-            format!("Apart from {}, which picks among the others, ", auto.name)
-        });
-        blocks.push(Block::text(format!(
-            "{auto}{} lead goes to {}.",
-            if auto.is_empty() { "The" } else { "the" },
-            listed(&leads)
-        )));
-    }
+    let mut blocks = vec![charts::growth(&run.name, &input.name, &series)?];
+    blocks.extend(leads(findings).filter(|_| series.len() > 1));
+
+    let sizes: Vec<_> = run.sweep.iter().filter_map(|board| board.n).collect();
+    let titles: Vec<_> = sizes.iter().map(|&n| format!("n = {}", grouped(n as u64))).collect();
     let mut table =
-        Table::new().texts(["Variant", "Declared"]).figures(["Fitted exponent", "Largest n", "Time there"]);
+        Table::new().texts(["Variant"]).figures(["Exponent"]).figures(titles.iter().map(String::as_str));
     for (name, points) in &series {
-        let declared = run.contender(name).and_then(|contender| contender.complexity.as_ref());
-        let fit = exponent(run, name).map(|fit| format!("{:.2} ± {:.2}", fit.estimate, fit.margin));
-        let (n, time) = points[points.len() - 1];
-        table.push([
-            name.to_string(),
-            shown(declared),
-            shown(fit),
-            grouped(n as u64),
-            Nanos(time).to_string(),
-        ]);
+        let declared =
+            run.contender(name).and_then(|contender| contender.complexity.as_deref()).unwrap_or_default();
+        let exponent = Exponent::fit(points)
+            .map(|fit| Entry::figure(format!("{:.2} ± {:.2}", fit.estimate, fit.margin), fit.estimate));
+        let times = sizes
+            .iter()
+            .map(|&n| points.iter().find(|point| point.0 == n as f64).map(|point| Nanos(point.1)).into());
+        table.push([Entry::from(*name).meaning(declared), exponent.into()].into_iter().chain(times));
     }
     blocks.push(table.into_block());
     blocks.push(Block::text(
-        "The exponent is fitted to the five largest sizes, with a 95% interval. Logarithms and cache misses raise it, \
-         and a large linear term lowers it.",
+        "Times are for one case. The exponent is fitted to the five largest sizes, with a 95% interval. Logarithms and \
+         cache misses raise it, and a large linear term lowers it.",
     ));
     Ok(blocks)
+}
+
+fn leads(findings: &Findings<'_>) -> Option<Block> {
+    let leads: Vec<_> = findings
+        .lead_changes()
+        .iter()
+        .map(|&(n, name)| format!("{name} from n = {}", grouped(n as u64)))
+        .collect();
+    let start = match findings.run.sound().find(|contender| contender.is_auto) {
+        Some(auto) => format!("Apart from {}, which picks among the others, the", auto.name),
+        None => "The".to_owned(),
+    };
+    (!leads.is_empty()).then(|| Block::text(format!("{start} lead goes to {}.", listed(&leads))))
 }

@@ -1,4 +1,4 @@
-//! A document as one page with no scripts and nothing to fetch.
+//! A document as one page with nothing to fetch. Its script only adds to what it shows without one.
 
 use super::document::Block;
 use anyhow::Result;
@@ -10,8 +10,13 @@ pub fn render(blocks: &[Block]) -> Result<String> {
     #[derive(Serialize)]
     struct Page<'a> {
         blocks: &'a [Block],
+        style: &'a str,
+        script: &'a str,
     }
-    fill(include_str!("page.html"), &Page { blocks })
+    fill(
+        include_str!("page.html"),
+        &Page { blocks, style: include_str!("page.css"), script: include_str!("page.js") },
+    )
 }
 
 /// Fills a template, escaping every value for HTML, which suits SVG too.

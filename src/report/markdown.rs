@@ -4,7 +4,7 @@ use super::CHART_FOLDER;
 use super::document::{Block, Entry, Table};
 
 pub fn render(blocks: &[Block]) -> String {
-    blocks.iter().map(render_block).collect::<Vec<_>>().join("\n")
+    blocks.iter().map(render_block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
 }
 
 fn render_block(block: &Block) -> String {
@@ -15,6 +15,9 @@ fn render_block(block: &Block) -> String {
         Block::List(items) => items.iter().map(|item| format!("- {}\n", line(item))).collect(),
         Block::Table(table) => render_table(table),
         Block::Chart(chart) => format!("![{}]({CHART_FOLDER}/{})\n", escaped(&chart.title), chart.file),
+        Block::Command(command) => format!("    {command}\n"),
+        Block::Links(links) => links.iter().map(|(text, file)| format!("- [{text}]({file})\n")).collect(),
+        Block::Picker { .. } => String::new(),
         Block::Folded { title, blocks } => {
             format!("<details><summary>\n\n{}\n\n</summary>\n\n{}\n</details>\n", line(title), render(blocks))
         }
@@ -26,13 +29,16 @@ fn render_table(table: &Table) -> String {
     let entry = |entry: &Entry| {
         if entry.is_strong { format!("**{}**", escaped(&entry.text)) } else { escaped(&entry.text) }
     };
-    let mut text = row(table.columns.iter().map(|column| escaped(&column.title)).collect());
-    text += &row(table
-        .columns
-        .iter()
-        .map(|column| if column.is_figure { "--:" } else { ":--" }.to_owned())
-        .collect());
-    text.extend(table.rows.iter().map(|entries| row(entries.iter().map(entry).collect())));
+    // Meanings get a column of their own, at the end.
+    let meaning = |entries: &[Entry]| escaped(&entries[table.name_column].meaning);
+    let has_meanings = table.rows.iter().any(|entries| !meaning(entries).is_empty());
+    let titles = table.columns.iter().map(|column| escaped(&column.title));
+    let rules = table.columns.iter().map(|column| if column.is_figure { "--:" } else { ":--" }.to_owned());
+    let mut text = row(titles.chain(has_meanings.then(|| "What it is".to_owned())).collect());
+    text += &row(rules.chain(has_meanings.then(|| ":--".to_owned())).collect());
+    for entries in &table.rows {
+        text += &row(entries.iter().map(entry).chain(has_meanings.then(|| meaning(entries))).collect());
+    }
     text
 }
 

@@ -1,23 +1,20 @@
 //! The machine, and how the figures were taken.
 
 use super::document::{Block, Table, shown};
-use crate::record::{Kind, Record};
+use super::folder::{CSV, RECORD};
+use crate::model::text::printable;
+use crate::model::{Kind, Record};
 
-const VARIANTS: &[&str] = &[
-    "Every variant was checked against the oracle, and against the others on these inputs, before it was timed.",
-    "A time is the median of criterion's samples, each cell in a fresh process and in shuffled order. Calls over 20 ms \
-     are timed one by one instead. Allocation is timed; making, reading and printing the input are not.",
-    "Memory is the peak of heap bytes requested in one case, whether or not they were touched.",
-];
-const PROGRAMS: &[&str] = &[
-    "Every program's answers were checked before it was timed, and again on every run.",
-    "A time is the median wall time of the whole process, from before it is started until it has ended.",
-    "Memory is the peak resident size of the process.",
-];
-const BOTH: &[&str] = &[
-    "The rank goes by the worst case over the inputs. Neighbours are timed again in alternating pairs, and a ratio is \
-     the median over the pairs, with a 99% sign-test interval. Two tie when that interval comes within 1% of equal, or \
-     when they are within 2× and were not paired.",
+pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Its times \
+    are medians taken apart, and only pairs that it timed again in alternation have an interval.";
+const VARIANTS: &str = "A time is that of the call, allocation included; making, reading and printing the input are not. \
+    Memory is the peak of heap bytes requested in one case, whether or not they were touched.";
+const PROGRAMS: &str = "A time is the wall time of the whole process, and memory its peak resident size.";
+const ROUNDS: &str = "Every run is a fresh process, in shuffled rounds. One fit takes out the machine's drift and gives one \
+    time for each input, the mean over code layouts. Every ratio is two such times divided.";
+const BOTH: [&str; 2] = [
+    "The rank goes by the worst case over the inputs. A row shares a rank if the 99% interval of its ratio to the first \
+     of that rank includes 1.",
     "Instructions and misses are Callgrind's, with 32 kB first-level caches, an 8 MB last level and a simple branch \
      predictor. They explain a result, and never decide one.",
 ];
@@ -27,7 +24,7 @@ pub fn section(record: &Record) -> Vec<Block> {
     let started = i64::try_from(record.started_unix_seconds)
         .ok()
         .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
-    let mut table = Table::new().texts(["Setting", "Value"]);
+    let mut table = Table { is_fixed: true, ..Table::new() }.texts(["Setting", "Value"]);
     let settings = [
         ("CPU", format!("{}, {} cores, {}", machine.cpu, machine.cores, machine.system)),
         ("Vector path", machine.vector_path.clone()),
@@ -41,8 +38,14 @@ pub fn section(record: &Record) -> Vec<Block> {
     for (setting, value) in settings.into_iter().filter(|(_, value)| !value.is_empty()) {
         table.push([setting.to_owned(), value]);
     }
-    let method = if record.kind == Kind::Variants { VARIANTS } else { PROGRAMS };
-    let mut blocks = vec![Block::heading(2, "Machine and method"), table.into_block()];
-    blocks.extend(Block::list(method.iter().chain(BOTH).map(|&text| text.to_owned())));
+    let mut blocks = vec![Block::heading(2, "This run")];
+    if let Some(command) = &record.command {
+        blocks.extend([Block::text("To repeat it:"), Block::Command(printable(command))]);
+    }
+    blocks.push(Block::Links(vec![("The record, with every run", RECORD), ("Every figure, as CSV", CSV)]));
+    let method = [if record.kind == Kind::Variants { VARIANTS } else { PROGRAMS }].into_iter();
+    let method = method.chain((!record.is_measured_the_older_way()).then_some(ROUNDS)).chain(BOTH);
+    let details = [table.into_block()].into_iter().chain(Block::list(method.map(str::to_owned)));
+    blocks.extend(Block::folded("Machine and method", details.collect()));
     blocks
 }

@@ -1,97 +1,88 @@
-//! Turns a run record into files. The same record always gives the same bytes.
+//! A run record as terminal text, Markdown, HTML, CSV and JSON. The same record always gives the
+//! same bytes.
 
+mod answers;
 mod canvas;
 mod changes;
 mod charts;
+pub mod comparison;
 mod csv;
 mod document;
+pub mod folder;
 mod growth;
+mod head_to_head;
 mod html;
+mod inputs;
+pub mod json;
 mod markdown;
+mod memory;
 mod method;
 mod ranking;
-mod summary;
+pub mod registry;
 pub mod terminal;
+#[cfg(test)]
+mod tests;
 
-pub use document::{Block, Table};
+pub use document::{Block, Entry, Table};
 
-use crate::console::tell;
-use crate::files::write_atomically;
-use crate::record::{ProblemRun, Record};
-use anyhow::{Context, Result};
-use std::path::Path;
+use crate::analysis::Findings;
+use crate::model::{Kind, Record};
+use anyhow::Result;
 
 const CHART_FOLDER: &str = "charts";
+const TITLE: &str = "constlab report";
 
-/// Fails now, rather than after a long run, if the report could not be written.
-pub fn prepare(folder: &Path) -> Result<()> {
-    let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
-    writable.map(drop).with_context(|| format!("cannot write to {}", folder.display()))
+pub struct Report<'a> {
+    pub record: &'a Record,
+    pub findings: Vec<Findings<'a>>,
 }
 
-/// Writes `run.json` and everything that is made from it.
-pub fn write(record: &Record, folder: &Path) -> Result<()> {
-    write_atomically(&folder.join("run.json"), serde_json::to_string(record)? + "\n")?;
-    rewrite(record, folder)
-}
+impl<'a> Report<'a> {
+    pub fn of(record: &'a Record) -> Self {
+        Self { record, findings: record.problems.iter().map(Findings::of).collect() }
+    }
 
-/// Writes what is made from the record, for a folder that has it already.
-pub fn rewrite(record: &Record, folder: &Path) -> Result<()> {
-    let blocks = document(record)?;
-    let mut files = vec![
-        (folder.join("report.md"), markdown::render(&blocks)),
-        (folder.join("index.html"), html::render(&blocks)?),
-        (folder.join("cells.csv"), csv::render(record)?),
-    ];
-    files.extend(blocks.iter().filter_map(|block| match block {
-        Block::Chart(chart) => Some((folder.join(CHART_FOLDER).join(&chart.file), chart.svg.clone())),
-        _ => None,
-    }));
-    files.iter().try_for_each(|(path, content)| write_atomically(path, content))?;
-    tell(format_args!("wrote {}", folder.join("index.html").display()));
-
-    for path in folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
-    {
-        let is_stale = files.iter().all(|(written, _)| *written != path);
-        if is_stale && std::fs::read_to_string(&path).is_ok_and(|text| text.contains(canvas::MARK)) {
-            std::fs::remove_file(&path)?;
+    /// The answers come first, and what few readers need is folded away.
+    fn document(&self) -> Result<Vec<Block>> {
+        let kind = self.record.kind;
+        let mut blocks = vec![Block::heading(1, TITLE)];
+        blocks.extend(self.warnings());
+        blocks.extend(answers::section(&self.findings));
+        blocks.extend(answers::details(&self.findings));
+        for findings in &self.findings {
+            blocks.extend([Block::heading(2, &findings.run.name), Block::text(&findings.run.title)]);
+            blocks.extend(ranking::section(kind, findings)?);
+            blocks.extend(head_to_head::section(findings));
+            blocks.extend(Block::folded("Time on each input", inputs::section(kind, findings)));
+            blocks.extend(Block::folded("What each change bought", changes::section(findings)?));
+            blocks.extend(Block::folded("Growth with n", growth::section(findings)?));
+            blocks.extend(Block::folded("Memory and the judge's limits", memory::section(kind, findings)?));
+            blocks.extend(ranking::smaller_sizes(kind, findings));
         }
+        blocks.extend(method::section(self.record));
+        Ok(blocks)
     }
-    Ok(())
+
+    /// What a run prints when it ends. The answers come last, where they stay on the screen.
+    pub fn brief(&self) -> Vec<Block> {
+        let mut blocks: Vec<_> =
+            self.findings.iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
+        blocks.extend(self.warnings());
+        blocks.extend(self.findings.iter().flat_map(head_to_head::of_the_only_two));
+        blocks.extend(answers::section(&self.findings));
+        blocks
+    }
+
+    pub fn warnings(&self) -> Vec<Block> {
+        let older = self.record.is_measured_the_older_way().then_some(method::OLDER_WAY);
+        older.into_iter().chain(self.record.notes.iter().map(String::as_str)).map(Block::warning).collect()
+    }
 }
 
-fn document(record: &Record) -> Result<Vec<Block>> {
-    let mut blocks = vec![Block::heading(1, "constlab report")];
-    blocks.extend(summary::verdict(record));
-    for run in &record.problems {
-        blocks.extend([Block::heading(2, &run.name), Block::text(&run.title)]);
-        blocks.extend(problem_sections(record, run)?);
-    }
-    blocks.extend(method::section(record));
-    Ok(blocks)
+fn noun(kind: Kind) -> &'static str {
+    if kind == Kind::Variants { "Variant" } else { "Program" }
 }
 
-fn problem_sections(record: &Record, run: &ProblemRun) -> Result<Vec<Block>> {
-    let mut blocks = ranking::main_section(record.kind, run)?;
-    blocks.extend(changes::section(run)?);
-    blocks.extend(changes::questions(run));
-    blocks.extend(growth::section(run)?);
-    blocks.extend(ranking::memory_section(record.kind, run)?);
-    blocks.extend(ranking::appendix(record.kind, run));
-    Ok(blocks)
-}
-
-/// What a run prints when it ends.
-pub fn brief(record: &Record) -> Vec<Block> {
-    let mut blocks = Vec::new();
-    for run in &record.problems {
-        if let Some(board) = run.boards.first() {
-            blocks.push(Block::heading(2, format!("{}: worst case {}", run.name, board.place())));
-            blocks.extend(ranking::table_with_notes(record.kind, run, board));
-        }
-        blocks.push(Block::text(summary::winner(run)));
-        blocks.extend(summary::noise_floor(run));
-    }
-    blocks.extend(record.notes.iter().map(Block::warning));
-    blocks
+fn memory_title(kind: Kind) -> &'static str {
+    if kind == Kind::Variants { "Peak heap" } else { "Peak memory" }
 }

@@ -9,7 +9,8 @@ pub fn render(blocks: &[Block]) -> String {
         Block::Warning(text) => Some(format!("Warning: {text}\n")),
         Block::List(items) => Some(items.iter().map(|item| format!("- {item}\n")).collect()),
         Block::Table(table) => Some(render_table(table)),
-        Block::Chart(_) | Block::Folded { .. } => None,
+        Block::Command(command) => Some(format!("  {command}\n")),
+        Block::Chart(_) | Block::Links(_) | Block::Folded { .. } | Block::Picker { .. } => None,
     });
     texts.collect::<Vec<_>>().join("\n")
 }

@@ -36,7 +36,7 @@ pub fn export(problem: &AnyProblem, variant: &AnyVariant) -> Result<String> {
         name = about.name,
         idea = about.idea,
         complexity = about.complexity.text,
-        max_n = crate::units::grouped(problem.max_n(variant) as u64),
+        max_n = crate::model::units::grouped(problem.max_n(variant) as u64),
     ))
 }
 

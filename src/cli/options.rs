@@ -1,0 +1,119 @@
+//! Flags that several commands share.
+
+use crate::model::units::Bytes;
+use crate::problem::{Leniency, Selection, TaskRequest};
+use crate::sys::toolchain::{C_FLAGS, CXX_FLAGS, RUST_FLAGS, Toolchain};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// clap turns a plain `{n}` into a line break. The style reset inside it prints as nothing.
+const GEN_HELP: &str =
+    "A command that prints an input; {seed} and {\u{1b}[0mn} are filled in. It may be given several times";
+
+/// The problem, the user's own files, and which generated inputs to take.
+#[derive(clap::Args)]
+pub struct InputOptions {
+    /// Take inputs, answers and limits from this problem
+    #[arg(long)]
+    pub problem: Option<String>,
+    /// Use only these of the problem's generators
+    #[arg(long = "generator", value_name = "NAME", requires = "problem")]
+    generators: Vec<String>,
+    /// A file, or a folder of tests with their answers
+    #[arg(long = "input", value_name = "PATH")]
+    inputs: Vec<PathBuf>,
+    /// How many inputs to take from each --gen
+    #[arg(long, value_name = "COUNT", default_value_t = 5, value_parser = clap::value_parser!(u64).range(1..=10_000))]
+    seeds: u64,
+    /// The first seed
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// One case of this size to a generated input [default: the largest file that the judge allows]
+    #[arg(long)]
+    n: Option<usize>,
+    #[command(flatten)]
+    judging: JudgingOptions,
+}
+
+impl InputOptions {
+    pub fn into_parts(self) -> (TaskRequest, Selection) {
+        let Self { problem, generators, inputs, seeds, seed, n, judging } = self;
+        (TaskRequest { inputs, ..judging.into_request(problem) }, Selection { generators, n, seed, seeds })
+    }
+}
+
+/// Generator commands, who is right, the limits and the compilers' flags.
+#[derive(clap::Args)]
+pub struct JudgingOptions {
+    #[arg(long = "gen", value_name = "COMMAND", help = GEN_HELP)]
+    commands: Vec<String>,
+    /// The program whose answers are right
+    #[arg(long, value_name = "PROGRAM")]
+    reference: Option<String>,
+    /// Numbers match if they differ by at most this, absolutely or relatively
+    #[arg(long, value_name = "EPSILON", value_parser = tolerance, conflicts_with = "checker")]
+    tolerance: Option<f64>,
+    /// Words match whatever their letter case
+    #[arg(long, conflicts_with = "checker")]
+    ignore_case: bool,
+    /// A testlib-style checker, run as CHECKER INPUT OUTPUT ANSWER
+    #[arg(long, value_name = "PROGRAM")]
+    checker: Option<String>,
+    /// Programs read NAME.in and write NAME.out, each in a private folder
+    #[arg(long, value_name = "NAME", value_parser = file_stem)]
+    file_io: Option<String>,
+    /// Wall time for one run [default: the judge's, or else 10]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    time_limit: Option<Duration>,
+    /// Resident memory and stack for one run, in MiB [default: the judge's, or else 1024]
+    #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
+    memory_limit: Option<u64>,
+    /// Flags for C sources. The compiler is $CC, or gcc
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = C_FLAGS)]
+    cflags: String,
+    /// Flags for C++ sources. The compiler is $CXX, or g++
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = CXX_FLAGS)]
+    cxxflags: String,
+    /// Flags for Rust sources. The compiler is $RUSTC, or rustc
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = RUST_FLAGS)]
+    rustflags: String,
+}
+
+impl JudgingOptions {
+    pub fn into_request(self, problem: Option<String>) -> TaskRequest {
+        TaskRequest {
+            problem,
+            inputs: Vec::new(),
+            generators: self.commands,
+            reference: self.reference,
+            checker: self.checker,
+            leniency: Leniency { tolerance: self.tolerance, ignores_case: self.ignore_case },
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit.map(Bytes::from_judge_megabytes),
+            file_io: self.file_io,
+            toolchain: Toolchain { cflags: self.cflags, cxxflags: self.cxxflags, rustflags: self.rustflags },
+        }
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().unwrap_or(f64::NAN);
+    ensure!((0.001..=1e6).contains(&seconds), "give a number of seconds from 0.001 to 1000000, such as 2.5");
+    Ok(Duration::from_secs_f64(seconds))
+}
+
+fn tolerance(text: &str) -> Result<f64> {
+    let tolerance = text.parse().unwrap_or(f64::NAN);
+    ensure!((0.0..f64::INFINITY).contains(&tolerance), "give a number that is not negative, such as 1e-6");
+    Ok(tolerance)
+}
+
+fn file_stem(text: &str) -> Result<String> {
+    let stem = text.strip_suffix(".in").or(text.strip_suffix(".out")).unwrap_or(text);
+    ensure!(
+        !stem.is_empty() && !stem.contains('/'),
+        "give a name with no folder, such as a for a.in and a.out"
+    );
+    Ok(stem.to_owned())
+}

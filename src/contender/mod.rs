@@ -1,0 +1,75 @@
+//! Anything that can be checked, timed and counted: a variant, a program, or a fake in tests.
+
+#[cfg(test)]
+pub mod fake;
+mod program;
+mod variant;
+pub mod worker;
+
+pub use program::ProgramContender;
+pub use variant::{VariantContender, Workshop};
+
+use crate::model::{Counts, Entrant, Failure, Sample, SkipReason};
+use crate::problem::Test;
+use crate::sys::scratch::Stored;
+use anyhow::Result;
+use std::time::Duration;
+
+/// An error from any method is the lab's or the machine's, or an interrupt: never the contender's.
+pub trait Contender: Sync {
+    fn entrant(&self) -> &Entrant;
+
+    /// Runs it once in a fresh process, and keeps what it printed.
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt>;
+
+    /// Runs it in a fresh process for its time. Any output is checked too.
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        self.answer(test, placement)
+    }
+
+    /// Callgrind's figures for each test. Without Valgrind they take about `native` in all.
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>>;
+
+    /// False if it only repeats another's answers, as `auto` does.
+    fn is_independent(&self) -> bool {
+        !self.entrant().is_auto
+    }
+
+    fn name(&self) -> &str {
+        &self.entrant().name
+    }
+}
+
+/// Where a run's code, stack and heap lie.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    /// Below the contender's number of layouts.
+    pub layout: usize,
+    /// How far the stack and the heap are shifted.
+    pub padding_bytes: usize,
+}
+
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub output: Option<Stored>,
+    /// The end of its standard error.
+    pub last_words: String,
+}
+
+#[derive(Clone)]
+pub enum Outcome {
+    Done(Sample),
+    /// The input is beyond it, which is no fault.
+    Skipped(SkipReason),
+    Failed(Failure),
+}
+
+impl From<Outcome> for Attempt {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, output: None, last_words: String::new() }
+    }
+}
+
+pub fn borrowed<C: Contender>(contenders: &[C]) -> Vec<&dyn Contender> {
+    contenders.iter().map(|contender| contender as _).collect()
+}

@@ -1,0 +1,78 @@
+//! A whole program as a contender. Its time is the wall time of its process.
+
+use super::{Attempt, Contender, Outcome, Placement};
+use crate::model::units::{Bytes, Nanos};
+use crate::model::{Counts, Entrant, Sample};
+use crate::problem::{AnyProblem, AnyVariant, Test};
+use crate::sys::callgrind;
+use crate::sys::layouts::PADDING_VARIABLE;
+use crate::sys::process::{Launch, Limits, own_executable};
+use crate::sys::toolchain::{Built, Executable};
+use anyhow::Result;
+use std::time::Duration;
+
+pub struct ProgramContender {
+    entrant: Entrant,
+    pub built: Built,
+    pub limits: Limits,
+    file_io: Option<String>,
+}
+
+impl ProgramContender {
+    pub fn new(name: String, built: Built, limits: Limits, file_io: Option<String>) -> Self {
+        let entrant = Entrant {
+            name,
+            idea: built.as_ref().map_or(String::new(), |executable| executable.description.clone()),
+            layouts: built.as_ref().map_or(1, |executable| executable.layouts.len()),
+            failure: built.as_ref().err().cloned(),
+            ..Entrant::default()
+        };
+        Self { entrant, built, limits, file_io }
+    }
+
+    /// A variant as a process that reads and prints, as a submission does.
+    pub fn solving(problem: &AnyProblem, variant: &AnyVariant) -> Result<Executable> {
+        let arguments = ["solve", problem.spec.name, "--variant", variant.name()];
+        let description = format!("constlab {}", arguments.join(" "));
+        Ok(Executable::ready(own_executable()?.into(), arguments.map(Into::into).to_vec(), description))
+    }
+
+    pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
+        let launch = Launch::new(executable.words(placement.layout), self.limits).reading(test.input.path());
+        Launch { file_io: self.file_io.as_deref(), ..launch }
+            .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
+    }
+}
+
+impl Contender for ProgramContender {
+    fn entrant(&self) -> &Entrant {
+        &self.entrant
+    }
+
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let finished = match &self.built {
+            Ok(executable) => self.launch(executable, test, placement).run()?,
+            Err(failure) => return Ok(Outcome::Failed(failure.clone()).into()),
+        };
+        let used = finished.usage.resources;
+        let sample = Sample {
+            time: finished.usage.wall,
+            cpu: Some((used.user + used.system).into()),
+            system: Some(Nanos(used.system.as_nanos() as f64)),
+            page_faults: Some(used.page_faults),
+            peak: Some(Bytes(used.peak_bytes)),
+            ..Sample::default()
+        };
+        let outcome = finished.failure().map_or(Outcome::Done(sample), Outcome::Failed);
+        Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words() })
+    }
+
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
+        let executable = self.built.as_ref().map_err(Clone::clone)?;
+        let count = |test: &&Test| {
+            let launch = self.launch(executable, test, Placement::default());
+            callgrind::count_process(Launch { limits: callgrind::limits(native), ..launch })
+        };
+        tests.iter().map(count).collect()
+    }
+}

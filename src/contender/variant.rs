@@ -1,0 +1,210 @@
+//! A Rust function as a contender. Its time is that of the call alone, in a worker process.
+
+use super::worker::{self, Answers, Count, Errand, Inputs, Suite, Time, Timer};
+use super::{Attempt, Contender, Outcome, Placement};
+use crate::model::units::{Bytes, Nanos, grouped};
+use crate::model::{Counts, Entrant, Failure, Parent, SkipReason, Verdict};
+use crate::problem::suite::Passed;
+use crate::problem::{AnyProblem, AnyVariant, Recipe, Test};
+use crate::sys::callgrind::{self, Counter};
+use crate::sys::process::{Limits, own_executable};
+use crate::variants::common::cpu::VectorPath;
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The suite takes a fraction of a second, so this is a hang.
+const SUITE_LIMIT: Duration = Duration::from_secs(60);
+/// A variant that has answered in time before, and now takes this many limits, has hung.
+const HANG_LIMITS: u32 = 10;
+/// To tell a hang from slowness, a variant is tried on an input this much smaller.
+const SMALLER: usize = 16;
+/// Caches and logarithms can make a call this much slower than its declared complexity predicts.
+const PREDICTION_SLACK: f64 = 10.0;
+/// For one that is asked about an input which nobody chose for it.
+const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
+
+/// What variants are run with.
+#[derive(Clone)]
+pub struct Workshop {
+    /// This executable, in each layout.
+    pub layouts: Vec<PathBuf>,
+    pub counter: Counter,
+    /// A variant with a slower call is skipped on that input.
+    pub call_limit: Duration,
+}
+
+impl Workshop {
+    pub fn plain(call_limit: Duration) -> Result<Self> {
+        Ok(Self { layouts: vec![own_executable()?.into()], counter: Counter::Valgrind, call_limit })
+    }
+}
+
+#[derive(Clone)]
+pub struct VariantContender {
+    entrant: Entrant,
+    problem: &'static str,
+    /// None for the oracle.
+    variant: Option<&'static str>,
+    sizes: std::ops::RangeInclusive<usize>,
+    exponent: f64,
+    memory: Option<Bytes>,
+    pub workshop: Workshop,
+    pub widest_path: VectorPath,
+    pub timer: Timer,
+}
+
+impl VariantContender {
+    pub fn new(problem: &AnyProblem, variant: &AnyVariant, workshop: &Workshop) -> Self {
+        let about = variant.about;
+        let entrant = Entrant {
+            name: about.name.to_owned(),
+            idea: about.idea.to_owned(),
+            complexity: Some(about.complexity.text.to_owned()),
+            parent: about
+                .parent
+                .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
+            is_auto: variant.is_auto(),
+            layouts: workshop.layouts.len(),
+            failure: None,
+        };
+        Self {
+            entrant,
+            problem: problem.spec.name,
+            variant: Some(about.name),
+            sizes: *problem.spec.accepted_n.start()..=about.max_n,
+            exponent: about.complexity.exponent,
+            memory: None,
+            workshop: workshop.clone(),
+            widest_path: VectorPath::current(),
+            timer: Timer::Direct,
+        }
+    }
+
+    /// The problem's oracle, for cases up to `max_n`.
+    pub fn oracle(problem: &AnyProblem, max_n: usize, workshop: &Workshop) -> Self {
+        let entrant = Entrant { name: "the oracle".to_owned(), layouts: 1, ..Entrant::default() };
+        let any = Self::new(problem, &problem.variants[0], workshop).into_witness();
+        Self { entrant, variant: None, sizes: 0..=max_n, ..any }
+    }
+
+    /// Under a memory limit too. It is not looked into when it is slow.
+    pub fn into_witness(self) -> Self {
+        Self { memory: Some(WITNESS_MEMORY), exponent: f64::INFINITY, ..self }
+    }
+
+    /// The same variant kept to a narrower vector path, under a name of its own.
+    pub fn on_path(&self, path: VectorPath) -> Self {
+        let name = format!("{} on the {} path", self.entrant.name, path.name());
+        Self { entrant: Entrant { name, ..self.entrant.clone() }, widest_path: path, ..self.clone() }
+    }
+
+    pub fn run_suite(&self) -> Result<Result<Passed, Failure>> {
+        Ok(self.errand(Placement::default(), SUITE_LIMIT).ask(&Suite)?.flatten())
+    }
+
+    pub fn errand(&self, placement: Placement, wall: Duration) -> Errand<'_> {
+        Errand {
+            executable: &self.workshop.layouts[placement.layout],
+            problem: self.problem,
+            variant: self.variant,
+            widest_path: self.widest_path,
+            padding_bytes: placement.padding_bytes,
+            limits: Limits { memory: self.memory, ..Limits::wall_only(wall) },
+        }
+    }
+
+    fn answer_within(&self, inputs: Inputs, placement: Placement, limit: Duration) -> Result<Attempt> {
+        let (launch, ticket) = self.errand(placement, limit).ticket(&Answers(inputs))?;
+        let finished = launch.run()?;
+        let outcome = ticket.reply(&finished)?.map_or_else(Outcome::Failed, Outcome::Done);
+        Ok(Attempt { outcome, output: Some(ticket.answers()), last_words: finished.last_words() })
+    }
+
+    /// A time-out is a fault only if the variant's own complexity says that it should have ended.
+    fn slow_or_hung(&self, test: &Test) -> Result<Outcome> {
+        let limit = self.workshop.call_limit;
+        let slow = Outcome::Skipped(SkipReason::SlowerThan(limit.into()));
+        let Some(recipe) = test.recipe.as_ref().filter(|_| self.exponent.is_finite()) else {
+            return Ok(slow);
+        };
+        let Some((small_n, predicted)) = self.predict(recipe)? else { return Ok(slow) };
+        if predicted.0 * PREDICTION_SLACK > Nanos::from(limit).0 {
+            return Ok(slow);
+        }
+        Ok(match self.answer_within(test.into(), Placement::default(), 5 * limit)?.outcome {
+            Outcome::Failed(failure) => Outcome::Failed(failure.and(format_args!(
+                "its time at n = {} and its declared complexity predict {predicted}, so it hangs or is slower than declared",
+                grouped(small_n as u64)
+            ))),
+            _ => slow,
+        })
+    }
+
+    /// The time of `recipe` from that of a smaller input of its kind, and the size of that one.
+    fn predict(&self, recipe: &Recipe) -> Result<Option<(usize, Nanos)>> {
+        let n = recipe.sizes[0];
+        let smaller = std::iter::successors(Some(n / SMALLER), |n| Some(n / SMALLER));
+        for small_n in smaller.take_while(|small_n| *small_n > 0 && self.sizes.contains(small_n)) {
+            let small =
+                Inputs::Generated(Recipe { sizes: vec![small_n; recipe.sizes.len()], ..recipe.clone() });
+            if let Outcome::Done(sample) =
+                self.answer_within(small, Placement::default(), self.workshop.call_limit)?.outcome
+            {
+                return Ok(Some((
+                    small_n,
+                    Nanos(sample.time.0 * (n as f64 / small_n as f64).powf(self.exponent)),
+                )));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Contender for VariantContender {
+    fn entrant(&self) -> &Entrant {
+        &self.entrant
+    }
+
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        if test.largest_n > Some(*self.sizes.end()) {
+            return Ok(Outcome::Skipped(SkipReason::MaxN(*self.sizes.end())).into());
+        }
+        let attempt = self.answer_within(test.into(), placement, self.workshop.call_limit)?;
+        Ok(match &attempt.outcome {
+            Outcome::Failed(failure) if failure.verdict == Verdict::TimeLimit => {
+                self.slow_or_hung(test)?.into()
+            }
+            _ => attempt,
+        })
+    }
+
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let job = Time { inputs: test.into(), timer: self.timer };
+        let reply = self.errand(placement, HANG_LIMITS * self.workshop.call_limit).ask(&job)?;
+        Ok(reply.map_or_else(Outcome::Failed, Outcome::Done).into())
+    }
+
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
+        let job = Count(tests.iter().map(|&test| test.into()).collect());
+        let (launch, ticket) =
+            self.errand(Placement::default(), callgrind::limits(native).wall).ticket(&job)?;
+        let (finished, counts) = self.workshop.counter.count_calls(launch, worker::ENTRY_POINT)?;
+        let paths = ticket.reply(&finished)??;
+        // Callgrind reports a missing entry point as 0 instructions, and no error.
+        let (counted, calls) = (counts.len(), paths.len());
+        ensure!(
+            counted == calls,
+            "Callgrind counted {counted} of {calls} calls; is the executable stripped?"
+        );
+        Ok(counts
+            .into_iter()
+            .zip(paths)
+            .map(|(counts, vector_path)| Counts { vector_path, ..counts })
+            .collect())
+    }
+
+    fn is_independent(&self) -> bool {
+        !self.entrant.is_auto && self.widest_path == VectorPath::current()
+    }
+}

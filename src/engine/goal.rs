@@ -1,0 +1,119 @@
+//! What timing is to find out, and so which inputs of which contenders need more runs.
+
+use crate::analysis::{Estimate, Fit, Ratio};
+
+/// An input that cannot beat the slowest by this much is no longer a candidate for the worst.
+const WORSE: f64 = 1.005;
+/// Single inputs only have to show a flip, so they need less.
+const FINEST_REACH_ON_ONE_INPUT: f64 = 0.04;
+const FEWEST_RUNS: usize = 8;
+
+/// The worst cases of neighbours in the ranking are always compared.
+#[derive(Clone)]
+pub struct Goal {
+    /// Only so many places are of interest.
+    pub places: usize,
+    /// An interval needs no more runs once it reaches, either way, only this part of the gap that it
+    /// shows. That share is kept between the finest and the widest reach.
+    pub part_of_the_gap: f64,
+    pub finest_reach: f64,
+    pub widest_reach: f64,
+    /// Other worst cases to compare.
+    pub pairs: Vec<[String; 2]>,
+    /// Contenders to compare on every input too.
+    pub close_looks: Vec<[String; 2]>,
+    /// Cells to compare, by their places on the board.
+    pub cells: Vec<[usize; 2]>,
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self {
+            places: usize::MAX,
+            part_of_the_gap: 0.25,
+            finest_reach: 0.005,
+            widest_reach: 0.1,
+            pairs: Vec::new(),
+            close_looks: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+}
+
+impl Goal {
+    /// No ranking: just the first cell against each of the next `others`.
+    pub fn against_the_first_cell(others: usize) -> Self {
+        Self { places: 0, cells: (1..=others).map(|other| [0, other]).collect(), ..Self::default() }
+    }
+
+    /// For each comparison that is still open, the cells that would decide it.
+    pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Vec<usize>> {
+        let ranking = fit.ranking();
+        let top = &ranking[..ranking.len().min(self.places)];
+        // The rank of a row depends on the first row of the rank above, and its ratio on the first of all.
+        let ranked = top.windows(2).flat_map(|rows| {
+            [rows[0].name, top[rows[0].rank - 1].name, top[0].name].map(|other| [other, rows[1].name])
+        });
+        let named = self.pairs.iter().chain(&self.close_looks).map(|[first, second]| [&**first, &**second]);
+        let mut open = Vec::new();
+        for names in ranked.chain(named) {
+            let [Some(first), Some(second)] = names.map(|name| fit.worst(name)) else { continue };
+            let ratio = fit.ratio(second, first);
+            let reach = self.wanted_reach(ratio);
+            let rivals = [first, second].map(|worst| may_be_worse(fit, worst, reach));
+            if ratio.reach() > reach
+                || has_few_runs(&[first, second])
+                || rivals.iter().any(|rivals| rivals.len() > 1)
+            {
+                let margin = if ratio.reach() > reach { 0.0 } else { reach };
+                open.push(
+                    [first, second].iter().flat_map(|worst| may_be_worse(fit, worst, margin)).collect(),
+                );
+            }
+        }
+        if let [alone] = top {
+            let rivals = may_be_worse(fit, alone.worst, self.finest_reach);
+            open.extend((rivals.len() > 1 || has_few_runs(&[alone.worst])).then_some(rivals));
+        }
+        open.extend(
+            self.close_looks
+                .iter()
+                .map(|names| self.unsettled_inputs(fit, names))
+                .filter(|cells| !cells.is_empty()),
+        );
+        for cells in &self.cells {
+            let [Some(first), Some(second)] = cells.map(|cell| fit.all().get(cell)) else { continue };
+            let ratio = fit.ratio(second, first);
+            open.extend(
+                (ratio.interval.is_none() || ratio.reach() > self.wanted_reach(ratio))
+                    .then(|| cells.to_vec()),
+            );
+        }
+        open
+    }
+
+    fn wanted_reach(&self, ratio: Ratio) -> f64 {
+        (ratio.estimate.ln().abs() * self.part_of_the_gap).min(self.widest_reach).max(self.finest_reach)
+    }
+
+    fn unsettled_inputs(&self, fit: &Fit<'_>, [first, second]: &[String; 2]) -> Vec<usize> {
+        let pairs = fit.of_contender(first).zip(fit.of_contender(second));
+        let is_open = |ratio: Ratio| ratio.is_tie() && ratio.reach() > FINEST_REACH_ON_ONE_INPUT;
+        pairs
+            .filter(|(one, other)| is_open(fit.ratio(other, one)))
+            .flat_map(|(one, other)| [one.index, other.index])
+            .collect()
+    }
+}
+
+fn has_few_runs(estimates: &[&Estimate<'_>]) -> bool {
+    estimates.iter().any(|estimate| estimate.cell.times.len() < FEWEST_RUNS)
+}
+
+/// The cell of `worst`, and those of its contender that may be slower still, by more than `margin`.
+fn may_be_worse(fit: &Fit<'_>, worst: &Estimate<'_>, margin: f64) -> Vec<usize> {
+    let is_rival = |other: &&Estimate<'_>| {
+        other.index == worst.index || fit.ratio(other, worst).may_exceed(WORSE + margin)
+    };
+    fit.of_contender(&worst.cell.contender).filter(is_rival).map(|other| other.index).collect()
+}

@@ -1,0 +1,145 @@
+//! Checks, times and counts any contenders on any inputs, and writes the record.
+
+mod check;
+mod count;
+mod goal;
+mod jury;
+mod recorder;
+pub mod rounds;
+#[cfg(test)]
+mod tests;
+
+pub use count::CountPlan;
+pub use goal::Goal;
+pub use jury::{Jury, ReferenceFailed};
+pub use recorder::Recorder;
+
+use crate::contender::{Contender, Outcome};
+use crate::model::{Board, Entrant, Failure};
+use crate::problem::Test;
+use crate::sys::console::tell;
+use anyhow::Result;
+use rounds::{Clock, Plan, WallClock};
+
+type SaveFailure<'a> = &'a dyn Fn(&Test) -> Result<String>;
+
+/// One set of contenders under one jury. A contender that fails once is out for good.
+pub struct Engine<'a> {
+    contenders: Vec<&'a dyn Contender>,
+    pub jury: Jury<'a>,
+    failures: Vec<Option<Failure>>,
+    pub notes: Vec<String>,
+    pub clock: &'a dyn Clock,
+    /// Saves the input of a failure, and says where.
+    pub save_failure: Option<SaveFailure<'a>>,
+}
+
+/// A board in the making, with the test behind each of its inputs. It is whole at every moment, so
+/// what an interrupt leaves can be reported.
+#[derive(Default)]
+pub struct Heat {
+    pub board: Board,
+    pub tests: Vec<Test>,
+}
+
+impl Heat {
+    pub fn at(n: Option<usize>) -> Self {
+        Self { board: Board { n, ..Board::default() }, tests: Vec::new() }
+    }
+
+    pub fn test(&self, input: &str) -> &Test {
+        self.tests
+            .iter()
+            .find(|test| test.about.name == input)
+            .expect("a cell is of one of its board's inputs")
+    }
+}
+
+impl<'a> Engine<'a> {
+    /// The contenders' names differ.
+    pub fn new(contenders: Vec<&'a dyn Contender>, jury: Jury<'a>) -> Self {
+        let failures = contenders.iter().map(|contender| contender.entrant().failure.clone()).collect();
+        Self { contenders, jury, failures, notes: Vec::new(), clock: &WallClock, save_failure: None }
+    }
+
+    pub fn entrants(&self) -> Vec<Entrant> {
+        let entrants = self.contenders.iter().zip(&self.failures);
+        entrants
+            .map(|(contender, failure)| Entrant { failure: failure.clone(), ..contender.entrant().clone() })
+            .collect()
+    }
+
+    /// Those that have not failed.
+    pub fn sound(&self) -> Vec<&'a dyn Contender> {
+        let all = self.contenders.iter().zip(&self.failures);
+        all.filter(|(_, failure)| failure.is_none()).map(|(&contender, _)| contender).collect()
+    }
+
+    fn index(&self, name: &str) -> usize {
+        self.contenders
+            .iter()
+            .position(|contender| contender.name() == name)
+            .expect("names come from the contenders")
+    }
+
+    fn is_sound(&self, name: &str) -> bool {
+        self.failures[self.index(name)].is_none()
+    }
+
+    /// Keeps a contender's first failure.
+    pub fn fail(&mut self, name: &str, failure: Failure) {
+        let index = self.index(name);
+        if self.failures[index].is_none() {
+            tell(format_args!("  {name} failed: {failure}"));
+            self.failures[index] = Some(failure);
+        }
+    }
+
+    /// Takes over the failures that another engine found in contenders of the same names.
+    pub fn adopt_failures(&mut self, other: &Engine<'_>) {
+        for entrant in other.entrants() {
+            let index = self.index(&entrant.name);
+            self.failures[index] = self.failures[index].take().or(entrant.failure);
+        }
+    }
+
+    fn fail_on(&mut self, name: &str, failure: Failure, test: &Test, board: &Board) {
+        let mut place = test.about.name.clone();
+        place.extend(board.n.map(|_| format!(" {}", board.place())));
+        // The race is worth more than the copy.
+        let saved =
+            self.save_failure.map(|save| save(test).unwrap_or_else(|error| format!("not saved: {error:#}")));
+        place.extend(saved.map(|saved| format!(" ({saved})")));
+        self.fail(name, failure.on(place));
+    }
+
+    /// Takes failed and skipped contenders' figures off a board.
+    pub fn tidy(&self, board: &mut Board) {
+        board.skips.retain(|skip| self.is_sound(&skip.contender));
+        let is_skipped = |name: &str| board.skips.iter().any(|skip| skip.contender == name);
+        board.cells.retain(|cell| self.is_sound(&cell.contender) && !is_skipped(&cell.contender));
+    }
+
+    /// Times a checked heat in shuffled rounds, until the goal is reached or the budget is spent.
+    pub fn time(&mut self, heat: &mut Heat, goal: &Goal, plan: &Plan) -> Result<()> {
+        self.tidy(&mut heat.board);
+        let tests: std::collections::HashMap<_, _> =
+            heat.tests.iter().map(|test| (&test.about.name, test)).collect();
+        let (clock, place) = (self.clock, Heat::at(heat.board.n).board);
+        let contenders = self.contenders.clone();
+        let layouts = |name: &str| {
+            contenders.iter().find(|one| one.name() == name).map_or(1, |one| one.entrant().layouts)
+        };
+        rounds::run(&mut heat.board, goal, plan, clock, layouts, |cell, placement| {
+            let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
+            match self.jury.judge(test, &contender.time(test, placement)?)? {
+                Outcome::Done(sample) => return Ok(Some(sample)),
+                Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
+                Outcome::Failed(failure) => {
+                    self.fail_on(&cell.contender, failure.and(jury::NOT_EVERY_TIME), test, &place)
+                }
+            }
+            Ok(None)
+        })
+    }
+}

@@ -1,0 +1,217 @@
+//! The one timing loop: shuffled rounds of fresh processes, spent where they decide something.
+//!
+//! It opens with a few rounds of everything. After that it works in stages, and looks at the
+//! figures only between them. A stage runs just the cells that an open comparison rests on.
+
+use super::Goal;
+use crate::analysis::Fit;
+use crate::contender::Placement;
+use crate::model::units::Nanos;
+use crate::model::{Board, Cell, Rng, Sample};
+use crate::sys::console::stage;
+use anyhow::Result;
+use indicatif::ProgressBar;
+use std::collections::{BTreeMap, HashSet};
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+/// With the checking pass, these give every cell a run in each layout.
+const OPENING_ROUNDS: usize = 3;
+/// The opening takes at most this share of the budget. The dearest cells stay out if it must.
+const OPENING_SHARE: f64 = 0.6;
+/// A stage lasts about this share of the time before it, so that there are few looks.
+const STAGE_SHARE: f64 = 0.5;
+const MOST_RUNS: usize = 2000;
+/// Starting a process costs about this, before it has been seen what it costs.
+const START: Duration = Duration::from_millis(3);
+const PAGE_BYTES: usize = 4096;
+
+pub trait Clock {
+    /// Since any fixed moment.
+    fn now(&self) -> Duration;
+}
+
+pub struct WallClock;
+
+impl Clock for WallClock {
+    fn now(&self) -> Duration {
+        static FIRST_LOOK: LazyLock<Instant> = LazyLock::new(Instant::now);
+        FIRST_LOOK.elapsed()
+    }
+}
+
+pub struct Plan {
+    /// No run starts that is expected to end later than this.
+    pub budget: Duration,
+    /// Of the order and the placements.
+    pub seed: u64,
+    /// Of one cell.
+    pub most_runs: usize,
+    pub bar: ProgressBar,
+}
+
+impl Plan {
+    pub fn silent(budget: Duration, seed: u64) -> Self {
+        Self { budget, seed, most_runs: MOST_RUNS, bar: ProgressBar::hidden() }
+    }
+
+    /// Announces the stage, and shows the time left.
+    pub fn shown(title: &str, budget: Duration, seed: u64) -> Self {
+        let title = format!("{title}, for at most {}", whole_seconds(budget));
+        Self { bar: stage(title, budget.as_millis() as usize), ..Self::silent(budget, seed) }
+    }
+}
+
+fn whole_seconds(time: Duration) -> String {
+    format!("{} s", time.as_secs_f64().ceil())
+}
+
+struct Rounds<'a, L, M> {
+    board: &'a mut Board,
+    plan: &'a Plan,
+    clock: &'a dyn Clock,
+    layouts: L,
+    measure: M,
+    start: Duration,
+    rng: Rng,
+    round: u32,
+    /// What a run of each cell takes, all told.
+    costs: Vec<Duration>,
+    failed: HashSet<String>,
+}
+
+/// Adds runs to cells that have one already. `measure` gives None for a contender that has failed,
+/// whose cells then leave the board.
+pub fn run(
+    board: &mut Board,
+    goal: &Goal,
+    plan: &Plan,
+    clock: &dyn Clock,
+    layouts: impl Fn(&str) -> usize,
+    measure: impl FnMut(&Cell, Placement) -> Result<Option<Sample>>,
+) -> Result<()> {
+    let costs = board.cells.iter().map(|cell| cell.rough_time().duration() + START).collect();
+    let round = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).max().unwrap_or(0);
+    let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
+    let mut rounds = Rounds { board, plan, clock, layouts, measure, start, rng, round, costs, failed };
+    let ran = rounds.open().and_then(|()| rounds.pursue(goal));
+    rounds.drop_failed();
+    plan.bar.finish_and_clear();
+    ran
+}
+
+impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>> Rounds<'_, L, M> {
+    fn spent(&self) -> Duration {
+        self.clock.now() - self.start
+    }
+
+    fn left(&self) -> Duration {
+        self.plan.budget.saturating_sub(self.spent())
+    }
+
+    fn open(&mut self) -> Result<()> {
+        for rounds_left in (1..=OPENING_ROUNDS).rev() {
+            let allowed =
+                self.plan.budget.mul_f64(OPENING_SHARE).saturating_sub(self.spent()) / rounds_left as u32;
+            let (mut cells, mut total): (Vec<_>, _) = ((0..self.costs.len()).collect(), Duration::ZERO);
+            cells.sort_by_key(|&cell| self.costs[cell]);
+            cells.retain(|&cell| {
+                total += self.costs[cell];
+                total <= allowed
+            });
+            self.run_round(cells)?;
+        }
+        Ok(())
+    }
+
+    fn pursue(&mut self, goal: &Goal) -> Result<()> {
+        loop {
+            self.drop_failed();
+            if self.costs.iter().all(|&cost| cost > self.left()) {
+                return Ok(());
+            }
+            let strides = self.strides(goal.open_comparisons(&Fit::of(self.board)));
+            let (end, mut runs) = (self.spent().mul_f64(1.0 + STAGE_SHARE), 0);
+            for step in 0usize.. {
+                let cells = strides.iter().filter(|(_, stride)| step.is_multiple_of(**stride));
+                let ran = self.run_round(cells.map(|(&cell, _)| cell).collect())?;
+                runs += ran;
+                if ran == 0 || self.spent() >= end {
+                    break;
+                }
+            }
+            if runs == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    /// In every how-manyeth round each cell is to run. A comparison that costs four times as much
+    /// runs half as often, which narrows the intervals most for the time. Strides are powers of
+    /// two, so the cells of a comparison always meet in the same rounds.
+    fn strides(&self, mut comparisons: Vec<Vec<usize>>) -> BTreeMap<usize, usize> {
+        for cells in &mut comparisons {
+            cells.retain(|&cell| {
+                self.board.cells[cell].times.len() < self.plan.most_runs && self.costs[cell] <= self.left()
+            });
+        }
+        comparisons.retain(|cells| !cells.is_empty());
+        let cost =
+            |cells: &Vec<usize>| Nanos::from(cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
+        let cheapest = comparisons.iter().map(cost).fold(f64::INFINITY, f64::min);
+        let mut strides = BTreeMap::new();
+        for cells in &comparisons {
+            let stride = 1 << ((cost(cells) / cheapest).log2() / 2.0).min(4.0) as usize;
+            cells.iter().for_each(|&cell| {
+                _ = strides.entry(cell).and_modify(|own| *own = stride.min(*own)).or_insert(stride)
+            });
+        }
+        strides
+    }
+
+    /// The runs on one input come together, so that they share even the briefest drift. Returns
+    /// how many were made.
+    fn run_round(&mut self, cells: Vec<usize>) -> Result<usize> {
+        let mut by_input = BTreeMap::<_, Vec<_>>::new();
+        cells
+            .into_iter()
+            .for_each(|cell| by_input.entry(&self.board.cells[cell].input).or_default().push(cell));
+        let mut groups: Vec<_> = by_input.into_values().collect();
+        self.rng.shuffle(&mut groups);
+        groups.iter_mut().for_each(|group| self.rng.shuffle(group));
+        self.round += 1;
+        groups.into_iter().flatten().map(|cell| self.run_cell(cell).map(usize::from)).sum()
+    }
+
+    fn run_cell(&mut self, index: usize) -> Result<bool> {
+        let cell = &self.board.cells[index];
+        if self.costs[index] > self.left()
+            || cell.times.len() >= self.plan.most_runs
+            || self.failed.contains(&cell.contender)
+        {
+            return Ok(false);
+        }
+        // One of the layouts that this cell has had least, so that the set stays balanced.
+        let mut layouts: Vec<_> = (0..(self.layouts)(&cell.contender)).collect();
+        self.rng.shuffle(&mut layouts);
+        let uses = |layout: &usize| cell.layouts.iter().filter(|used| *used == layout).count();
+        let layout = layouts.into_iter().min_by_key(uses).unwrap_or(0);
+
+        let before = self.clock.now();
+        let sample = (self.measure)(cell, Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES) })?;
+        self.costs[index] = (self.costs[index] + (self.clock.now() - before)) / 2;
+        match sample {
+            Some(sample) => self.board.cells[index].add(self.round, layout, sample),
+            None => _ = self.failed.insert(cell.contender.clone()),
+        }
+        self.plan.bar.set_position(self.spent().as_millis() as u64);
+        self.plan.bar.set_message(format!("at most {} left", whole_seconds(self.left())));
+        Ok(true)
+    }
+
+    fn drop_failed(&mut self) {
+        let mut cells = self.board.cells.iter();
+        self.costs.retain(|_| cells.next().is_some_and(|cell| !self.failed.contains(&cell.contender)));
+        self.board.cells.retain(|cell| !self.failed.contains(&cell.contender));
+    }
+}

@@ -1,0 +1,14 @@
+//! Plain data: the run record, verdicts, units, and random numbers.
+
+pub mod average;
+mod record;
+mod rng;
+mod stored;
+pub mod text;
+pub mod units;
+mod verdict;
+
+pub use record::*;
+pub use rng::Rng;
+pub use stored::FORMAT;
+pub use verdict::{Failure, SkipReason, Verdict};

@@ -1,0 +1,89 @@
+//! Reads a stored record of any format, refusing damaged ones.
+//!
+//! Format 2 only adds fields to format 1, so both read into the same types.
+
+use super::units::Nanos;
+use super::{Board, Cell, Duel, ProblemRun, Record};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+
+pub const FORMAT: u32 = 2;
+const MOST_LAYOUTS: usize = 64;
+
+impl Record {
+    pub fn read(text: impl Read) -> Result<Self> {
+        const DAMAGED: &str = "this is no run record, or it is damaged";
+        let json: serde_json::Value = serde_json::from_reader(text).context(DAMAGED)?;
+        let format = json["format"].as_u64().filter(|&format| format > 0);
+        let format = format.context("it has no format version").context(DAMAGED)?;
+        ensure!(
+            format <= u64::from(FORMAT),
+            "its format is {format}, which is newer than this constlab reads ({FORMAT}); update constlab"
+        );
+        let record = Self::deserialize(json).context(DAMAGED)?;
+        record.problems.iter().try_for_each(check_problem).context(DAMAGED)?;
+        Ok(record)
+    }
+}
+
+fn check_problem(run: &ProblemRun) -> Result<()> {
+    let contenders: HashSet<_> = run.contenders.iter().map(|contender| &contender.name).collect();
+    ensure!(contenders.len() == run.contenders.len(), "two contenders share a name");
+    ensure!(run.contenders.iter().all(|one| one.layouts <= MOST_LAYOUTS), "a contender has too many layouts");
+    ensure!(
+        run.sweep.iter().all(|board| board.n > Some(0) && board.inputs.len() == 1),
+        "a sweep has no size or no input"
+    );
+    run.noise_floor.iter().try_for_each(check_duel)?;
+    run.boards.iter().chain(&run.sweep).try_for_each(|board| check_board(run, board))
+}
+
+fn check_board(run: &ProblemRun, board: &Board) -> Result<()> {
+    let inputs: HashSet<_> = board.inputs.iter().map(|input| &input.name).collect();
+    ensure!(board.inputs.iter().all(|input| input.cases != Some(0)), "an input has no cases");
+    let mut measured: HashMap<_, HashSet<_>> = HashMap::new();
+    for cell in &board.cells {
+        let place = || format!("{:?} on {:?}", cell.contender, cell.input);
+        let known = run.contender(&cell.contender).filter(|_| inputs.contains(&cell.input));
+        let contender = known.with_context(|| format!("the run does not list {}", place()))?;
+        check_cell(cell, contender.layouts).with_context(place)?;
+        ensure!(measured.entry(&cell.contender).or_default().insert(&cell.input), "{} stands twice", place());
+    }
+    for (name, measured) in measured {
+        ensure!(measured.len() == board.inputs.len(), "{name:?} does not have times for each input");
+    }
+    board.duels.iter().try_for_each(check_duel)
+}
+
+fn check_cell(cell: &Cell, layouts: usize) -> Result<()> {
+    ensure!(!cell.times.is_empty(), "there are no times");
+    ensure!(cell.counts.as_ref().is_none_or(|counts| counts.instructions > 0), "an instruction count is 0");
+    let placed = if cell.rounds.is_empty() { 0 } else { cell.times.len() };
+    ensure!(
+        [cell.rounds.len(), cell.layouts.len()] == [placed; 2],
+        "not every time has its round and layout"
+    );
+    ensure!(cell.layouts.iter().all(|&layout| layout < layouts), "a time is of an unknown layout");
+    ensure!(
+        cell.system_times.iter().all(|time| (0.0..1e18).contains(&time.0)),
+        "a system time is impossible"
+    );
+    [&cell.times, &cell.cpu_times, &cell.yardstick].into_iter().try_for_each(|times| check_times(times))
+}
+
+fn check_duel(duel: &Duel) -> Result<()> {
+    let rounds = duel.bouts.first().map_or(0, |bout| bout.first.len());
+    let even = duel.bouts.iter().all(|bout| bout.first.len() == rounds && bout.second.len() == rounds);
+    ensure!(even && rounds > 0, "the times of {:?} and {:?} are not in pairs", duel.first, duel.second);
+    duel.bouts.iter().try_for_each(|bout| check_times(&bout.first).and(check_times(&bout.second)))
+}
+
+fn check_times(times: &[Nanos]) -> Result<()> {
+    ensure!(
+        times.iter().all(|time| (1e-3..1e18).contains(&time.0)),
+        "a time is not positive, or is absurdly large"
+    );
+    Ok(())
+}

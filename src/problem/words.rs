@@ -1,0 +1,155 @@
+//! Compares an output with an answer, in constant memory.
+
+use crate::model::text::excerpt;
+use std::io::{self, BufRead, Read};
+
+/// A longer word or line is compared piece by piece.
+const PIECE_BYTES: usize = 1 << 16;
+/// testlib adds this to a tolerance, so that rounding cannot fail an error of exactly that size.
+const ROUNDING_SLACK: f64 = 1e-15;
+
+/// How two words may differ and still match.
+#[derive(Clone, Copy, Default)]
+pub struct Leniency {
+    /// Absolute or relative.
+    pub tolerance: Option<f64>,
+    pub ignores_case: bool,
+}
+
+struct Words<R> {
+    text: R,
+    line: usize,
+    /// Empty at the end of the text.
+    piece: Vec<u8>,
+    /// The piece goes on from the last one.
+    is_continued: bool,
+}
+
+impl<R: BufRead> Words<R> {
+    fn new(text: R) -> Self {
+        Self { text, line: 1, piece: Vec::new(), is_continued: false }
+    }
+
+    fn advance(&mut self) -> io::Result<()> {
+        self.is_continued = self.piece.len() == PIECE_BYTES;
+        self.piece.clear();
+        while self.piece.len() < PIECE_BYTES
+            && let Some(&byte) = self.text.fill_buf()?.first()
+        {
+            if !byte.is_ascii_whitespace() {
+                self.piece.push(byte);
+            } else if self.piece.is_empty() {
+                self.line += usize::from(byte == b'\n');
+                self.is_continued = false;
+            } else {
+                break;
+            }
+            self.text.consume(1);
+        }
+        Ok(())
+    }
+}
+
+fn shown(bytes: &[u8]) -> String {
+    format!("{:?}", excerpt(&String::from_utf8_lossy(bytes), 80))
+}
+
+pub fn first_different_word(
+    output: impl BufRead,
+    answer: impl BufRead,
+    leniency: Leniency,
+) -> io::Result<Option<String>> {
+    let (mut given, mut right, mut number) = (Words::new(output), Words::new(answer), 0usize);
+    loop {
+        given.advance()?;
+        right.advance()?;
+        number += usize::from(!given.is_continued);
+        let place = || format!("word {number}, on line {}", given.line);
+        return Ok(Some(match (&given.piece[..], &right.piece[..]) {
+            ([], []) => return Ok(None),
+            _ if given.is_continued != right.is_continued => format!("{}, has the wrong length", place()),
+            ([], right) => format!("the output ends before word {number}, {}", shown(right)),
+            (given, []) => format!("{}, is {}, but the answer has ended", place(), shown(given)),
+            (given, right) if leniency.lets_match(given, right) => continue,
+            (given, right) => format!("{}, is {}, not {}", place(), shown(given), shown(right)),
+        }));
+    }
+}
+
+/// For one answer a line, where spacing counts.
+pub fn first_different_case(
+    mut output: impl BufRead,
+    mut answer: impl BufRead,
+) -> io::Result<Option<String>> {
+    let (mut given, mut right, mut case) = (Vec::new(), Vec::new(), 1);
+    loop {
+        output.by_ref().take(PIECE_BYTES as u64).read_until(b'\n', &mut given)?;
+        answer.by_ref().take(PIECE_BYTES as u64).read_until(b'\n', &mut right)?;
+        if given != right {
+            return Ok(Some(format!("in case {case} it answered {}, not {}", shown(&given), shown(&right))));
+        } else if given.is_empty() {
+            return Ok(None);
+        }
+        case += usize::from(given.ends_with(b"\n"));
+        given.clear();
+        right.clear();
+    }
+}
+
+impl Leniency {
+    fn lets_match(self, given: &[u8], right: &[u8]) -> bool {
+        let lowered = |word| String::from_utf8_lossy(word).to_lowercase();
+        let are_text = || str::from_utf8(given).is_ok() && str::from_utf8(right).is_ok();
+        given == right
+            || self.ignores_case
+                && (given.eq_ignore_ascii_case(right) || are_text() && lowered(given) == lowered(right))
+            || self.tolerance.is_some_and(|tolerance| is_near(given, right, tolerance))
+    }
+}
+
+fn is_near(given: &[u8], right: &[u8], tolerance: f64) -> bool {
+    let number = |word| str::from_utf8(word).ok()?.parse().ok().filter(|number: &f64| number.is_finite());
+    number(given).zip(number(right)).is_some_and(|(given, right)| {
+        (given - right).abs() <= (tolerance + ROUNDING_SLACK) * right.abs().max(1.0)
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn differ(output: &str, answer: &str, leniency: Leniency) -> Option<String> {
+        first_different_word(output.as_bytes(), answer.as_bytes(), leniency).unwrap()
+    }
+
+    #[test]
+    fn words_are_compared_whatever_the_spacing() {
+        let differ = |output: &str, answer: &str| differ(output, answer, Leniency::default());
+        assert_eq!(differ(" a  1\r\n\n2", "a 1 2\n"), None);
+        assert_eq!(differ("a\n1.0", "a 1").unwrap(), r#"word 2, on line 2, is "1.0", not "1""#);
+        assert_eq!(differ("a", "a b").unwrap(), r#"the output ends before word 2, "b""#);
+        assert_eq!(differ("a b", "a").unwrap(), r#"word 2, on line 1, is "b", but the answer has ended"#);
+
+        let long = "x".repeat(PIECE_BYTES);
+        assert_eq!(differ(&format!("{long}y {long}"), &format!("{long}y\n{long}\n")), None);
+        assert!(differ(&format!("{long}y"), &format!("{long} y")).is_some());
+        assert!(differ(&format!("{long}y"), &format!("{long}z")).unwrap().starts_with("word 1,"));
+    }
+
+    #[test]
+    fn a_tolerance_is_absolute_or_relative_and_includes_its_edge() {
+        let leniency = Leniency { tolerance: Some(1e-6), ignores_case: false };
+        let matches = |output, answer| differ(output, answer, leniency).is_none();
+        assert!(matches("0.0000005 1000000.5 yes", "0 1e6 yes"));
+        assert!(matches("0.500001 0.499999 3000003 -7.000007", "0.5 0.5 3000000 -7"));
+        for (output, answer) in [("0.5000011", "0.5"), ("nan", "1"), ("5", "inf"), ("Yes", "yes")] {
+            assert!(!matches(output, answer), "{output}");
+        }
+    }
+
+    #[test]
+    fn case_can_be_ignored() {
+        let leniency = Leniency { tolerance: None, ignores_case: true };
+        assert!(differ("yEs да", "YES ДА", leniency).is_none() && differ("no", "YES", leniency).is_some());
+    }
+}

@@ -1,0 +1,103 @@
+//! A run's folder. Writing to it replaces only what an earlier run wrote.
+
+use super::{CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
+use crate::model::Record;
+use crate::sys::console::{tell, warn};
+use crate::sys::files::{self, Staged, decoded, start_of};
+use crate::sys::users_files::Given;
+use anyhow::{Context, Result};
+use std::fs::File;
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+pub const RECORD: &str = "run.json";
+pub const CSV: &str = "cells.csv";
+pub const PAGE: &str = "index.html";
+const MARKDOWN: &str = "report.md";
+/// Where a run goes if one of its files would replace the user's.
+const ASIDE_FOLDER: &str = "constlab";
+
+/// `path` is a record, or the folder that holds one.
+pub fn record_at(path: &Path) -> PathBuf {
+    if path.is_dir() { path.join(RECORD) } else { path.to_owned() }
+}
+
+pub fn load(path: &Path) -> Result<Record> {
+    let path = record_at(path);
+    Record::read(BufReader::new(decoded(files::open(&path)?))).with_context(|| path.display().to_string())
+}
+
+/// Fails now, rather than after a long run, if nothing can be written there.
+pub fn prepare(folder: &Path) -> Result<()> {
+    let writable = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    writable.map(drop).with_context(|| format!("cannot write to {}", folder.display()))
+}
+
+impl Report<'_> {
+    /// The record, and everything that is made from it.
+    pub fn write(&self, folder: &Path, given: &Given) -> Result<()> {
+        self.write_with(Some(serde_json::to_vec(self.record)?), folder, given)
+    }
+
+    /// `record` is the text of the record, unless the folder has it already.
+    pub fn write_with(&self, record: Option<Vec<u8>>, folder: &Path, given: &Given) -> Result<()> {
+        let blocks = self.document()?;
+        let mut files: Vec<(PathBuf, Vec<u8>)> = vec![
+            (MARKDOWN.into(), markdown::render(&blocks).into()),
+            (PAGE.into(), html::render(&blocks)?.into()),
+            (CSV.into(), csv::render(&self.findings)?.into()),
+        ];
+        let charts = blocks.iter().flat_map(|block| block.charts());
+        files.extend(
+            charts.map(|chart| (Path::new(CHART_FOLDER).join(&chart.file), chart.svg.clone().into())),
+        );
+        files.extend(record.map(|record| (RECORD.into(), record)));
+        write_files(&files, folder, given)
+    }
+}
+
+/// All of the files are written, or none. Each is named relative to `folder`.
+pub fn write_files(files: &[(PathBuf, Vec<u8>)], folder: &Path, given: &Given) -> Result<()> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    prepare(folder)?;
+    // Two runs into one folder take turns. Where there are no locks, the run is worth more.
+    let turn = File::open(folder)?;
+    let _ = turn.lock();
+    let is_users = |path: &PathBuf| given.contains(path) || path.exists() && !is_the_labs(path);
+    if let Some(users) = files.iter().map(|(name, _)| folder.join(name)).find(is_users) {
+        let aside = folder.join(ASIDE_FOLDER);
+        warn(format_args!(
+            "{} is not the lab's to replace, so the run goes to {}",
+            users.display(),
+            aside.display()
+        ));
+        return write_files(files, &aside, given);
+    }
+    let staged = files.iter().map(|(name, content)| Staged::new(&folder.join(name), &content[..]));
+    staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::put_in_place)?;
+    tell(format_args!("wrote {}", folder.join(PAGE).display()));
+
+    for path in folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
+    {
+        if files.iter().all(|(name, _)| folder.join(name) != path) && !is_users(&path) {
+            std::fs::remove_file(&path)?;
+        }
+    }
+    Ok(())
+}
+
+/// Every release has started each of its files in these ways.
+fn is_the_labs(path: &Path) -> bool {
+    let start = if path.is_file() { start_of(path, 512) } else { return false };
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("json") => {
+            start.starts_with(r#"{"format":"#) && start.contains(r#""started_unix_seconds":"#)
+                || load(path).is_ok()
+        }
+        Some("html") => start.contains(&format!("<title>{TITLE}</title>")),
+        Some("md") => start.starts_with(&format!("# {TITLE}\n")),
+        Some("csv") => start.is_empty() || start.starts_with("problem,board,n,contender,input,status,"),
+        Some("svg") => start.contains(canvas::MARK),
+        _ => false,
+    }
+}

@@ -1,0 +1,116 @@
+//! Instruction counts and simulated misses, from Callgrind.
+
+use super::iai;
+use super::machine::first_line;
+use super::process::{Finished, Launch, Limits};
+use super::scratch;
+use crate::model::Counts;
+use anyhow::{Context, Result, bail};
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::Path;
+use std::time::Duration;
+
+/// The simulated last-level cache.
+pub const SIMULATED_CACHE_BYTES: usize = 8 << 20;
+pub const HOW_TO_INSTALL: &str = "install it, for instance with: sudo apt-get install valgrind";
+
+/// What starts Valgrind.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Counter {
+    /// Under `cargo bench`.
+    IaiCallgrind,
+    /// Everywhere else: iai-callgrind's runner needs a Cargo package around it.
+    Valgrind,
+}
+
+impl Counter {
+    /// For the record. None if Valgrind is not installed.
+    pub fn version(self) -> Option<String> {
+        let version = first_line("valgrind", &["--version"])?;
+        Some(if self == Self::Valgrind { version } else { format!("iai-callgrind on {version}") })
+    }
+
+    /// One `Counts` for each time that the process calls the function `entry_point`.
+    pub fn count_calls(self, launch: Launch<'_>, entry_point: &str) -> Result<(Finished, Vec<Counts>)> {
+        let home = scratch::folder()?;
+        let mut options = simulation_options();
+        options.extend(["--collect-atstart=no".to_owned(), format!("--dump-after={entry_point}")]);
+        let (finished, dumps) = match self {
+            Self::IaiCallgrind => iai::run(launch, entry_point, options, home.path())?,
+            Self::Valgrind => {
+                options.push(format!("--toggle-collect={entry_point}"));
+                (under_valgrind(launch, options, home.path()).run()?, home.path().to_owned())
+            }
+        };
+        Ok((finished, read_dumps(&dumps)?))
+    }
+}
+
+/// For work that takes about `native` without Valgrind.
+pub fn limits(native: Duration) -> Limits {
+    Limits::wall_only(Duration::from_secs(120) + 400 * native)
+}
+
+/// Counts a whole process, and those that it starts.
+pub fn count_process(launch: Launch<'_>) -> Result<Counts> {
+    let dumps = scratch::folder()?;
+    let mut options = simulation_options();
+    options.extend(["--trace-children=yes".to_owned(), format!("--main-stacksize={}", 512 << 20)]);
+    // A child inherits its parent's counts. Writing them out first leaves it none.
+    options.extend(["fork", "vfork", "_Fork", "posix_spawn*"].map(|call| format!("--dump-before={call}")));
+    if let Some(failure) = under_valgrind(launch, options, dumps.path()).run()?.failure() {
+        bail!("under Valgrind, {}", failure.detail);
+    }
+    let total = read_dumps(dumps.path())?.into_iter().reduce(|total, part| Counts {
+        instructions: total.instructions + part.instructions,
+        first_level_misses: total.first_level_misses + part.first_level_misses,
+        last_level_misses: total.last_level_misses + part.last_level_misses,
+        branch_misses: total.branch_misses + part.branch_misses,
+        vector_path: None,
+    });
+    total.context("Callgrind counted nothing")
+}
+
+/// Fixed caches: Valgrind misdetects real ones, and counts then compare between machines.
+fn simulation_options() -> Vec<String> {
+    let options = ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64"];
+    options.map(str::to_owned).into_iter().chain([format!("--LL={SIMULATED_CACHE_BYTES},16,64")]).collect()
+}
+
+fn under_valgrind<'a>(mut launch: Launch<'a>, options: Vec<String>, dumps: &Path) -> Launch<'a> {
+    let mut dump_option = OsString::from("--callgrind-out-file=");
+    dump_option.push(dumps.join("callgrind.%p.out"));
+    let start = ["valgrind", "--tool=callgrind", "--quiet"].map(OsString::from);
+    launch
+        .words
+        .splice(..0, start.into_iter().chain(options.into_iter().map(OsString::from)).chain([dump_option]));
+    launch
+}
+
+/// The dumps in `folder` that counted anything, in the order in which they were written.
+fn read_dumps(folder: &Path) -> Result<Vec<Counts>> {
+    let mut parts = Vec::new();
+    for entry in std::fs::read_dir(folder)? {
+        parts.extend(parse_dump(&String::from_utf8_lossy(&std::fs::read(entry?.path())?)));
+    }
+    parts.sort_by_key(|(part, _)| *part);
+    Ok(parts.into_iter().map(|(_, counts)| counts).filter(|counts| counts.instructions > 0).collect())
+}
+
+/// None for a file that is no dump.
+fn parse_dump(text: &str) -> Option<(u32, Counts)> {
+    let field = |name| text.lines().find_map(|line| line.strip_prefix(name)).map(str::split_whitespace);
+    let totals: HashMap<_, u64> =
+        field("events:")?.zip(field("totals:")?.map_while(|total| total.parse().ok())).collect();
+    // Zeros at the end of the line are left out.
+    let sum = |events: &[&str]| events.iter().filter_map(|event| totals.get(event)).sum();
+    let counts = Counts {
+        instructions: sum(&["Ir"]),
+        first_level_misses: sum(&["I1mr", "D1mr", "D1mw"]),
+        last_level_misses: sum(&["ILmr", "DLmr", "DLmw"]),
+        branch_misses: sum(&["Bcm", "Bim"]),
+        vector_path: None,
+    };
+    Some((field("part:")?.next()?.parse().ok()?, counts))
+}

@@ -1,0 +1,59 @@
+//! The same code at different addresses.
+//!
+//! Where a hot loop falls within a 64-byte line can halve or double its speed, and any edit
+//! elsewhere in the program moves it. Functions start at multiples of 16 bytes, so four links
+//! that shift all the code by 0, 16, 32 and 48 bytes put every loop in each place that it can have.
+
+use super::files::write_atomically;
+use anyhow::Result;
+use std::collections::HashSet;
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+const LINE_BYTES: usize = 64;
+const SHIFTS: [usize; 4] = [0, 16, 32, 48];
+
+/// Its length shifts the stack, as any variable's does, and `HEAP_SHIFT` shifts the heap by as much.
+pub const PADDING_VARIABLE: &str = "CONSTLAB_PADDING";
+
+/// Linked into a program. It is C and C++ alike, and includes nothing, so that it compiles at once.
+pub const HEAP_SHIFT: &str = r#"
+#ifdef __cplusplus
+extern "C"
+#endif
+char *getenv(const char *);
+static void *volatile padding;
+__attribute__((constructor)) static void shift_heap(void) {
+    const char *text = getenv("CONSTLAB_PADDING");
+    if (text) padding = __builtin_malloc(__builtin_strlen(text));
+}
+"#;
+
+/// Writes a linker script for each layout into `folder`, and returns the flags that name them.
+/// GNU ld and lld both take these.
+pub fn linker_flags(folder: &Path) -> Result<Vec<OsString>> {
+    let flag = |shift: &usize| {
+        // The padding holds `.fini` only so that it counts as code, and shares the code's segment.
+        let script = format!(
+            "SECTIONS {{ .padding : {{ KEEP(*(.fini)) . = ALIGN({LINE_BYTES}); . += {shift}; }} }} INSERT BEFORE .text;\n"
+        );
+        let path = folder.join(format!("shift-{shift}.ld"));
+        write_atomically(&path, script.as_bytes())?;
+        let mut flag = OsString::from("-T");
+        flag.push(path);
+        Ok(flag)
+    };
+    SHIFTS.iter().map(flag).collect()
+}
+
+/// Whether the code did move. It does not if any of it asks for 64-byte alignment, as a static libc does.
+pub fn are_shifted(executables: &[PathBuf]) -> bool {
+    // The low byte of the entry point's address, in a little-endian ELF header.
+    let place = |path: &PathBuf| {
+        let mut header = [0; 25];
+        std::fs::File::open(path).ok()?.read_exact(&mut header).ok()?;
+        header.starts_with(b"\x7fELF").then_some(usize::from(header[24]) % LINE_BYTES)
+    };
+    executables.iter().map(place).collect::<Option<HashSet<_>>>().is_some_and(|places| places.len() > 1)
+}

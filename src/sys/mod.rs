@@ -1,0 +1,14 @@
+//! Processes, files, compilers and Valgrind: all that is particular to the operating system.
+
+pub mod callgrind;
+pub mod cargo;
+pub mod console;
+pub mod files;
+pub mod heap;
+pub mod iai;
+pub mod layouts;
+pub mod machine;
+pub mod process;
+pub mod scratch;
+pub mod toolchain;
+pub mod users_files;

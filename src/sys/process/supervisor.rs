@@ -1,0 +1,162 @@
+//! The process between the lab and a child: it times the child, stops it, and reaps what it left.
+
+use super::{Limits, Resources, Stop, Usage};
+use anyhow::{Context, Result};
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{self as os, Pid, Resource, Rlimit, Signal, WaitOptions};
+use serde::{Deserialize, Serialize};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::Write;
+use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::OnceLock;
+use std::time::Instant;
+
+pub const FLAG: &str = "--constlab-supervisor";
+pub(super) const OUTPUT: &str = "stdout";
+pub(super) const MESSAGES: &str = "stderr";
+const WATCH_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 25_000_000 };
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    pub limits: Limits,
+    pub input: Option<PathBuf>,
+    pub folder: PathBuf,
+}
+
+static CHILD: OnceLock<(Pid, Instant)> = OnceLock::new();
+static STOPPED_FOR: OnceLock<Stop> = OnceLock::new();
+
+/// `arguments` are an `Order` in JSON and a command. Prints a `Result<Usage, String>` in JSON.
+pub fn main(arguments: &[OsString]) -> Result<()> {
+    let [order, program, arguments @ ..] = arguments else {
+        anyhow::bail!("{FLAG} is for the lab's own use")
+    };
+    let order = serde_json::from_slice(order.as_encoded_bytes())?;
+    let usage = supervise(&order, Command::new(program).args(arguments));
+    let usage = usage.map_err(|error| format!("cannot run {}: {error:#}", program.display()));
+    Ok(std::io::stdout().write_all(&serde_json::to_vec(&usage)?)?)
+}
+
+fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
+    // Orphans then become our children, even those that leave the process group.
+    #[cfg(target_os = "linux")]
+    os::set_child_subreaper(Some(os::getpid()))?;
+    let limits = order.limits;
+    command
+        .stdin(order.input.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from))
+        .stdout(File::create(order.folder.join(OUTPUT))?)
+        .stderr(File::create(order.folder.join(MESSAGES))?)
+        .process_group(0);
+    // SAFETY: the closure makes only system calls, which neither allocate nor lock. Having one
+    // also makes `spawn` fork rather than vfork, so the child's peak does not start at ours.
+    unsafe { command.pre_exec(move || set_limits(limits)) };
+
+    std::thread::spawn(move || watch(limits));
+    let start = Instant::now();
+    let child = match command.spawn() {
+        Ok(child) => child,
+        Err(error) => {
+            // As a shell would have it: the program's failure, with status 127.
+            fs::write(order.folder.join(MESSAGES), format!("it could not be started: {error}"))?;
+            let (wall, resources) = (start.elapsed().into(), Resources::default());
+            return Ok(Usage { wall, resources, wait_status: 127 << 8, stopped_for: None });
+        }
+    };
+    let (pid, _) = *CHILD.get_or_init(|| (Pid::from_child(&child), start));
+    let ended = wait_for(pid);
+    let wall = start.elapsed().into();
+    kill_everything(pid);
+    let (wait_status, resources) = ended.context("cannot wait for it")?;
+    Ok(Usage { wall, resources, wait_status, stopped_for: STOPPED_FOR.get().copied() })
+}
+
+fn wait_for(child: Pid) -> std::io::Result<(i32, Resources)> {
+    // SAFETY: all zeros are a valid `rusage`, and the call only fills in that and the status.
+    unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed());
+        match libc::wait4(child.as_raw_nonzero().get(), &mut status, 0, &mut usage) {
+            -1 => Err(std::io::Error::last_os_error()),
+            _ => Ok((status, usage.into())),
+        }
+    }
+}
+
+fn set_limits(limits: Limits) -> std::io::Result<()> {
+    // glibc makes a finite stack limit the size of every new thread's stack too. So there is none,
+    // and endless recursion ends at the memory limit.
+    let stack = limits.has_judges_stack.then_some(u64::MAX);
+    let file = limits.output.map(|bytes| bytes.0);
+    for (resource, bytes) in [(Resource::Core, Some(0)), (Resource::Stack, stack), (Resource::Fsize, file)] {
+        if let Some(bytes) = bytes {
+            let maximum = os::getrlimit(resource).maximum;
+            let current = Some(bytes.min(maximum.unwrap_or(u64::MAX))).filter(|&bytes| bytes != u64::MAX);
+            os::setrlimit(resource, Rlimit { current, maximum })?;
+        }
+    }
+    Ok(())
+}
+
+fn watch(limits: Limits) {
+    let stop_pipe = std::io::stdin();
+    let (pid, reason) = loop {
+        let told_to_stop =
+            poll(&mut [PollFd::new(&stop_pipe, PollFlags::IN)], Some(&WATCH_INTERVAL)) == Ok(1);
+        let &(pid, start) = CHILD.wait();
+        if told_to_stop {
+            break (pid, Stop::Interrupt);
+        } else if start.elapsed() > limits.wall {
+            break (pid, Stop::Time);
+        } else if limits.memory.is_some_and(|limit| hold_more_than(&descendants(os::getpid()), limit.0)) {
+            break (pid, Stop::Memory);
+        }
+    };
+    STOPPED_FOR.get_or_init(|| reason);
+    let _ = os::kill_process(pid, Signal::KILL);
+}
+
+fn kill_everything(group: Pid) {
+    let _ = os::kill_process_group(group, Signal::KILL);
+    // This fails once there is no child left, living or dead.
+    while let Ok(reaped) = os::wait(WaitOptions::NOHANG) {
+        let left = descendants(os::getpid());
+        let killed = left.into_iter().filter(|&pid| os::kill_process(pid, Signal::KILL).is_ok()).count();
+        if killed == 0 && reaped.is_none() {
+            break;
+        }
+    }
+}
+
+/// Empty on a system without Linux's `/proc`.
+fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let mut found = vec![ancestor];
+    let mut next = 0;
+    while let Some(parent) = found.get(next) {
+        let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
+        for thread in threads.into_iter().flatten().flatten() {
+            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
+            found.extend(children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)));
+        }
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+/// A page that forked processes share counts once. Finding the shares is slow, so it comes second.
+fn hold_more_than(processes: &[Pid], bytes: u64) -> bool {
+    let total = |file: &str, field: &str| {
+        let kilobytes = |pid: &Pid| {
+            let text = fs::read_to_string(format!("/proc/{}/{file}", pid.as_raw_nonzero())).ok()?;
+            text.lines()
+                .find_map(|line| line.strip_prefix(field))?
+                .split_whitespace()
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
+        1024 * processes.iter().filter_map(kilobytes).sum::<u64>()
+    };
+    total("status", "VmRSS:") > bytes && (processes.len() == 1 || total("smaps_rollup", "Pss:") > bytes)
+}

@@ -1,0 +1,295 @@
+//! From what the user typed to a command. No name ever passes through a shell.
+
+use super::console::{tell, warn};
+use super::files::start_of;
+use super::layouts::{self, HEAP_SHIFT};
+use super::machine::on_all_cores;
+use super::process::{Finished, Launch, Limits};
+use super::scratch;
+use crate::model::text::excerpt;
+use crate::model::{Failure, Verdict};
+use anyhow::{Context, Result, anyhow, bail};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use tempfile::TempDir;
+
+pub const C_FLAGS: &str = "-O2 -DONLINE_JUDGE -lm";
+pub const CXX_FLAGS: &str = "-O2 -std=gnu++20 -DONLINE_JUDGE";
+pub const RUST_FLAGS: &str = "-O --edition 2021 --cfg ONLINE_JUDGE";
+const SANITIZERS: &str = "-g -fsanitize=address,undefined";
+
+/// Prints the interpreter's own path, so that no version manager's shim is timed.
+const PYTHON_CHECK: &str = "import sys
+sys.tracebacklimit = 0
+compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
+print(sys.executable)";
+
+#[derive(Clone)]
+pub struct Toolchain {
+    pub cflags: String,
+    pub cxxflags: String,
+    pub rustflags: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Layouts {
+    /// Just as a judge would build it.
+    One,
+    /// For timing: one link for each layout, where the linker allows that.
+    Balanced,
+}
+
+/// Something that can be run.
+#[derive(Clone)]
+pub struct Executable {
+    /// The file to start, for each layout. There is at least one.
+    pub layouts: Vec<PathBuf>,
+    pub arguments: Vec<OsString>,
+    /// How it was built, for the record.
+    pub description: String,
+    _build: Option<Arc<TempDir>>,
+}
+
+/// The error is a compile error.
+pub type Built = Result<Executable, Failure>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Language {
+    C,
+    Cxx,
+    Rust,
+    Python,
+}
+
+impl Language {
+    pub fn of(source: &Path) -> Option<Self> {
+        let extension = source.extension()?.to_str()?;
+        match &*extension.to_lowercase() {
+            "c" if extension == "c" => Some(Self::C),
+            "c" | "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cxx),
+            "rs" => Some(Self::Rust),
+            "py" => Some(Self::Python),
+            _ => None,
+        }
+    }
+
+    /// The compiler or interpreter, which a variable may name, arguments and all.
+    fn tool(self) -> Result<Vec<String>> {
+        let (variable, default, language) = match self {
+            Self::C => ("CC", "gcc", "C"),
+            Self::Cxx => ("CXX", "g++", "C++"),
+            Self::Rust => ("RUSTC", "rustc", "Rust"),
+            Self::Python => ("PYTHON", "python3", "Python"),
+        };
+        let named = std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
+        let words = split(named.as_deref().unwrap_or(default))?;
+        let name = words.first().with_context(|| format!("{variable} names no program"))?;
+        which::which(name).map_err(|_| {
+            anyhow!("{language} sources need {name}, which was not found; install it, or name another in {variable}")
+        })?;
+        Ok(words)
+    }
+}
+
+impl Executable {
+    /// A file that is ready to run.
+    pub fn ready(file: PathBuf, arguments: Vec<OsString>, description: String) -> Self {
+        Self { layouts: vec![file], arguments, description, _build: None }
+    }
+
+    pub fn words(&self, layout: usize) -> Vec<OsString> {
+        std::iter::once(self.layouts[layout].clone().into()).chain(self.arguments.iter().cloned()).collect()
+    }
+}
+
+impl Default for Toolchain {
+    fn default() -> Self {
+        Self { cflags: C_FLAGS.to_owned(), cxxflags: CXX_FLAGS.to_owned(), rustflags: RUST_FLAGS.to_owned() }
+    }
+}
+
+impl Toolchain {
+    /// With the checks for undefined behaviour and overflow that each language has.
+    pub fn sanitized(&self) -> Self {
+        Self {
+            cflags: format!("{} {SANITIZERS}", self.cflags),
+            cxxflags: format!("{} {SANITIZERS} -D_GLIBCXX_ASSERTIONS", self.cxxflags),
+            rustflags: format!("{} -C debug-assertions -C overflow-checks", self.rustflags),
+        }
+    }
+
+    /// `typed` is a file, or a command whose first word is a file or is on the `PATH`.
+    pub fn build(&self, typed: &str, layouts: Layouts) -> Result<Built> {
+        let (first, arguments) = command_words(typed)?;
+        let language = Language::of(Path::new(&first));
+        warn_of_slips(typed, language, &arguments);
+        let built = match language {
+            Some(language) => self.build_source(Path::new(&first), language, layouts)?,
+            None => Ok(Executable::ready(executable(&first, typed)?, Vec::new(), "Run as typed".to_owned())),
+        };
+        Ok(built.map(|mut executable| {
+            executable.arguments.extend(arguments.iter().map(OsString::from));
+            executable
+        }))
+    }
+
+    /// For a program without which the command cannot go on.
+    pub fn build_helper(&self, typed: &str, role: &str) -> Result<Executable> {
+        self.build(typed, Layouts::One)?.map_err(|failure| anyhow!("the {role} {typed} failed: {failure}"))
+    }
+
+    pub fn build_source(&self, source: &Path, language: Language, layouts: Layouts) -> Result<Built> {
+        // An absolute path cannot be taken for a flag.
+        let absolute = std::path::absolute(source).ok().filter(|path| path.is_file());
+        let source = absolute.with_context(|| format!("there is no file {source:?}"))?;
+        let (fixed, flags) = match language {
+            Language::C => (["-x", "c"], &self.cflags),
+            Language::Cxx => (["-x", "c++"], &self.cxxflags),
+            Language::Rust => (["--crate-name", "main"], &self.rustflags),
+            Language::Python => return interpret(&source),
+        };
+        let source = fixed.map(OsString::from).into_iter().chain([source.into()]).collect();
+        let build =
+            Build { tool: language.tool()?, source, flags: split(flags)?, folder: scratch::folder()? };
+        let balanced = if layouts == Layouts::Balanced { build.link_layouts(language)? } else { None };
+        let layouts = match balanced {
+            Some(layouts) => layouts,
+            None => match compile_error(&build.run(&build.source, "program")?) {
+                Some(failure) => return Ok(Err(failure)),
+                None => vec![build.folder.path().join("program")],
+            },
+        };
+        let description = format!("{} {flags}", build.tool.join(" "));
+        Ok(Ok(Executable {
+            layouts,
+            arguments: Vec::new(),
+            description,
+            _build: Some(Arc::new(build.folder)),
+        }))
+    }
+}
+
+struct Build {
+    tool: Vec<String>,
+    /// The source, after the arguments that say what it is.
+    source: Vec<OsString>,
+    flags: Vec<String>,
+    folder: TempDir,
+}
+
+impl Build {
+    fn run(&self, inputs: &[OsString], output: &str) -> Result<Finished> {
+        let mut words: Vec<_> = self.tool.iter().map(OsString::from).chain(inputs.iter().cloned()).collect();
+        words.extend(["-o".into(), self.folder.path().join(output).into()]);
+        // Libraries must follow the source.
+        words.extend(self.flags.iter().map(OsString::from));
+        Launch::new(words, Limits::COMPILER).run()
+    }
+
+    /// None if any step fails. A plain build then either works, or says what is wrong with the source.
+    fn link_layouts(&self, language: Language) -> Result<Option<Vec<PathBuf>>> {
+        let in_folder = |name: &str| self.folder.path().join(name);
+        std::fs::write(in_folder("heap.c"), HEAP_SHIFT).with_context(scratch::cannot_write)?;
+        let mut inputs = self.source.clone();
+        if language != Language::Rust {
+            inputs.push("-c".into());
+            if self.run(&inputs, "program.o")?.failure().is_some() {
+                return Ok(None);
+            }
+            inputs = vec![in_folder("program.o").into()];
+        }
+        let for_linker = |argument: OsString| match language {
+            Language::Rust => [OsString::from("-Clink-arg="), argument].into_iter().collect(),
+            _ => argument,
+        };
+        // rustc names its temporary files after the output, so each layout has a folder.
+        let scripts = layouts::linker_flags(self.folder.path())?.into_iter().enumerate();
+        let links: Vec<_> =
+            scripts.map(|(index, script)| (index, format!("{index}/program"), script)).collect();
+        for linked in on_all_cores(&links, |(index, name, script)| {
+            std::fs::create_dir(in_folder(&index.to_string()))?;
+            self.run(
+                &[&inputs[..], &[in_folder("heap.c").into(), script.clone()].map(for_linker)].concat(),
+                name,
+            )
+        }) {
+            if linked?.failure().is_some() {
+                return Ok(None);
+            }
+        }
+        let executables: Vec<_> = links.iter().map(|(_, name, _)| in_folder(name)).collect();
+        Ok(layouts::are_shifted(&executables).then_some(executables))
+    }
+}
+
+/// The program and its arguments.
+pub fn command_words(typed: &str) -> Result<(String, Vec<String>)> {
+    let mut words =
+        if Path::new(typed).is_file() { vec![typed.to_owned()] } else { split(typed)? }.into_iter();
+    Ok((words.next().context("a program's name is empty")?, words.collect()))
+}
+
+fn split(command: &str) -> Result<Vec<String>> {
+    shlex::split(command)
+        .with_context(|| format!("{command:?} is no file, and as a command it has an unclosed quote"))
+}
+
+/// Arguments that were surely meant for a compiler or a shell.
+fn warn_of_slips(typed: &str, language: Option<Language>, arguments: &[String]) {
+    let starting =
+        |starts: &[&str]| arguments.iter().find(|word| starts.iter().any(|start| word.starts_with(start)));
+    let is_compiled = language.is_some_and(|language| language != Language::Python);
+    if let Some(flag) =
+        starting(&["-D", "-O", "-std=", "-march=", "-mavx", "-funroll", "-fsanitize"]).filter(|_| is_compiled)
+    {
+        warn(format_args!(
+            "in {typed:?}, {flag} goes to the program, not to the compiler. To race values of a constant, give \
+             --param NAME=V,V; for compiler flags, give --flags."
+        ));
+    }
+    if let Some(word) = starting(&["<", ">", "2>", "|", "&&"]) {
+        warn(format_args!(
+            "in {typed:?}, {word} is a plain argument, and no redirection or pipe: nothing passes through a shell. \
+             For one, write sh -c '…'."
+        ));
+    }
+}
+
+fn executable(name: &str, typed: &str) -> Result<PathBuf> {
+    // A bare name means the file here if there is one, as it does for a source.
+    let here = which::which(Path::new(".").join(name));
+    match here.or_else(|_| which::which(name)) {
+        Ok(path) => Ok(std::path::absolute(path)?),
+        Err(_) if Path::new(name).is_file() => {
+            bail!("{name:?} is not executable, and is no .c, .cpp, .rs or .py source")
+        }
+        Err(_) => bail!("there is no file or command {typed:?}"),
+    }
+}
+
+fn interpret(source: &Path) -> Result<Built> {
+    let tool = Language::Python.tool()?;
+    let words = tool.iter().map(OsString::from).chain(["-c".into(), PYTHON_CHECK.into(), source.into()]);
+    let checked = Launch::new(words, Limits::COMPILER).run()?;
+    if let Some(failure) = compile_error(&checked) {
+        return Ok(Err(failure));
+    }
+    // The arguments of a launcher, such as `env` or `uv`, mean nothing to the interpreter.
+    let is_interpreter =
+        tool.len() == 1 || tool[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"));
+    let file = if is_interpreter {
+        start_of(checked.output().path(), 1 << 12).trim().into()
+    } else {
+        which::which(&tool[0])?
+    };
+    let arguments = tool[1..].iter().map(OsString::from).chain([source.into()]).collect();
+    Ok(Ok(Executable::ready(file, arguments, tool.join(" "))))
+}
+
+fn compile_error(finished: &Finished) -> Option<Failure> {
+    let (failure, messages) = (finished.failure()?, finished.messages());
+    messages.lines().take(20).for_each(tell);
+    let first_error = messages.lines().find(|line| line.to_lowercase().contains("error"));
+    Some(Failure::new(Verdict::CompileError, first_error.map_or(failure.detail, |line| excerpt(line, 300))))
+}

@@ -1,0 +1,213 @@
+//! Finds the input that costs a variant or a program most.
+
+mod search;
+#[cfg(test)]
+mod tests;
+
+pub use search::{Catch, Gain, Plan};
+
+use super::juries;
+use crate::contender::{Contender, Outcome, Placement, ProgramContender, VariantContender, Workshop};
+use crate::engine::Jury;
+use crate::model::units::{Bytes, Nanos, events, times};
+use crate::model::{Failure, Verdict};
+use crate::problem::{Draft, Lab, Space, Task, TaskRequest, Test};
+use crate::sys::callgrind::{Counter, HOW_TO_INSTALL};
+use crate::sys::console::{tell, warn};
+use crate::sys::files::have_same_content;
+use crate::sys::toolchain::Layouts;
+use crate::sys::users_files::OutFile;
+use anyhow::{Context, Result, bail, ensure};
+use search::Meter;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
+/// The same few inputs are measured again and again, and need their files and answers only once.
+const INPUTS_KEPT: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Objective {
+    Time,
+    Instructions,
+    Memory,
+}
+
+impl Objective {
+    pub fn show(self, cost: f64) -> String {
+        match self {
+            Self::Time => Nanos(cost).to_string(),
+            Self::Instructions => format!("{} instructions", events(cost as u64)),
+            Self::Memory => Bytes(cost as u64).to_string(),
+        }
+    }
+}
+
+pub enum Quarry {
+    Variant(String),
+    Program(String),
+}
+
+pub struct Request {
+    pub task: TaskRequest,
+    pub quarry: Quarry,
+    pub objective: Objective,
+    pub plan: Plan,
+    /// Always holds the best input so far.
+    pub out: PathBuf,
+}
+
+pub enum Hunted {
+    Caught(Catch),
+    DidNotCompile(Failure),
+    /// The failing input is in `out`, and the costliest before it, if any, in `best`.
+    Failed {
+        failure: Failure,
+        best: Option<PathBuf>,
+    },
+}
+
+pub fn hunt(lab: &Lab, request: &Request) -> Result<Hunted> {
+    let can_count = || Counter::Valgrind.version().is_some();
+    ensure!(
+        request.objective != Objective::Instructions || can_count(),
+        "counting instructions needs Valgrind; {HOW_TO_INSTALL}"
+    );
+    let mut task = Task::open(lab, &request.task)?;
+    let (contender, judged): (Box<dyn Contender>, _) = match &request.quarry {
+        Quarry::Variant(name) => {
+            let problem = task.built_in.context("only a built-in problem has variants")?;
+            let variant = problem.variant(name)?;
+            problem.check_size(request.plan.n.unwrap_or(problem.spec.usual_n), Some(variant))?;
+            (
+                Box::new(VariantContender::new(problem, variant, &Workshop::plain(task.limits.wall)?)),
+                vec![&**name],
+            )
+        }
+        Quarry::Program(typed) => {
+            task.given.add_command(typed);
+            let built = task.toolchain.build(typed, Layouts::One)?;
+            (
+                Box::new(ProgramContender::new(typed.clone(), built, task.limits, task.file_io.clone())),
+                Vec::new(),
+            )
+        }
+    };
+    if let Some(failure) = &contender.entrant().failure {
+        return Ok(Hunted::DidNotCompile(failure.clone()));
+    }
+    let (space, out, jury) =
+        (task.space()?, OutFile::new(&request.out, &task.given)?, juries::of_programs(&task, &judged)?);
+    if jury.references.is_empty() {
+        warn("with no --reference, answers are not checked");
+    }
+    tell(format_args!("hunting; the best input so far is always in {}", request.out.display()));
+    let (started, recent) = (Instant::now(), Vec::new());
+    let mut target = Target {
+        task: &task,
+        space,
+        contender,
+        jury,
+        request,
+        out,
+        recent,
+        best: None,
+        runs: 0,
+        gain: 1.0,
+        started,
+        last_told: started,
+    };
+    match search::search(space, &mut target, &request.plan).map_err(|error| error.downcast::<Failure>()) {
+        Ok(catch) => Ok(Hunted::Caught(catch)),
+        Err(Ok(failure)) => target.save_failure(failure),
+        Err(Err(error)) => Err(error),
+    }
+}
+
+/// Measures the quarry through the engine's jury, so that every run is checked.
+struct Target<'a> {
+    task: &'a Task<'a>,
+    space: &'a dyn Space,
+    contender: Box<dyn Contender>,
+    jury: Jury<'a>,
+    request: &'a Request,
+    out: OutFile,
+    /// The latest first.
+    recent: Vec<(Draft, Test)>,
+    best: Option<Test>,
+    runs: usize,
+    gain: f64,
+    started: Instant,
+    last_told: Instant,
+}
+
+impl Target<'_> {
+    fn test(&mut self, draft: &Draft) -> Result<Test> {
+        let mut test = match self.recent.iter().position(|(known, _)| known.is(draft)) {
+            Some(index) => self.recent.remove(index).1,
+            None => self.task.admit(self.space.test_of(draft)?)?,
+        };
+        self.jury.ask_references(&mut test)?;
+        self.recent.insert(0, (draft.clone(), test.clone()));
+        self.recent.truncate(INPUTS_KEPT);
+        Ok(test)
+    }
+
+    /// The failing input, which is the latest, takes the place of the best one.
+    fn save_failure(mut self, failure: Failure) -> Result<Hunted> {
+        let failing = self.recent.swap_remove(0).1;
+        let failure = self
+            .jury
+            .retry(&*self.contender, &failing, Placement::default(), failure.clone())
+            .unwrap_or(failure);
+        let mut aside = None;
+        if let Some(best) = self.best.filter(|_| self.out.path().is_file())
+            && !have_same_content(best.input.path(), failing.input.path())?
+        {
+            let path = aside.insert(self.out.path().with_added_extension("best"));
+            OutFile::new(path, &self.task.given)?.save(&best.input)?;
+        }
+        self.out.save(&failing.input).with_context(|| failure.to_string())?;
+        Ok(Hunted::Failed { failure, best: aside })
+    }
+}
+
+impl Meter for Target<'_> {
+    /// A process's resident size varies a little from run to run; a variant's heap does not.
+    fn is_exact(&self) -> bool {
+        let is_variant = matches!(self.request.quarry, Quarry::Variant(_));
+        self.request.objective == Objective::Instructions
+            || self.request.objective == Objective::Memory && is_variant
+    }
+
+    fn cost(&mut self, draft: &Draft, placement: Placement) -> Result<f64> {
+        let test = self.test(draft)?;
+        let sample = match self.jury.judge(&test, &self.contender.answer(&test, placement)?)? {
+            Outcome::Done(sample) => sample,
+            Outcome::Skipped(reason) => bail!(Failure::new(Verdict::TimeLimit, reason.to_string())),
+            Outcome::Failed(failure) => bail!(failure),
+        };
+        self.runs += 1;
+        if self.last_told.elapsed() > PROGRESS_INTERVAL {
+            self.last_told = Instant::now();
+            let (seconds, gain) = (self.started.elapsed().as_secs(), times(self.gain));
+            tell(format_args!(
+                "{seconds:4} s: {} runs; the best so far seems {gain} the best generator",
+                self.runs
+            ));
+        }
+        Ok(match self.request.objective {
+            Objective::Time => sample.time.0,
+            Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
+            Objective::Instructions => {
+                self.contender.count(&[&test], sample.time.duration())?[0].instructions as f64
+            }
+        })
+    }
+
+    fn crowned(&mut self, draft: &Draft, gain: f64) -> Result<()> {
+        let test = self.test(draft)?;
+        self.gain = gain;
+        self.out.save(&self.best.insert(test).input)
+    }
+}

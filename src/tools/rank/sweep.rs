@@ -1,0 +1,75 @@
+//! The growth sweep: every size, on the typical generator, timed by criterion.
+
+use super::Ranking;
+use crate::contender::worker::Timer;
+use crate::contender::{Contender, VariantContender, borrowed};
+use crate::engine::rounds::Plan;
+use crate::engine::{Engine, Goal, Heat};
+use crate::model::Board;
+use crate::problem::{sweep_batch, sweep_sizes};
+use crate::sys::console::stage;
+use crate::tools::juries;
+use anyhow::Result;
+use indicatif::ProgressBar;
+use std::time::{Duration, Instant};
+
+/// It takes this many to fit an exponent with an interval.
+const FEWEST_SIZES: usize = 3;
+const CRITERION_TIME: Duration = Duration::from_millis(4);
+/// A variant leaves the sweep when its next call would take more than the budget over this.
+const CALLS_IN_A_BUDGET: u32 = 150;
+/// Enough for `auto`, the leader, and whoever may take the lead.
+const PLACES: usize = 3;
+
+impl Ranking<'_> {
+    pub(super) fn sweep(&mut self, budget: Duration, goal: &Goal) -> Result<()> {
+        let (problem, seed, deadline) = (self.request.problem, self.settings.seed, Instant::now() + budget);
+        let is_sound = |contender: &&VariantContender| {
+            self.engine.sound().iter().any(|one| one.name() == contender.name())
+        };
+        let mut contenders: Vec<_> = self.contenders.iter().filter(is_sound).cloned().collect();
+        contenders.iter_mut().for_each(|contender| contender.timer = Timer::Criterion(CRITERION_TIME));
+        let (Some(generator), Some(any)) = (self.request.generators.first(), contenders.first()) else {
+            return Ok(());
+        };
+        let mut jury = juries::of_variants(problem, &[], &any.workshop);
+        // The main size had witnesses. Here they would be asked at sizes that they cannot take.
+        jury.witnesses.clear();
+        let mut engine = Engine::new(borrowed(&contenders), jury);
+        let goal =
+            Goal { places: PLACES, finest_reach: 0.02, pairs: goal.close_looks.clone(), ..Goal::default() };
+
+        let sizes: Vec<_> = sweep_sizes().filter(|n| problem.spec.accepted_n.contains(n)).collect();
+        let bar = stage(self.titled(&format!("sweeping sizes on {}", generator.name)), sizes.len());
+        for (index, &n) in bar.wrap_iter(sizes.iter().enumerate()) {
+            let (last, is_needed) = (self.sweep.last(), index < FEWEST_SIZES);
+            let goes_on = |one: &&dyn Contender| {
+                let next_call = last.and_then(|last| self.next_call(one.name(), last, n));
+                is_needed
+                    || Instant::now() < deadline
+                        && next_call.is_some_and(|call| call <= (budget / CALLS_IN_A_BUDGET).as_secs_f64())
+            };
+            let entered: Vec<_> = engine.sound().into_iter().filter(goes_on).collect();
+            if entered.is_empty() {
+                break;
+            }
+            let (mut heat, test) =
+                (Heat::at(Some(n)), problem.generated_test(generator, sweep_batch(n), seed)?);
+            engine.check(&mut heat, vec![test], &entered, &ProgressBar::hidden())?;
+            let share = deadline.saturating_duration_since(Instant::now()) / (sizes.len() - index) as u32;
+            engine.time(&mut heat, &goal, &Plan::silent(share, seed))?;
+            self.sweep.push(heat.board);
+        }
+        self.engine.adopt_failures(&engine);
+        Ok(())
+    }
+
+    /// In seconds, by the variant's declared complexity.
+    fn next_call(&self, name: &str, last: &Board, n: usize) -> Option<f64> {
+        let (last_n, exponent) =
+            (last.n?, self.request.problem.variant(name).ok()?.about.complexity.exponent);
+        let cases = sweep_batch(n).len() as f64 / sweep_batch(last_n).len() as f64;
+        let time = last.cells_of(name).next()?.rough_time().duration().as_secs_f64();
+        Some(time * cases * (n as f64 / last_n as f64).powf(exponent))
+    }
+}

@@ -1,0 +1,62 @@
+//! Runs that were stored: writing their reports again, comparing them, and keeping baselines.
+
+use crate::analysis::compare::{Comparison, Thresholds, compare};
+use crate::model::Record;
+use crate::report::{Report, folder};
+use crate::sys::files::write_atomically;
+use crate::sys::users_files::Given;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+const BASELINE_FOLDER: &str = "reports/baselines";
+
+/// Writes the report of the record at `stored` into `out`, or else beside it. The record's own
+/// bytes go along unchanged, whatever its format.
+pub fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Result<()> {
+    let stored = folder::record_at(stored);
+    let target = out.or(stored.parent()).unwrap_or(Path::new(""));
+    let (there, mut given) = (target.join(folder::RECORD), Given::default());
+    given.add(&stored);
+    let identity = |record: &Record| (record.started_unix_seconds, record.took);
+    if folder::load(&there).is_ok_and(|other| identity(&other) == identity(report.record)) {
+        return report.write_with(None, target, &given);
+    }
+    ensure!(
+        out.is_some() || !there.exists(),
+        "{} is another run; choose a folder with --out",
+        there.display()
+    );
+    // A pipe cannot be read twice.
+    let text = if stored.is_file() { std::fs::read(&stored)? } else { serde_json::to_vec(report.record)? };
+    report.write_with(Some(text), target, &given)
+}
+
+pub fn compare_runs(old: &Record, new: &Record, thresholds: Thresholds) -> Result<Comparison> {
+    ensure!(
+        old.kind == new.kind,
+        "one record is of a race and the other of variants, so their figures do not compare"
+    );
+    Ok(compare(old, new, thresholds))
+}
+
+/// A run that is kept under a name.
+pub struct Baseline(PathBuf);
+
+impl Baseline {
+    pub fn named(name: &str) -> Result<Self> {
+        let is_plain = name.chars().all(|character| character.is_alphanumeric() || "-_.".contains(character));
+        ensure!(
+            is_plain && !name.is_empty(),
+            "a baseline's name is letters, digits, dots, hyphens and underscores"
+        );
+        Ok(Self(Path::new(BASELINE_FOLDER).join(format!("{name}.json"))))
+    }
+
+    pub fn load(&self) -> Result<Record> {
+        folder::load(&self.0).context("cannot read that baseline; --save-baseline makes one")
+    }
+
+    pub fn save(&self, record: &Record) -> Result<()> {
+        write_atomically(&self.0, &serde_json::to_vec(record)?[..])
+    }
+}

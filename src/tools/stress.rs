@@ -1,0 +1,229 @@
+//! Looks for an input on which a program is wrong, small ones first.
+
+use super::juries;
+use super::race::NOTHING_PRINTED;
+use crate::contender::{Contender, Outcome, Placement, ProgramContender};
+use crate::engine::{Jury, ReferenceFailed};
+use crate::model::text::counted;
+use crate::model::units::Nanos;
+use crate::model::{Failure, Verdict};
+use crate::problem::{Checker, Draft, Draw, Lab, Space, Task, TaskRequest, Test};
+use crate::sys::console::{tell, warn};
+use crate::sys::process::interrupt::Interrupted;
+use crate::sys::scratch::Stored;
+use crate::sys::toolchain::Layouts;
+use crate::sys::users_files::OutFile;
+use anyhow::{Result, anyhow, ensure};
+use std::collections::HashSet;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// Making a failing input smaller may take this long, on top of the search.
+const SHRINK_TIME: Duration = Duration::from_secs(6);
+/// A generator that repeats itself this often in a row has run out of inputs, or ignores its seed.
+const MOST_REPEATS: usize = 20;
+
+pub struct Request {
+    pub task: TaskRequest,
+    pub program: String,
+    pub sanitizes: bool,
+    pub out: PathBuf,
+    pub time: Duration,
+    pub seed: u64,
+}
+
+pub enum Stressed {
+    Passed { inputs: usize, slowest: Option<(String, Nanos)> },
+    DidNotCompile(Failure),
+    Failed(Box<Counterexample>),
+}
+
+pub struct Counterexample {
+    pub test: Test,
+    pub output: Option<Stored>,
+    pub failure: Failure,
+    /// It needs several cases to fail, each of which passes alone.
+    pub needs_several_cases: bool,
+    /// Why it is not in `--out`, if it is not.
+    pub saved: Result<()>,
+    pub is_interrupted: bool,
+}
+
+struct Search<'a> {
+    task: &'a Task<'a>,
+    space: &'a dyn Space,
+    program: ProgramContender,
+    jury: Jury<'a>,
+    out: OutFile,
+    inputs: usize,
+    slowest: Option<(String, Nanos)>,
+    found: Option<(Draft, Counterexample)>,
+}
+
+pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
+    let mut task = Task::open(lab, &request.task)?;
+    task.given.add_command(&request.program);
+    let (space, out, jury) =
+        (task.space()?, OutFile::new(&request.out, &task.given)?, juries::of_programs(&task, &[])?);
+    let has_a_judge = !jury.references.is_empty() || !matches!(task.checker, Checker::Words(_));
+    ensure!(has_a_judge, "nothing says what is right; give --reference, or a --checker that needs no answer");
+    let toolchain = if request.sanitizes { task.toolchain.sanitized() } else { task.toolchain.clone() };
+    let built = toolchain.build(&request.program, Layouts::One)?;
+    if let Err(failure) = built {
+        return Ok(Stressed::DidNotCompile(failure));
+    }
+    let limits = if request.sanitizes { task.limits.for_sanitizers() } else { task.limits };
+    let program = ProgramContender::new(request.program.clone(), built, limits, task.file_io.clone());
+
+    tell(format_args!("searching for up to {:?}, small cases first", request.time));
+    let mut search = Search { task: &task, space, program, jury, out, inputs: 0, slowest: None, found: None };
+    let ended = search.search(request).and_then(|()| search.shrink()).and_then(|()| search.examine());
+    let Some((_, mut found)) = search.found else {
+        ended?;
+        ensure!(search.inputs > 0, "there was no time for a single input");
+        ensure!(search.jury.has_seen_output(), NOTHING_PRINTED);
+        return Ok(Stressed::Passed { inputs: search.inputs, slowest: search.slowest });
+    };
+    // Whatever went wrong afterwards, the finding stands.
+    match ended {
+        Err(error) if error.is::<Interrupted>() => found.is_interrupted = true,
+        Err(error) => warn(format_args!("the search for a smaller input ended early: {error:#}")),
+        Ok(()) => {}
+    }
+    Ok(Stressed::Failed(Box::new(found)))
+}
+
+impl Search<'_> {
+    /// What is wrong on this input, if anything.
+    fn attempt(&mut self, mut test: Test) -> Result<Option<Counterexample>> {
+        self.jury.ask_references(&mut test).map_err(|error| match error.is::<ReferenceFailed>() {
+            true => self.with_input_saved(error, &test),
+            false => error,
+        })?;
+        let attempt = self.program.answer(&test, Placement::default())?;
+        self.inputs += 1;
+        match self.jury.judge(&test, &attempt)? {
+            Outcome::Failed(failure) if failure.verdict == Verdict::CheckerFailed => {
+                Err(self.with_input_saved(anyhow!("{}", failure.detail), &test))
+            }
+            Outcome::Failed(failure) => {
+                let (output, saved) = (attempt.output, Ok(()));
+                Ok(Some(Counterexample {
+                    test,
+                    output,
+                    failure,
+                    needs_several_cases: false,
+                    saved,
+                    is_interrupted: false,
+                }))
+            }
+            Outcome::Done(sample) if self.slowest.as_ref().is_none_or(|slowest| sample.time > slowest.1) => {
+                self.slowest = Some((test.about.name, sample.time));
+                Ok(None)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// For a fault of the reference or the checker. It never takes a finding's place.
+    fn with_input_saved(&mut self, error: anyhow::Error, test: &Test) -> anyhow::Error {
+        match self.found.is_none() && self.out.save(&test.input).is_ok() {
+            true => anyhow!("{error:#}. The input is saved as {}.", self.out.path().display()),
+            false => error,
+        }
+    }
+
+    fn keep(&mut self, draft: Draft, mut found: Counterexample) {
+        found.saved = self.out.save(&found.test.input);
+        self.found = Some((draft, found));
+    }
+
+    /// Where inputs cannot be shrunk, this goes on for a while after a failure, and keeps the shortest.
+    fn search(&mut self, request: &Request) -> Result<()> {
+        let (mut deadline, mut seen, mut repeats, mut growth) =
+            (Instant::now() + request.time, HashSet::new(), 0, 0);
+        for step in 0.. {
+            if Instant::now() > deadline {
+                break;
+            }
+            let draft = self.space.draw(Draw { seed: request.seed, step, growth })?;
+            let test = self.task.admit(self.space.test_of(&draft)?)?;
+            growth += usize::from(self.found.is_none());
+            repeats = if seen.insert(test.about.digest.clone()) { 0 } else { repeats + 1 };
+            if repeats == MOST_REPEATS && seen.len() == 1 {
+                warn("the generator keeps printing the same input. Does it get {seed}, and use it?");
+                break;
+            } else if repeats == MOST_REPEATS && self.found.is_none() {
+                warn(format_args!(
+                    "the generator keeps repeating itself, after {}",
+                    counted(seen.len(), "different input")
+                ));
+            }
+            if repeats > 0
+                || self
+                    .found
+                    .as_ref()
+                    .is_some_and(|(_, found)| found.test.input.bytes() <= test.input.bytes())
+            {
+                continue;
+            }
+            if let Some(found) = self.attempt(test)? {
+                let can_shrink = self.space.smaller(&draft).is_some();
+                self.keep(draft, found);
+                if can_shrink {
+                    break;
+                }
+                deadline = deadline.min(Instant::now() + SHRINK_TIME / 2);
+            }
+        }
+        Ok(())
+    }
+
+    fn shrink(&mut self) -> Result<()> {
+        let (space, deadline) = (self.space, Instant::now() + SHRINK_TIME);
+        let Some((mut current, verdict)) =
+            self.found.as_ref().map(|(draft, found)| (draft.clone(), found.failure.verdict))
+        else {
+            return Ok(());
+        };
+        if space.smaller(&current).is_some() {
+            tell(format_args!("found a failure ({verdict}); shrinking it"));
+        }
+        'smaller: loop {
+            let parent = current.clone();
+            for candidate in space.smaller(&parent).into_iter().flatten() {
+                if Instant::now() > deadline {
+                    tell("out of time for shrinking; a smaller input may exist");
+                    return Ok(());
+                }
+                if let Some(found) =
+                    self.attempt(space.test_of(&candidate)?)?.filter(|found| found.failure.verdict == verdict)
+                {
+                    current = candidate.clone();
+                    self.keep(candidate, found);
+                    continue 'smaller;
+                }
+            }
+            return Ok(());
+        }
+    }
+
+    /// Whether the failure happens every time, and whether it takes several cases.
+    fn examine(&mut self) -> Result<()> {
+        const MOST_CASES: usize = 20;
+        let Some((draft, found)) = &mut self.found else { return Ok(()) };
+        let cases = self.space.cases_alone(draft);
+        if !found.test.about.name.is_empty() {
+            found.failure = found.failure.clone().on(&found.test.about.name);
+        }
+        found.failure =
+            self.jury.retry(&self.program, &found.test, Placement::default(), found.failure.clone())?;
+        let mut needs_several =
+            (1..=MOST_CASES).contains(&cases.len()) && found.failure.verdict != Verdict::TimeLimit;
+        for case in &cases {
+            needs_several = needs_several && self.attempt(self.space.test_of(case)?)?.is_none();
+        }
+        self.found.iter_mut().for_each(|(_, found)| found.needs_several_cases = needs_several);
+        Ok(())
+    }
+}
