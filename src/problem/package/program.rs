@@ -1,0 +1,136 @@
+//! A program of a package, and the files that it is built from.
+//!
+//! A program is built from a copy of just those files. So nothing is written to the package, a
+//! made header takes the place of a stale one, and a build cannot depend on a file of the package
+//! that its cache key leaves out.
+
+use super::description::existing_file;
+use crate::sys::Language;
+use anyhow::{Context, Result};
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+/// All paths are absolute.
+#[derive(Clone, Default)]
+pub struct Program {
+    pub package: PathBuf,
+    /// Its path within the package.
+    pub name: String,
+    pub build: Build,
+    /// What the compiler is given, the entry point first.
+    pub sources: Vec<PathBuf>,
+    /// Files that the build sees whether or not a source includes them, each with where it really is.
+    pub companions: BTreeMap<PathBuf, PathBuf>,
+    /// Headers that the lab makes, by where the sources expect them.
+    pub made_headers: BTreeMap<PathBuf, String>,
+    pub include_folders: Vec<PathBuf>,
+    /// In place of the lab's default flags for C++.
+    pub cxx_flags: Option<String>,
+    /// Texts to replace in every file.
+    pub constants: Vec<(String, String)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Build {
+    Sources(Language),
+    /// A folder with a `build` script, a `run` script or both.
+    Scripts,
+    #[default]
+    OtherLanguage,
+}
+
+/// A program's files, by their paths from the folder that holds them all.
+pub struct SourceTree {
+    pub root: PathBuf,
+    pub files: BTreeMap<PathBuf, Vec<u8>>,
+}
+
+impl Program {
+    pub fn of_file(package: &Path, path: &Path) -> Result<Self> {
+        let path = existing_file(normalized(&package.join(path)))?;
+        Ok(Self {
+            package: package.to_owned(),
+            name: name_within(package, &path),
+            build: Build::of(&path),
+            sources: vec![path],
+            ..Self::default()
+        })
+    }
+
+    /// Its sources and companions, and every header of the package that they include.
+    pub fn source_tree(&self) -> Result<SourceTree> {
+        let mut files = BTreeMap::new();
+        let mut wanted: Vec<_> = self.sources.iter().chain(self.companions.keys()).cloned().collect();
+        while let Some(path) = wanted.pop() {
+            if files.contains_key(&path) {
+                continue;
+            }
+            let content = self.content(&path)?;
+            wanted.extend(included_names(&content).filter_map(|name| self.find_header(&path, name)));
+            files.insert(path, content);
+        }
+        let holds_all = |folder: &&Path| files.keys().all(|path| path.starts_with(folder));
+        let root = self.package.ancestors().find(holds_all).unwrap_or(Path::new("")).to_owned();
+        let files =
+            files.into_iter().map(|(path, content)| (name_within(&root, &path).into(), content)).collect();
+        Ok(SourceTree { root, files })
+    }
+
+    fn content(&self, path: &Path) -> Result<Vec<u8>> {
+        if let Some(text) = self.made_headers.get(path) {
+            return Ok(text.clone().into());
+        }
+        let path = self.companions.get(path).map_or(path, PathBuf::as_path);
+        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let fill = |text| self.constants.iter().fold(text, |text: String, (from, to)| text.replace(from, to));
+        Ok(String::from_utf8(bytes).map_or_else(|binary| binary.into_bytes(), |text| fill(text).into()))
+    }
+
+    /// None for a header of the system.
+    fn find_header(&self, includer: &Path, name: &str) -> Option<PathBuf> {
+        let folders = includer.parent().into_iter().chain(self.include_folders.iter().map(PathBuf::as_path));
+        folders.map(|folder| normalized(&folder.join(name))).find(|path| {
+            self.made_headers.contains_key(path) || self.companions.contains_key(path) || path.is_file()
+        })
+    }
+}
+
+impl Build {
+    pub fn of(source: &Path) -> Self {
+        match Language::of(source) {
+            Some(Language::Python) if is_python_2(source) => Self::OtherLanguage,
+            Some(language) => Self::Sources(language),
+            None => Self::OtherLanguage,
+        }
+    }
+}
+
+fn is_python_2(source: &Path) -> bool {
+    let text = crate::sys::read_text(source).unwrap_or_default();
+    text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
+}
+
+/// The name in each `#include`, whether or not an `#if` leaves it out.
+fn included_names(source: &[u8]) -> impl Iterator<Item = &str> {
+    source.split(|&byte| byte == b'#').skip(1).filter_map(|directive| {
+        let rest = directive.trim_ascii_start().strip_prefix(b"include")?.trim_ascii_start();
+        let name = rest.strip_prefix(b"\"").or(rest.strip_prefix(b"<"))?;
+        str::from_utf8(name.split(|byte| b"\">\n".contains(byte)).next()?).ok()
+    })
+}
+
+/// Without `..`, and without asking the file system, where a made header is not.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            component => normal.push(component),
+        }
+    }
+    normal
+}
+
+pub fn name_within(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+}
