@@ -60,7 +60,7 @@ pub struct JudgingOptions {
     /// A testlib-style checker, run as CHECKER INPUT OUTPUT ANSWER
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<String>,
-    /// Programs read NAME.in and write NAME.out, each in a private folder
+    /// Programs read NAME.in and write NAME.out, each in a private folder. INPUT,OUTPUT names both files
     #[arg(long, value_name = "NAME", value_parser = file_stem)]
     file_io: Option<String>,
     /// Wall time for one run [default: the judge's, or else 10]
@@ -88,7 +88,11 @@ impl JudgingOptions {
             generators: self.commands,
             reference: self.reference,
             checker: self.checker,
-            leniency: Leniency { tolerance: self.tolerance, ignores_case: self.ignore_case },
+            leniency: Leniency {
+                tolerance: self.tolerance,
+                ignores_case: self.ignore_case,
+                ..Leniency::default()
+            },
             time_limit: self.time_limit,
             memory_limit: self.memory_limit.map(Bytes::from_judge_megabytes),
             file_io: self.file_io,
@@ -110,9 +114,13 @@ fn tolerance(text: &str) -> Result<f64> {
 }
 
 fn file_stem(text: &str) -> Result<String> {
-    let stem = text.strip_suffix(".in").or(text.strip_suffix(".out")).unwrap_or(text);
+    let stem = text
+        .strip_suffix(".in")
+        .or(text.strip_suffix(".out"))
+        .filter(|_| !text.contains(','))
+        .unwrap_or(text);
     ensure!(
-        !stem.is_empty() && !stem.contains('/'),
+        !stem.split(',').any(str::is_empty) && !stem.contains('/'),
         "give a name with no folder, such as a for a.in and a.out"
     );
     Ok(stem.to_owned())

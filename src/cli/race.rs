@@ -28,7 +28,8 @@ pub struct Options {
     /// Print the ranking as JSON
     #[arg(long)]
     json: bool,
-    #[arg(value_name = "PROGRAM", required_unless_present = "variants")]
+    /// With none, the solutions of the package that --problem names
+    #[arg(value_name = "PROGRAM", required_unless_present = "problem")]
     programs: Vec<String>,
 }
 

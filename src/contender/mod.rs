@@ -2,14 +2,16 @@
 
 #[cfg(test)]
 pub mod fake;
+mod overrun;
 mod program;
 mod variant;
 pub mod worker;
 
+pub use overrun::Overrunning;
 pub use program::ProgramContender;
 pub use variant::{VariantContender, Workshop};
 
-use crate::model::{Counts, Entrant, Failure, Sample, SkipReason};
+use crate::model::{Counts, Entrant, Failure, Sample, SkipReason, Took};
 use crate::problem::Test;
 use crate::sys::scratch::Stored;
 use anyhow::Result;
@@ -54,6 +56,8 @@ pub struct Attempt {
     pub output: Option<Stored>,
     /// The end of its standard error.
     pub last_words: String,
+    /// The wall time of a program, whether or not it failed.
+    pub took: Option<Took>,
 }
 
 #[derive(Clone)]
@@ -66,7 +70,7 @@ pub enum Outcome {
 
 impl From<Outcome> for Attempt {
     fn from(outcome: Outcome) -> Self {
-        Self { outcome, output: None, last_words: String::new() }
+        Self { outcome, output: None, last_words: String::new(), took: None }
     }
 }
 

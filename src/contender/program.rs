@@ -2,7 +2,7 @@
 
 use super::{Attempt, Contender, Outcome, Placement};
 use crate::model::units::{Bytes, Nanos};
-use crate::model::{Counts, Entrant, Sample};
+use crate::model::{Counts, Entrant, Sample, Took};
 use crate::problem::{AnyProblem, AnyVariant, Test};
 use crate::sys::callgrind;
 use crate::sys::layouts::PADDING_VARIABLE;
@@ -11,6 +11,7 @@ use crate::sys::toolchain::{Built, Executable};
 use anyhow::Result;
 use std::time::Duration;
 
+#[derive(Clone)]
 pub struct ProgramContender {
     entrant: Entrant,
     pub built: Built,
@@ -64,7 +65,10 @@ impl Contender for ProgramContender {
             ..Sample::default()
         };
         let outcome = finished.failure().map_or(Outcome::Done(sample), Outcome::Failed);
-        Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words() })
+        let limit = Nanos::from(self.limits.wall);
+        let was_stopped = finished.usage.wall > limit;
+        let took = Some(Took { time: if was_stopped { limit } else { finished.usage.wall }, was_stopped });
+        Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }
 
     fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {

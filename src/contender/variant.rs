@@ -118,7 +118,7 @@ impl VariantContender {
         let (launch, ticket) = self.errand(placement, limit).ticket(&Answers(inputs))?;
         let finished = launch.run()?;
         let outcome = ticket.reply(&finished)?.map_or_else(Outcome::Failed, Outcome::Done);
-        Ok(Attempt { outcome, output: Some(ticket.answers()), last_words: finished.last_words() })
+        Ok(Attempt { outcome, output: Some(ticket.answers()), last_words: finished.last_words(), took: None })
     }
 
     /// A time-out is a fault only if the variant's own complexity says that it should have ended.

@@ -4,7 +4,7 @@ use super::jury::Basis;
 use super::{Engine, Heat};
 use crate::contender::{Attempt, Contender, Outcome, Placement};
 use crate::model::text::{counted, listed};
-use crate::model::{Cell, Failure, Rng, Skip, Verdict};
+use crate::model::{Cell, Failure, Rng, Skip, TestRun, Verdict};
 use crate::problem::Test;
 use anyhow::Result;
 use indicatif::ProgressBar;
@@ -21,7 +21,8 @@ impl<'a> Engine<'a> {
         let mut unchecked = 0;
         let checked = bar.wrap_iter(tests.into_iter()).try_for_each(|test| {
             let is_in = |name: &str| {
-                self.is_sound(name) && heat.board.skips.iter().all(|skip| skip.contender != name)
+                (self.is_sound(name) || self.every_run.is_some())
+                    && heat.board.skips.iter().all(|skip| skip.contender != name)
             };
             let entered: Vec<_> =
                 entered.iter().copied().filter(|contender| is_in(contender.name())).collect();
@@ -65,7 +66,9 @@ impl<'a> Engine<'a> {
         let mut cells = Vec::new();
         for ((_, contender, placement, attempt), outcome) in runs.iter().zip(outcomes) {
             let name = contender.name().to_owned();
+            self.keep_run(&name, attempt, &outcome);
             match outcome {
+                _ if !self.is_sound(&name) => {}
                 Outcome::Done(sample) => {
                     let mut cell =
                         Cell { contender: name, input: test.about.name.clone(), ..Cell::default() };
@@ -93,6 +96,14 @@ impl<'a> Engine<'a> {
             heat.tests.push(test);
         }
         Ok(!matches!(basis, Basis::Unchecked))
+    }
+
+    fn keep_run(&mut self, name: &str, attempt: &Attempt, outcome: &Outcome) {
+        let index = self.index(name);
+        let verdict = if let Outcome::Failed(failure) = outcome { Some(failure.verdict) } else { None };
+        if let Some(runs) = &mut self.every_run {
+            runs[index].push(TestRun { verdict, took: attempt.took.unwrap_or_default() });
+        }
     }
 }
 

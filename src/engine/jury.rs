@@ -123,7 +123,11 @@ impl<'a> Jury<'a> {
         if key.as_ref().is_some_and(|key| self.passed.contains(key)) {
             return Ok(Ruling::Right);
         }
-        let ruling = self.checker.check(test.input.path(), output.path(), answer.path())?;
+        let ruling = test.checker.as_deref().unwrap_or(self.checker).check(
+            test.input.path(),
+            output.path(),
+            answer.path(),
+        )?;
         self.passed.extend(key.filter(|_| ruling == Ruling::Right));
         Ok(ruling)
     }

@@ -15,7 +15,7 @@ pub use jury::{Jury, ReferenceFailed};
 pub use recorder::Recorder;
 
 use crate::contender::{Contender, Outcome};
-use crate::model::{Board, Entrant, Failure};
+use crate::model::{Board, Entrant, Failure, TestRun};
 use crate::problem::Test;
 use crate::sys::console::tell;
 use anyhow::Result;
@@ -32,6 +32,8 @@ pub struct Engine<'a> {
     pub clock: &'a dyn Clock,
     /// Saves the input of a failure, and says where.
     pub save_failure: Option<SaveFailure<'a>>,
+    /// If this is set, the checking pass goes on with those who fail, and keeps each one's runs here.
+    pub every_run: Option<Vec<Vec<TestRun>>>,
 }
 
 /// A board in the making, with the test behind each of its inputs. It is whole at every moment, so
@@ -59,7 +61,15 @@ impl<'a> Engine<'a> {
     /// The contenders' names differ.
     pub fn new(contenders: Vec<&'a dyn Contender>, jury: Jury<'a>) -> Self {
         let failures = contenders.iter().map(|contender| contender.entrant().failure.clone()).collect();
-        Self { contenders, jury, failures, notes: Vec::new(), clock: &WallClock, save_failure: None }
+        Self {
+            contenders,
+            jury,
+            failures,
+            notes: Vec::new(),
+            clock: &WallClock,
+            save_failure: None,
+            every_run: None,
+        }
     }
 
     pub fn entrants(&self) -> Vec<Entrant> {

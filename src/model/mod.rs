@@ -1,6 +1,7 @@
 //! Plain data: the run record, verdicts, units, and random numbers.
 
 pub mod average;
+mod matrix;
 mod record;
 mod rng;
 mod stored;
@@ -8,6 +9,7 @@ pub mod text;
 pub mod units;
 mod verdict;
 
+pub use matrix::*;
 pub use record::*;
 pub use rng::Rng;
 pub use stored::FORMAT;

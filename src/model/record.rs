@@ -4,7 +4,7 @@
 //! `FORMAT` and migrate in `stored`.
 
 use super::units::{Bytes, Nanos, grouped};
-use super::{Failure, SkipReason, Verdict};
+use super::{Failure, Matrix, SkipReason, Verdict};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -62,6 +62,9 @@ pub struct ProblemRun {
     /// Format 1 only: one contender against itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise_floor: Option<Duel>,
+    /// For a race on a package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matrix: Option<Matrix>,
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -231,8 +234,11 @@ impl Record {
             && !failures().any(|one| one.is_none() || is(Verdict::WrongAnswer)(one))
     }
 
+    /// A failure that a package expects is none.
     pub fn has_failure(&self) -> bool {
-        self.problems.iter().any(|run| run.failed().next().is_some())
+        self.problems
+            .iter()
+            .any(|run| run.matrix.as_ref().map_or(run.failed().next().is_some(), Matrix::has_surprise))
     }
 }
 

@@ -1,9 +1,10 @@
 //! Decides whether an output is right.
 
-use super::words::{Leniency, first_different_case, first_different_word};
+use super::words::{Leniency, first_different_case, first_different_spacing, first_different_word};
 use crate::model::text::excerpt;
 use crate::sys::files::{self, have_same_content, start_of};
 use crate::sys::process::{Launch, Limits};
+use crate::sys::scratch;
 use crate::sys::toolchain::Executable;
 use anyhow::Result;
 use std::path::Path;
@@ -14,6 +15,11 @@ pub enum Checker {
     Cases,
     /// Run as `CHECKER INPUT OUTPUT ANSWER`.
     Testlib(Executable),
+    /// Each is run as `CHECKER INPUT ANSWER FEEDBACK_FOLDER ARGUMENTS < OUTPUT`, and all must accept.
+    Icpc {
+        programs: Vec<Executable>,
+        arguments: Vec<String>,
+    },
 }
 
 /// Each fault comes with what was found, or what the checker said.
@@ -37,14 +43,55 @@ impl Checker {
     pub fn check(&self, input: &Path, output: &Path, answer: &Path) -> Result<Ruling> {
         let difference = match self {
             Self::Testlib(checker) => return check_with_testlib(checker, input, output, answer),
+            Self::Icpc { programs, arguments } => {
+                return check_with_icpc(programs, arguments, [input, output, answer]);
+            }
             _ if have_same_content(output, answer)? => None,
             Self::Words(leniency) => {
-                first_different_word(files::open(output)?, files::open(answer)?, *leniency)?
+                match first_different_word(files::open(output)?, files::open(answer)?, *leniency)? {
+                    None if leniency.minds_spacing => {
+                        first_different_spacing(files::open(output)?, files::open(answer)?)?
+                    }
+                    difference => difference,
+                }
             }
             Self::Cases => first_different_case(files::open(output)?, files::open(answer)?)?,
         };
         Ok(difference.map_or(Ruling::Right, Ruling::Wrong))
     }
+}
+
+fn check_with_icpc(
+    programs: &[Executable],
+    arguments: &[String],
+    [input, output, answer]: [&Path; 3],
+) -> Result<Ruling> {
+    const ACCEPTED: i32 = 42;
+    const REJECTED: i32 = 43;
+    for program in programs {
+        let feedback = scratch::folder()?;
+        // The folder's name must end with a slash.
+        let paths = [input, answer, &feedback.path().join("")].map(Into::into);
+        let words = program.words(0).into_iter().chain(paths).chain(arguments.iter().map(Into::into));
+        let finished = Launch::new(words, Limits::HELPER).reading(output).run()?;
+        return Ok(match finished.exit_code() {
+            Some(ACCEPTED) => continue,
+            Some(REJECTED) => {
+                let files = ["judgemessage.txt", "teammessage.txt"]
+                    .map(|name| start_of(&feedback.path().join(name), 1 << 12));
+                Ruling::Wrong(match excerpt(&(files.concat() + &finished.messages()), 300) {
+                    said if said.is_empty() => "the checker rejected it".to_owned(),
+                    said => format!("the checker said: {said}"),
+                })
+            }
+            _ => {
+                let how =
+                    finished.failure().map_or("it ended with status 0".to_owned(), |failure| failure.detail);
+                Ruling::CheckerAtFault(format!("it must end with {ACCEPTED} or {REJECTED}, but {how}"))
+            }
+        });
+    }
+    Ok(Ruling::Right)
 }
 
 /// Before an output is blamed, the answer must pass in its place. That also shows the full score.

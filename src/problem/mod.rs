@@ -7,6 +7,7 @@ mod commands;
 pub(crate) mod games;
 mod generator;
 mod lab;
+pub(crate) mod package;
 mod reader;
 mod space;
 mod spec;

@@ -67,6 +67,11 @@ pub trait Space {
 
     fn test_of(&self, draft: &Draft) -> Result<Test>;
 
+    /// Whether `draw` has nothing new left to give.
+    fn is_exhausted(&self) -> bool {
+        false
+    }
+
     /// A changed copy that may borrow from `donor`. None where inputs cannot be changed.
     fn mutate(&self, _draft: &Draft, _donor: &Draft, _rng: &mut Rng) -> Option<Draft> {
         None

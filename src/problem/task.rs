@@ -2,6 +2,7 @@
 
 use super::built_in::BuiltIn;
 use super::commands::{Commands, GeneratorCommand};
+use super::package::{Package, PackageSpace};
 use super::test_folder::{answers_of, clean_copy, scan};
 use super::{AnyProblem, Checker, Lab, Leniency, Ruling, Selection, Space, Test};
 use crate::model::text::{UniqueNames, counted, listed_briefly};
@@ -9,10 +10,11 @@ use crate::model::units::Bytes;
 use crate::sys::files;
 use crate::sys::process::Limits;
 use crate::sys::scratch::Stored;
-use crate::sys::toolchain::{Executable, Toolchain};
+use crate::sys::toolchain::{Built, Executable, Layouts, Toolchain};
 use crate::sys::users_files::{Given, Guard};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::time::Duration;
 
 const DEFAULT_TIME_LIMIT: Duration = Duration::from_secs(10);
@@ -34,6 +36,12 @@ pub struct TaskRequest {
     pub toolchain: Toolchain,
 }
 
+impl TaskRequest {
+    fn has_own_judge(&self) -> bool {
+        self.checker.is_some() || self.leniency != Leniency::default()
+    }
+}
+
 pub struct Task<'a> {
     pub name: String,
     pub title: String,
@@ -44,6 +52,7 @@ pub struct Task<'a> {
     pub reference: Option<Executable>,
     /// A problem that is written in Rust brings an oracle, variants and a reader.
     pub built_in: Option<&'a AnyProblem>,
+    pub package: Option<Rc<Package>>,
     pub toolchain: Toolchain,
     pub given: Given,
     /// What the user should know of the inputs, such as files that were left out.
@@ -56,45 +65,104 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     pub fn open(lab: &'a Lab, request: &TaskRequest) -> Result<Self> {
-        let built_in = request.problem.as_deref().map(|name| lab.problem(name)).transpose()?;
-        let (toolchain, judge) = (&request.toolchain, built_in.and_then(|problem| problem.spec.judge_limits));
-        let helper = |typed: &Option<String>, role| {
-            typed.as_ref().map(|typed| toolchain.build_helper(typed, role)).transpose()
-        };
-        let commands = request.generators.iter().map(|typed| GeneratorCommand::new(typed, toolchain));
-        let commands = Some(commands.collect::<Result<Vec<_>>>()?).filter(|commands| !commands.is_empty());
+        let toolchain = &request.toolchain;
         let mut task = Self {
-            name: built_in.map_or("race", |problem| problem.spec.name).to_owned(),
-            title: built_in.map_or("Your programs, on your inputs", |problem| problem.spec.title).to_owned(),
+            name: "race".to_owned(),
+            title: "Your programs, on your inputs".to_owned(),
             limits: Limits {
-                wall: request
-                    .time_limit
-                    .or(judge.map(|judge| judge.time.duration()))
-                    .unwrap_or(DEFAULT_TIME_LIMIT),
-                memory: request
-                    .memory_limit
-                    .or(judge.map(|judge| judge.memory))
-                    .or(Some(DEFAULT_MEMORY_LIMIT)),
+                wall: DEFAULT_TIME_LIMIT,
+                memory: Some(DEFAULT_MEMORY_LIMIT),
                 output: Some(OUTPUT_LIMIT),
                 has_judges_stack: true,
             },
-            file_io: request.file_io.clone(),
-            checker: helper(&request.checker, "checker")?
-                .map_or(Checker::Words(request.leniency), Checker::Testlib),
-            reference: helper(&request.reference, "reference")?,
-            built_in,
+            file_io: None,
+            checker: Checker::Words(Leniency::default()),
+            reference: None,
+            built_in: None,
+            package: None,
             toolchain: toolchain.clone(),
             given: Given::default(),
             notes: Vec::new(),
-            problem_space: built_in.map(|problem| Box::new(BuiltIn::new(problem)) as _),
-            command_space: commands.map(|commands| Box::new(Commands(commands)) as _),
+            problem_space: None,
+            command_space: None,
             own_tests: Vec::new(),
             guards: Vec::new(),
         };
+        if let Some(problem) = &request.problem {
+            task.take_problem(lab, problem, request)?;
+        }
+
+        // What the user gave wins over what the problem brings.
+        task.limits.wall = request.time_limit.unwrap_or(task.limits.wall);
+        task.limits.memory = request.memory_limit.or(task.limits.memory);
+        task.file_io = request.file_io.clone().or(task.file_io);
+        if let Some(typed) = &request.checker {
+            task.checker = Checker::Testlib(toolchain.build_helper(typed, "checker")?);
+        } else if request.has_own_judge() {
+            task.checker = Checker::Words(request.leniency);
+        }
+        if let Some(typed) = &request.reference {
+            let built = task.build(typed, toolchain, Layouts::One)?;
+            task.reference =
+                Some(built.map_err(|failure| anyhow!("the reference {typed} failed: {failure}"))?);
+        }
+        if !request.generators.is_empty() {
+            let commands = request.generators.iter().map(|typed| GeneratorCommand::new(typed, toolchain));
+            task.command_space = Some(Box::new(Commands(commands.collect::<Result<_>>()?)));
+        }
         let commands = request.generators.iter().chain(&request.reference).chain(&request.checker);
         commands.for_each(|typed| task.given.add_command(typed));
         request.inputs.iter().try_for_each(|path| task.add_inputs_at(path))?;
         Ok(task)
+    }
+
+    /// The one place that knows what a PROBLEM can be. A built-in name wins over a folder of that name.
+    fn take_problem(&mut self, lab: &'a Lab, problem: &str, request: &TaskRequest) -> Result<()> {
+        match lab.problem(problem) {
+            Ok(built_in) => self.take_built_in(built_in),
+            Err(_) if Path::new(problem).is_dir() => self.take_package(Path::new(problem), request)?,
+            Err(_) if Path::new(problem).exists() => {
+                bail!("{problem} is a file; for a package, unpack it and give its folder")
+            }
+            Err(error) => bail!("{error}, or give the folder of a package"),
+        }
+        Ok(())
+    }
+
+    fn take_built_in(&mut self, problem: &'a AnyProblem) {
+        (self.name, self.title) = (problem.spec.name.to_owned(), problem.spec.title.to_owned());
+        if let Some(judge) = problem.spec.judge_limits {
+            (self.limits.wall, self.limits.memory) = (judge.time.duration(), Some(judge.memory));
+        }
+        self.built_in = Some(problem);
+        self.problem_space = Some(Box::new(BuiltIn::new(problem)));
+    }
+
+    fn take_package(&mut self, folder: &Path, request: &TaskRequest) -> Result<()> {
+        let mut package = Package::open(folder, &self.toolchain)?;
+        if request.has_own_judge() {
+            package.judge_all_tests_alike();
+        }
+        (self.name, self.title) = (package.name(), package.title());
+        self.notes.extend_from_slice(package.notes());
+        if request.time_limit.is_none() {
+            self.limits.wall = package.time_limit(&mut self.notes)?.unwrap_or(self.limits.wall);
+        }
+        self.limits.memory = package.memory_limit().or(self.limits.memory);
+        self.limits.output = package.output_limit().or(self.limits.output);
+        (self.file_io, self.checker, self.reference) =
+            (package.file_io(), package.checker()?, package.reference()?);
+        package.add_files_to(&mut self.given);
+        let package = self.package.insert(Rc::new(package));
+        self.problem_space = Some(Box::new(PackageSpace::new(package.clone())));
+        Ok(())
+    }
+
+    /// Builds a PROGRAM. One of the package's own gets the package's headers.
+    pub fn build(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+        let own =
+            self.package.as_ref().map(|package| package.build_own(Path::new(typed), toolchain, layouts));
+        own.transpose()?.flatten().map_or_else(|| toolchain.build(typed, layouts), Ok)
     }
 
     /// Where `stress` and `hunt` look: among the user's generators, or else the problem's.
@@ -123,6 +191,11 @@ impl<'a> Task<'a> {
 
     /// Refuses an input from outside that the problem does not allow.
     pub fn admit(&self, test: Test) -> Result<Test> {
+        if let Some(package) = self.package.as_ref().filter(|_| !test.is_validated)
+            && let Some(objection) = package.objection(test.input.path())?
+        {
+            bail!("{} is no valid input: {objection}", test.about.name);
+        }
         let Some(problem) = self.built_in.filter(|_| test.largest_n.is_none()) else { return Ok(test) };
         let name = &test.about.name;
         let read =

@@ -1,10 +1,11 @@
 //! One input to run contenders on.
 
-use super::Recipe;
+use super::{Checker, Recipe};
 use crate::model::Input;
 use crate::sys::files;
 use crate::sys::scratch::Stored;
 use anyhow::Result;
+use std::sync::Arc;
 
 #[derive(Clone)]
 pub struct Test {
@@ -19,13 +20,35 @@ pub struct Test {
     pub largest_n: Option<usize>,
     /// False for small cases that only check answers.
     pub is_timed: bool,
+    /// Where a package judges this test otherwise than the rest.
+    pub checker: Option<Arc<Checker>>,
+    /// A package's validators have passed it.
+    pub is_validated: bool,
 }
 
 impl Test {
     pub fn new(name: impl Into<String>, description: impl Into<String>, input: Stored) -> Result<Self> {
         let digest = files::digest(files::open(input.path())?)?;
+        Ok(Self::with_digest(name, description, input, digest))
+    }
+
+    pub fn with_digest(
+        name: impl Into<String>,
+        description: impl Into<String>,
+        input: Stored,
+        digest: String,
+    ) -> Self {
         let about = Input { name: name.into(), description: description.into(), digest, ..Input::default() };
-        Ok(Self { about, input, answer: None, recipe: None, largest_n: None, is_timed: true })
+        Self {
+            about,
+            input,
+            answer: None,
+            recipe: None,
+            largest_n: None,
+            is_timed: true,
+            checker: None,
+            is_validated: false,
+        }
     }
 
     pub fn with_seed(mut self, seed: u64) -> Self {

@@ -129,7 +129,7 @@ fn too_large() -> String {
 }
 
 /// Returns whether the text was clean already.
-fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<bool> {
+pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<bool> {
     const NOT_TEXT: &str = "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8";
     let (mut pending, mut total, mut was_clean, mut ends_line) = (Vec::new(), 0, true, true);
     loop {

@@ -9,11 +9,15 @@ const PIECE_BYTES: usize = 1 << 16;
 const ROUNDING_SLACK: f64 = 1e-15;
 
 /// How two words may differ and still match.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Leniency {
     /// Absolute or relative.
     pub tolerance: Option<f64>,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
     pub ignores_case: bool,
+    /// The white space around the words must be the same too.
+    pub minds_spacing: bool,
 }
 
 struct Words<R> {
@@ -76,6 +80,31 @@ pub fn first_different_word(
     }
 }
 
+pub fn first_different_spacing(output: impl BufRead, answer: impl BufRead) -> io::Result<Option<String>> {
+    let (mut given, mut right, mut line) = (spacing(output), spacing(answer), 1);
+    loop {
+        match (given.next().transpose()?, right.next().transpose()?) {
+            (None, None) => return Ok(None),
+            (given, right) if given == right => line += usize::from(given == Some(b'\n')),
+            _ => return Ok(Some(format!("the white space on line {line} is not the answer's"))),
+        }
+    }
+}
+
+/// The text with each word cut down to one letter.
+fn spacing(text: impl BufRead) -> impl Iterator<Item = io::Result<u8>> {
+    let mut is_in_word = false;
+    text.bytes().filter_map(move |byte| match byte {
+        Ok(byte) if !byte.is_ascii_whitespace() => {
+            (!std::mem::replace(&mut is_in_word, true)).then_some(Ok(b'w'))
+        }
+        space => {
+            is_in_word = false;
+            Some(space)
+        }
+    })
+}
+
 /// For one answer a line, where spacing counts.
 pub fn first_different_case(
     mut output: impl BufRead,
@@ -103,15 +132,23 @@ impl Leniency {
         given == right
             || self.ignores_case
                 && (given.eq_ignore_ascii_case(right) || are_text() && lowered(given) == lowered(right))
-            || self.tolerance.is_some_and(|tolerance| is_near(given, right, tolerance))
+            || self.is_near(given, right)
     }
-}
 
-fn is_near(given: &[u8], right: &[u8], tolerance: f64) -> bool {
-    let number = |word| str::from_utf8(word).ok()?.parse().ok().filter(|number: &f64| number.is_finite());
-    number(given).zip(number(right)).is_some_and(|(given, right)| {
-        (given - right).abs() <= (tolerance + ROUNDING_SLACK) * right.abs().max(1.0)
-    })
+    fn is_near(self, given: &[u8], right: &[u8]) -> bool {
+        let number = |word| str::from_utf8(word).ok()?.parse().ok().filter(|number: &f64| number.is_finite());
+        number(given).zip(number(right)).is_some_and(|(given, right)| {
+            let scales = [
+                (self.tolerance, right.abs().max(1.0)),
+                (self.absolute_tolerance, 1.0),
+                (self.relative_tolerance, right.abs()),
+            ];
+            let slack = ROUNDING_SLACK * right.abs().max(1.0);
+            scales.iter().any(|(tolerance, scale)| {
+                tolerance.is_some_and(|tolerance| (given - right).abs() <= tolerance * scale + slack)
+            })
+        })
+    }
 }
 
 #[cfg(test)]
@@ -138,7 +175,7 @@ mod tests {
 
     #[test]
     fn a_tolerance_is_absolute_or_relative_and_includes_its_edge() {
-        let leniency = Leniency { tolerance: Some(1e-6), ignores_case: false };
+        let leniency = Leniency { tolerance: Some(1e-6), ..Leniency::default() };
         let matches = |output, answer| differ(output, answer, leniency).is_none();
         assert!(matches("0.0000005 1000000.5 yes", "0 1e6 yes"));
         assert!(matches("0.500001 0.499999 3000003 -7.000007", "0.5 0.5 3000000 -7"));
@@ -149,7 +186,7 @@ mod tests {
 
     #[test]
     fn case_can_be_ignored() {
-        let leniency = Leniency { tolerance: None, ignores_case: true };
+        let leniency = Leniency { ignores_case: true, ..Leniency::default() };
         assert!(differ("yEs да", "YES ДА", leniency).is_none() && differ("no", "YES", leniency).is_some());
     }
 }

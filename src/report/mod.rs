@@ -15,6 +15,7 @@ mod html;
 mod inputs;
 pub mod json;
 mod markdown;
+mod matrix;
 mod memory;
 mod method;
 mod ranking;
@@ -52,6 +53,7 @@ impl<'a> Report<'a> {
         for findings in &self.findings {
             blocks.extend([Block::heading(2, &findings.run.name), Block::text(&findings.run.title)]);
             blocks.extend(ranking::section(kind, findings)?);
+            blocks.extend(matrix::section(findings.run, usize::MAX));
             blocks.extend(head_to_head::section(findings));
             blocks.extend(Block::folded("Time on each input", inputs::section(kind, findings)));
             blocks.extend(Block::folded("What each change bought", changes::section(findings)?));
@@ -69,6 +71,9 @@ impl<'a> Report<'a> {
             self.findings.iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
         blocks.extend(self.warnings());
         blocks.extend(self.findings.iter().flat_map(head_to_head::of_the_only_two));
+        blocks.extend(
+            self.findings.iter().flat_map(|findings| matrix::section(findings.run, matrix::MOST_BRIEF_TESTS)),
+        );
         blocks.extend(answers::section(&self.findings));
         blocks
     }

@@ -70,6 +70,12 @@ pub fn identity(path: &Path) -> Option<(u64, u64)> {
     path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
+/// Changes whenever the file does, even if its date is set back.
+pub fn version(path: &Path) -> Result<impl serde::Serialize + use<>> {
+    let metadata = path.metadata()?;
+    Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
+}
+
 /// New content for a file, written beside it and ready to take its place.
 pub struct Staged {
     path: PathBuf,

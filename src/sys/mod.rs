@@ -2,10 +2,12 @@
 
 pub mod callgrind;
 pub mod cargo;
+mod compile;
 pub mod console;
 pub mod files;
 pub mod heap;
 pub mod iai;
+mod java;
 pub mod layouts;
 pub mod machine;
 pub mod process;

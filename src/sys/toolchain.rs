@@ -1,17 +1,19 @@
 //! From what the user typed to a command. No name ever passes through a shell.
 
+use super::compile::Build;
 use super::console::{tell, warn};
 use super::files::start_of;
-use super::layouts::{self, HEAP_SHIFT};
-use super::machine::on_all_cores;
+use super::java;
+use super::machine::first_line;
 use super::process::{Finished, Launch, Limits};
 use super::scratch;
 use crate::model::text::excerpt;
 use crate::model::{Failure, Verdict};
 use anyhow::{Context, Result, anyhow, bail};
+use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
 pub const C_FLAGS: &str = "-O2 -DONLINE_JUDGE -lm";
@@ -41,13 +43,14 @@ pub enum Layouts {
 }
 
 /// Something that can be run.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Executable {
     /// The file to start, for each layout. There is at least one.
     pub layouts: Vec<PathBuf>,
     pub arguments: Vec<OsString>,
     /// How it was built, for the record.
     pub description: String,
+    #[serde(skip)]
     _build: Option<Arc<TempDir>>,
 }
 
@@ -59,6 +62,7 @@ pub enum Language {
     C,
     Cxx,
     Rust,
+    Java,
     Python,
 }
 
@@ -69,9 +73,14 @@ impl Language {
             "c" if extension == "c" => Some(Self::C),
             "c" | "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cxx),
             "rs" => Some(Self::Rust),
-            "py" => Some(Self::Python),
+            "java" => Some(Self::Java),
+            "py" | "py3" => Some(Self::Python),
             _ => None,
         }
+    }
+
+    pub fn is_installed(self) -> bool {
+        self.tool().is_ok()
     }
 
     /// The compiler or interpreter, which a variable may name, arguments and all.
@@ -80,6 +89,7 @@ impl Language {
             Self::C => ("CC", "gcc", "C"),
             Self::Cxx => ("CXX", "g++", "C++"),
             Self::Rust => ("RUSTC", "rustc", "Rust"),
+            Self::Java => ("JAVAC", "javac", "Java"),
             Self::Python => ("PYTHON", "python3", "Python"),
         };
         let named = std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
@@ -143,83 +153,69 @@ impl Toolchain {
         // An absolute path cannot be taken for a flag.
         let absolute = std::path::absolute(source).ok().filter(|path| path.is_file());
         let source = absolute.with_context(|| format!("there is no file {source:?}"))?;
-        let (fixed, flags) = match language {
-            Language::C => (["-x", "c"], &self.cflags),
-            Language::Cxx => (["-x", "c++"], &self.cxxflags),
-            Language::Rust => (["--crate-name", "main"], &self.rustflags),
-            Language::Python => return interpret(&source),
+        let folder = scratch::folder()?;
+        let built = self.build_in(folder.path(), &[source], &[], language, layouts)?;
+        Ok(built.map(|executable| Executable { _build: Some(Arc::new(folder)), ..executable }))
+    }
+
+    /// Leaves what it makes in `folder`. All paths are absolute, and the first source is the entry point.
+    pub fn build_in(
+        &self,
+        folder: &Path,
+        sources: &[PathBuf],
+        include_folders: &[PathBuf],
+        language: Language,
+        layouts: Layouts,
+    ) -> Result<Built> {
+        let (tool, flags) = (language.tool()?, self.flags(language));
+        let fixed = match language {
+            Language::C => ["-x", "c"],
+            Language::Cxx => ["-x", "c++"],
+            Language::Rust => ["--crate-name", "main"],
+            Language::Java => return java::build(&tool, sources, folder),
+            Language::Python => return interpret(&tool, &sources[0]),
         };
-        let source = fixed.map(OsString::from).into_iter().chain([source.into()]).collect();
-        let build =
-            Build { tool: language.tool()?, source, flags: split(flags)?, folder: scratch::folder()? };
+        let includes = include_folders
+            .iter()
+            .filter(|_| language != Language::Rust)
+            .flat_map(|folder| ["-I".into(), folder.into()]);
+        let source = fixed
+            .map(OsString::from)
+            .into_iter()
+            .chain(includes)
+            .chain(sources.iter().map(Into::into))
+            .collect();
+        let build = Build { tool, source, flags: split(flags)?, folder };
         let balanced = if layouts == Layouts::Balanced { build.link_layouts(language)? } else { None };
         let layouts = match balanced {
             Some(layouts) => layouts,
             None => match compile_error(&build.run(&build.source, "program")?) {
                 Some(failure) => return Ok(Err(failure)),
-                None => vec![build.folder.path().join("program")],
+                None => vec![folder.join("program")],
             },
         };
         let description = format!("{} {flags}", build.tool.join(" "));
-        Ok(Ok(Executable {
-            layouts,
-            arguments: Vec::new(),
-            description,
-            _build: Some(Arc::new(build.folder)),
-        }))
-    }
-}
-
-struct Build {
-    tool: Vec<String>,
-    /// The source, after the arguments that say what it is.
-    source: Vec<OsString>,
-    flags: Vec<String>,
-    folder: TempDir,
-}
-
-impl Build {
-    fn run(&self, inputs: &[OsString], output: &str) -> Result<Finished> {
-        let mut words: Vec<_> = self.tool.iter().map(OsString::from).chain(inputs.iter().cloned()).collect();
-        words.extend(["-o".into(), self.folder.path().join(output).into()]);
-        // Libraries must follow the source.
-        words.extend(self.flags.iter().map(OsString::from));
-        Launch::new(words, Limits::COMPILER).run()
+        Ok(Ok(Executable { layouts, arguments: Vec::new(), description, _build: None }))
     }
 
-    /// None if any step fails. A plain build then either works, or says what is wrong with the source.
-    fn link_layouts(&self, language: Language) -> Result<Option<Vec<PathBuf>>> {
-        let in_folder = |name: &str| self.folder.path().join(name);
-        std::fs::write(in_folder("heap.c"), HEAP_SHIFT).with_context(scratch::cannot_write)?;
-        let mut inputs = self.source.clone();
-        if language != Language::Rust {
-            inputs.push("-c".into());
-            if self.run(&inputs, "program.o")?.failure().is_some() {
-                return Ok(None);
-            }
-            inputs = vec![in_folder("program.o").into()];
+    fn flags(&self, language: Language) -> &str {
+        match language {
+            Language::C => &self.cflags,
+            Language::Cxx => &self.cxxflags,
+            Language::Rust => &self.rustflags,
+            Language::Java | Language::Python => "",
         }
-        let for_linker = |argument: OsString| match language {
-            Language::Rust => [OsString::from("-Clink-arg="), argument].into_iter().collect(),
-            _ => argument,
-        };
-        // rustc names its temporary files after the output, so each layout has a folder.
-        let scripts = layouts::linker_flags(self.folder.path())?.into_iter().enumerate();
-        let links: Vec<_> =
-            scripts.map(|(index, script)| (index, format!("{index}/program"), script)).collect();
-        for linked in on_all_cores(&links, |(index, name, script)| {
-            std::fs::create_dir(in_folder(&index.to_string()))?;
-            self.run(
-                &[&inputs[..], &[in_folder("heap.c").into(), script.clone()].map(for_linker)].concat(),
-                name,
-            )
-        }) {
-            if linked?.failure().is_some() {
-                return Ok(None);
-            }
-        }
-        let executables: Vec<_> = links.iter().map(|(_, name, _)| in_folder(name)).collect();
-        Ok(layouts::are_shifted(&executables).then_some(executables))
+    }
+
+    /// The tool, its version and its flags: all that a build depends on, apart from the sources.
+    pub fn identity(&self, language: Language) -> Result<String> {
+        static VERSIONS: [OnceLock<Option<String>>; 5] = [const { OnceLock::new() }; 5];
+        let tool = language.tool()?;
+        let version = VERSIONS[language as usize].get_or_init(|| {
+            let arguments: Vec<_> = tool[1..].iter().map(String::as_str).chain(["--version"]).collect();
+            first_line(&tool[0], &arguments)
+        });
+        Ok(format!("{:?} {tool:?} {version:?} {}", which::which(&tool[0])?, self.flags(language)))
     }
 }
 
@@ -262,14 +258,13 @@ fn executable(name: &str, typed: &str) -> Result<PathBuf> {
     match here.or_else(|_| which::which(name)) {
         Ok(path) => Ok(std::path::absolute(path)?),
         Err(_) if Path::new(name).is_file() => {
-            bail!("{name:?} is not executable, and is no .c, .cpp, .rs or .py source")
+            bail!("{name:?} is not executable, and is no .c, .cpp, .rs or .py source, nor a .java one")
         }
         Err(_) => bail!("there is no file or command {typed:?}"),
     }
 }
 
-fn interpret(source: &Path) -> Result<Built> {
-    let tool = Language::Python.tool()?;
+fn interpret(tool: &[String], source: &Path) -> Result<Built> {
     let words = tool.iter().map(OsString::from).chain(["-c".into(), PYTHON_CHECK.into(), source.into()]);
     let checked = Launch::new(words, Limits::COMPILER).run()?;
     if let Some(failure) = compile_error(&checked) {
@@ -287,7 +282,7 @@ fn interpret(source: &Path) -> Result<Built> {
     Ok(Ok(Executable::ready(file, arguments, tool.join(" "))))
 }
 
-fn compile_error(finished: &Finished) -> Option<Failure> {
+pub(super) fn compile_error(finished: &Finished) -> Option<Failure> {
     let (failure, messages) = (finished.failure()?, finished.messages());
     messages.lines().take(20).for_each(tell);
     let first_error = messages.lines().find(|line| line.to_lowercase().contains("error"));

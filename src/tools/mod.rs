@@ -5,6 +5,7 @@ pub mod export;
 pub mod generate;
 pub mod hunt;
 mod juries;
+mod matrix;
 pub mod race;
 pub mod rank;
 pub mod scale;

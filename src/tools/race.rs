@@ -1,19 +1,22 @@
 //! Ranks whole programs.
 
+use super::matrix::Trial;
 use super::{Measured, juries, was_interrupted};
-use crate::contender::{ProgramContender, borrowed};
+use crate::contender::{Contender, ProgramContender};
 use crate::engine::rounds::Plan;
 use crate::engine::{CountPlan, Engine, Goal, Heat, Recorder};
 use crate::model::text::{UniqueNames, counted};
 use crate::model::{JudgeLimits, Kind, ProblemRun};
+use crate::problem::package::expectation::Expectation;
 use crate::problem::{Lab, Selection, Task, TaskRequest, Test};
 use crate::report::folder;
 use crate::sys::callgrind::Counter;
 use crate::sys::console::{stage, tell};
 use crate::sys::files::{self, write_atomically};
+use crate::sys::machine::on_all_cores;
 use crate::sys::toolchain::{Built, Layouts};
 use crate::sys::users_files::Given;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -34,26 +37,39 @@ pub struct Request {
     pub command: Option<String>,
 }
 
+struct Entry {
+    name: String,
+    built: Built,
+    expectation: Expectation,
+}
+
 /// Also returns each contender's name as it was typed, which need not be unique.
 pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
     let (mut recorder, mut task) =
         (Recorder::start(request.command.clone()), Task::open(lab, &request.task)?);
     request.programs.iter().for_each(|typed| task.given.add_command(typed));
     let tests = task.tests(&request.selection)?;
-    let (typed, built): (Vec<_>, Vec<_>) = entries(&task, request)?.into_iter().unzip();
-    let mut names = UniqueNames::default();
-    let entered = typed.iter().zip(built);
-    let contenders = entered.map(|(typed, built)| {
-        ProgramContender::new(names.take(typed), built, task.limits, task.file_io.clone())
-    });
-    let contenders: Vec<_> = contenders.collect();
+    let (mut names, mut typed, mut contenders) =
+        (UniqueNames::default(), Vec::new(), Vec::<Box<dyn Contender>>::new());
+    let mut trial =
+        task.package.as_ref().map(|package| Trial::new(&tests, package.margins(), task.limits.wall));
+    for Entry { name, built, expectation } in entries(&task, request)? {
+        let program = ProgramContender::new(names.take(&name), built, task.limits, task.file_io.clone());
+        typed.push(name);
+        contenders.push(match &mut trial {
+            Some(trial) => Box::new(trial.enter(program, expectation)),
+            None => Box::new(program),
+        });
+    }
     folder::prepare(&request.out)?;
     let counts = request.counts_instructions && recorder.can_count(Counter::Valgrind);
 
     let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
     let save = |test: &Test| save_failing_input(test, &request.out, &task.given);
-    let mut engine = Engine::new(borrowed(&contenders), juries::of_programs(&task, &variants)?);
+    let mut engine =
+        Engine::new(contenders.iter().map(Box::as_ref).collect(), juries::of_programs(&task, &variants)?);
     engine.save_failure = Some(&save);
+    engine.every_run = trial.as_ref().map(|_| vec![Vec::new(); contenders.len()]);
     let mut heat = Heat::default();
     let is_interrupted = was_interrupted(measure(&mut engine, &mut heat, tests, request, counts))?;
 
@@ -61,7 +77,7 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
     recorder.notes.extend(
         (!engine.jury.has_seen_output() && !heat.board.cells.is_empty()).then(|| NOTHING_PRINTED.to_owned()),
     );
-    let run = ProblemRun {
+    let mut run = ProblemRun {
         name: task.name.clone(),
         title: task.title.clone(),
         judge: task.limits.memory.map(|memory| JudgeLimits { time: task.limits.wall.into(), memory }),
@@ -70,20 +86,45 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
         boards: vec![heat.board],
         ..ProblemRun::default()
     };
+    run.matrix = trial.zip(engine.every_run.take()).map(|(trial, runs)| trial.into_matrix(runs, &run));
     let record = recorder.finish(Kind::Programs, false, vec![run]);
     Ok((Measured { record, is_interrupted, given: task.given.clone() }, typed))
 }
 
-fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<(String, Built)>> {
+/// With no program, all of a package's solutions enter, and otherwise its main one.
+fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
+    if let Some(package) = task.package.as_deref() {
+        let solutions = match request.programs.is_empty() {
+            true => package.solutions().iter().collect(),
+            false => Vec::from_iter(package.main_solution()),
+        };
+
+        for (solution, built) in
+            solutions.iter().zip(on_all_cores(&solutions, |solution| package.build(solution)))
+        {
+            entries.push(Entry {
+                name: solution.program.name.clone(),
+                built: built?,
+                expectation: solution.expectation.clone(),
+            });
+        }
+    }
+    let mut add = |name: &String, built| {
+        entries.push(Entry { name: name.clone(), built, expectation: Expectation::to_pass() })
+    };
     for name in &request.variants {
         let problem = task.built_in.context("only a built-in problem has variants")?;
-        entries.push((name.clone(), Ok(ProgramContender::solving(problem, problem.variant(name)?)?)));
+        add(name, Ok(ProgramContender::solving(problem, problem.variant(name)?)?));
     }
     for typed in &request.programs {
         tell(format_args!("preparing {typed}"));
-        entries.push((typed.clone(), task.toolchain.build(typed, Layouts::Balanced)?));
+        add(typed, task.build(typed, &task.toolchain, Layouts::Balanced)?);
     }
+    ensure!(
+        !entries.is_empty(),
+        "there is nothing to race; give a PROGRAM, or a package with a solution that the lab can run"
+    );
     Ok(entries)
 }
 

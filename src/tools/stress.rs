@@ -68,7 +68,7 @@ pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
     let has_a_judge = !jury.references.is_empty() || !matches!(task.checker, Checker::Words(_));
     ensure!(has_a_judge, "nothing says what is right; give --reference, or a --checker that needs no answer");
     let toolchain = if request.sanitizes { task.toolchain.sanitized() } else { task.toolchain.clone() };
-    let built = toolchain.build(&request.program, Layouts::One)?;
+    let built = task.build(&request.program, &toolchain, Layouts::One)?;
     if let Err(failure) = built {
         return Ok(Stressed::DidNotCompile(failure));
     }
@@ -143,7 +143,7 @@ impl Search<'_> {
         let (mut deadline, mut seen, mut repeats, mut growth) =
             (Instant::now() + request.time, HashSet::new(), 0, 0);
         for step in 0.. {
-            if Instant::now() > deadline {
+            if Instant::now() > deadline || self.space.is_exhausted() {
                 break;
             }
             let draft = self.space.draw(Draw { seed: request.seed, step, growth })?;

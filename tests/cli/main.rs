@@ -4,6 +4,7 @@ mod compare;
 mod export;
 mod hunt;
 mod input;
+mod packages;
 mod race;
 mod report;
 mod solve;

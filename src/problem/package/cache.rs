@@ -17,6 +17,7 @@ use std::time::{Duration, SystemTime};
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const UNUSED_DAYS_KEPT: u32 = 14;
 
+#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
 }

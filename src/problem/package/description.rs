@@ -3,12 +3,16 @@
 use super::expectation::Expectation;
 use super::program::Program;
 use super::time_limit::Margins;
-use crate::model::Bytes;
+use crate::model::units::Bytes;
+use crate::sys::files::decoded;
 use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 pub const MOST_TESTS: usize = 100_000;
+const LARGEST_BYTES: u64 = 32 << 20;
 
 #[derive(Default)]
 pub struct Description {
@@ -18,8 +22,8 @@ pub struct Description {
     pub margins: Margins,
     pub memory_limit: Option<Bytes>,
     pub output_limit: Option<Bytes>,
-    /// The input and output files of a problem that does not use the standard streams.
-    pub named_files: [Option<String>; 2],
+    /// As for `--file-io`, if the problem does not use the standard streams.
+    pub file_io: Option<String>,
     pub generators: Vec<Program>,
     pub seed_argument: SeedArgument,
     pub tests: Vec<Test>,
@@ -69,7 +73,7 @@ pub enum Input {
     Generated(GeneratorCall),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct GeneratorCall {
     /// An index into the generators.
     pub generator: usize,
@@ -99,7 +103,16 @@ impl Test {
 
 /// Parses one of a package's own descriptions. An error names the file.
 pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    crate::sys::read_text(path).and_then(|text| parse(&text)).with_context(|| path.display().to_string())
+    let read = || {
+        let mut text = String::new();
+        decoded(File::open(path)?)
+            .take(LARGEST_BYTES + 1)
+            .read_to_string(&mut text)
+            .context("cannot read it as UTF-8 text")?;
+        ensure!(text.len() as u64 <= LARGEST_BYTES, "it is larger than {} MiB", LARGEST_BYTES >> 20);
+        parse(&text)
+    };
+    read().with_context(|| path.display().to_string())
 }
 
 pub fn existing_file(path: PathBuf) -> Result<PathBuf> {

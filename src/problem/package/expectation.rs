@@ -115,6 +115,7 @@ pub fn name(outcome: Outcome) -> &'static str {
         Some(Verdict::MemoryLimit) => "memory-limit",
         Some(Verdict::RuntimeError) => "runtime-error",
         Some(Verdict::CompileError) => "compile-error",
+        Some(Verdict::CheckerFailed) => "checker-failed",
     }
 }
 

@@ -5,13 +5,14 @@ use super::description::{
 };
 use super::expectation::{CRASHED, Expectation, FAILED, Outcome, Rule, SLOW, WRONG};
 use super::program::Program;
-use crate::model::Bytes;
+use crate::model::units::Bytes;
 use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub const MANIFEST: &str = "info.toml";
+pub const HASHES: &str = "hash.json";
 const MAIN_SOLUTION: &str = "correct.cpp";
 
 #[derive(Deserialize)]
@@ -57,7 +58,7 @@ enum Status {
 }
 
 pub fn read(folder: &Path) -> Result<Description> {
-    let hash_file = folder.join("hash.json");
+    let hash_file = folder.join(HASHES);
     let hashes = match hash_file.exists() {
         true => parse_file(&hash_file, |text| Ok(serde_json::from_str(text)?))?,
         false => BTreeMap::new(),

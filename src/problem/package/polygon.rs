@@ -6,7 +6,7 @@ use super::description::{
 };
 use super::expectation::{CRASHED, FAILED, OUT_OF_MEMORY, Rule, SLOW, WRONG};
 use super::program::{Build, Program};
-use crate::sys::Language;
+use crate::sys::toolchain::Language;
 use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 use std::path::Path;
@@ -39,7 +39,14 @@ impl Reader<'_> {
         let name = names.iter().find(|name| name.attribute("language") == Some("english")).or(names.first());
         let programs =
             |path| all(self.problem, path).into_iter().map(|node| self.program(node)).collect::<Result<_>>();
-        let named_file = |key, stream| judging.attribute(key).filter(|name| !["", stream].contains(name));
+        let named_files = [("input-file", "stdin"), ("output-file", "stdout")]
+            .map(|(key, stream)| judging.attribute(key).filter(|name| !name.is_empty()).unwrap_or(stream));
+        for name in named_files {
+            ensure!(
+                !name.contains(['/', ',']),
+                "{name:?} is no plain name for a solution's input or output file"
+            );
+        }
         let mut description = Description {
             title: name.and_then(|name| name.attribute("value")).map(str::to_owned),
             time_limit: Some(seconds("<time-limit>", number(testset, "time-limit")? / 1000.0)?),
@@ -47,8 +54,7 @@ impl Reader<'_> {
                 "<memory-limit>",
                 number(testset, "memory-limit")? / f64::from(1 << 20),
             )?),
-            named_files: [named_file("input-file", "stdin"), named_file("output-file", "stdout")]
-                .map(|name| name.map(str::to_owned)),
+            file_io: (named_files != ["stdin", "stdout"]).then(|| named_files.join(",")),
             seed_argument: SeedArgument::Last,
             validators: programs("assets/validators/validator")?,
             checkers: programs("assets/checker")?,
@@ -149,7 +155,7 @@ impl Reader<'_> {
                     .iter()
                     .any(|asset| asset.attribute("name") == Some("solution"));
                 if is_for_solutions
-                    && program.build == Build::Sources(Language::Cpp)
+                    && program.build == Build::Sources(Language::Cxx)
                     && Build::of(&path) == program.build
                 {
                     program.sources.push(existing_file(path)?);

@@ -5,7 +5,8 @@
 //! that its cache key leaves out.
 
 use super::description::existing_file;
-use crate::sys::Language;
+use crate::sys::files::start_of;
+use crate::sys::toolchain::Language;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
@@ -30,7 +31,7 @@ pub struct Program {
     pub constants: Vec<(String, String)>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub enum Build {
     Sources(Language),
     /// A folder with a `build` script, a `run` script or both.
@@ -96,6 +97,14 @@ impl Program {
 }
 
 impl Build {
+    pub fn is_possible(self) -> bool {
+        match self {
+            Self::Sources(language) => language.is_installed(),
+            Self::Scripts => true,
+            Self::OtherLanguage => false,
+        }
+    }
+
     pub fn of(source: &Path) -> Self {
         match Language::of(source) {
             Some(Language::Python) if is_python_2(source) => Self::OtherLanguage,
@@ -106,7 +115,7 @@ impl Build {
 }
 
 fn is_python_2(source: &Path) -> bool {
-    let text = crate::sys::read_text(source).unwrap_or_default();
+    let text = start_of(source, 256);
     text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 

@@ -110,6 +110,7 @@ pub struct Launch<'a> {
     /// The process gets a copy, so that it cannot spoil the input for anyone else.
     pub input: Option<&'a Path>,
     /// It runs in a private folder, where its input is also NAME.in, and its output may be NAME.out.
+    /// `INPUT,OUTPUT` names both files in full.
     pub file_io: Option<&'a str>,
 }
 
@@ -137,8 +138,12 @@ impl<'a> Launch<'a> {
         interrupt::check()?;
         let folder = scratch::folder()?;
         let mut supervisor = Command::new(own_executable()?);
-        let named = |extension| self.file_io.map(|name| folder.path().join(format!("{name}.{extension}")));
-        let (copy, named_output) = (named("in").unwrap_or(folder.path().join("stdin")), named("out"));
+        let named = self.file_io.map(|name| match name.split_once(',') {
+            Some((input, output)) => [input, output].map(|name| folder.path().join(name)),
+            None => ["in", "out"].map(|extension| folder.path().join(format!("{name}.{extension}"))),
+        });
+        let (copy, named_output) =
+            named.map_or((folder.path().join("stdin"), None), |[input, output]| (input, Some(output)));
         if let Some(input) = self.input {
             std::fs::copy(input, &copy).with_context(scratch::cannot_write)?;
         }

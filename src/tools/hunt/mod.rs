@@ -86,7 +86,7 @@ pub fn hunt(lab: &Lab, request: &Request) -> Result<Hunted> {
         }
         Quarry::Program(typed) => {
             task.given.add_command(typed);
-            let built = task.toolchain.build(typed, Layouts::One)?;
+            let built = task.build(typed, &task.toolchain, Layouts::One)?;
             (
                 Box::new(ProgramContender::new(typed.clone(), built, task.limits, task.file_io.clone())),
                 Vec::new(),

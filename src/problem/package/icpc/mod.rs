@@ -1,13 +1,14 @@
 //! Reads the problem package format of the ICPC and Kattis, in its legacy and 2025-09 versions.
 
 mod data;
+pub mod default_checker;
 mod programs;
 mod submissions;
 mod yaml;
 
 use super::description::{Description, Protocol, mebibytes, seconds};
 use super::time_limit::Margins;
-use crate::model::Bytes;
+use crate::model::units::Bytes;
 use anyhow::{Context, Result, bail, ensure};
 use programs::Programs;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use super::super::program::{Build, Program, name_within};
 use super::walk;
-use crate::sys::Language;
+use crate::sys::toolchain::Language;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,7 +21,7 @@ pub struct Hints {
 
 /// Each language's code in the format.
 const LANGUAGES: [(&str, Language); 5] = [
-    ("cpp", Language::Cpp),
+    ("cpp", Language::Cxx),
     ("c", Language::C),
     ("java", Language::Java),
     ("rust", Language::Rust),

@@ -7,7 +7,7 @@ use super::super::expectation::{
 use super::super::program::{Build, name_within};
 use super::programs::{Hints, Programs};
 use super::{walk, yaml};
-use crate::sys::Language;
+use crate::sys::toolchain::Language;
 use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
@@ -69,7 +69,7 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     }
 
     // The format names no main solution, so take an accepted one in the fastest language.
-    let preference = [Language::Cpp, Language::C, Language::Rust, Language::Java, Language::Python];
+    let preference = [Language::Cxx, Language::C, Language::Rust, Language::Java, Language::Python];
     let candidates = description.solutions.iter().enumerate().filter(|(_, own)| own.expectation.is_to_pass());
     let main = candidates.filter_map(|(index, own)| {
         Some((preference.iter().position(|&language| own.program.build == Build::Sources(language))?, index))

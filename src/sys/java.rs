@@ -1,0 +1,85 @@
+//! Java, whose sources compile to a folder of classes.
+
+use super::files::{self, decoded};
+use super::process::{Launch, Limits};
+use super::toolchain::{Built, Executable, compile_error};
+use crate::model::{Failure, Verdict};
+use anyhow::{Context, Result};
+use std::ffi::OsString;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// As at a judge: one collector thread and a deep stack. The heap starts small and may grow past
+/// any memory limit, so that the limit, and not the size of this machine, decides.
+const RUN_FLAGS: [&str; 6] = [
+    "-XX:+UseSerialGC",
+    "-Xss256m",
+    "-Xms32m",
+    "-XX:MaxRAMPercentage=90",
+    "-XX:-UsePerfData",
+    "-DONLINE_JUDGE=true",
+];
+
+pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
+    let (copies, classes) = (folder.join("java"), folder.join("classes"));
+    let mut words: Vec<OsString> = javac.iter().map(Into::into).collect();
+    words.extend(["-encoding".into(), "UTF-8".into(), "-d".into(), classes.clone().into()]);
+    let mut names = Vec::new();
+    for (index, source) in sources.iter().enumerate() {
+        let mut text = Vec::new();
+        decoded(files::open(source)?).read_to_end(&mut text)?;
+        // A judge takes `public class Main` from a file of any name, but javac does not.
+        let stem = source.file_stem().unwrap_or_default().display().to_string();
+        let name = public_class(&String::from_utf8_lossy(&text)).unwrap_or(stem);
+        let copy = copies.join(index.to_string()).join(format!("{name}.java"));
+        files::write_atomically(&copy, &text[..])?;
+        words.push(copy.into());
+        names.push(name);
+    }
+    if let Some(failure) = compile_error(&Launch::new(&words, Limits::COMPILER).run()?) {
+        let copies = words[words.len() - sources.len()..].iter().zip(sources);
+        let restore = |detail: String, (copy, source): (&OsString, &PathBuf)| {
+            detail.replace(&*copy.to_string_lossy(), &source.to_string_lossy())
+        };
+        return Ok(Err(Failure::new(Verdict::CompileError, copies.fold(failure.detail, restore))));
+    }
+    let Some(main) = main_class(&classes, &names[0])? else {
+        return Ok(Err(Failure::new(Verdict::CompileError, "no class has a main method")));
+    };
+    // The runtime that belongs to this compiler.
+    let beside = which::which(&javac[0])?.canonicalize()?.with_file_name("java");
+    let java = which::which(beside)
+        .or_else(|_| which::which("java"))
+        .context("Java sources need java, which was not found")?;
+    let arguments =
+        RUN_FLAGS.map(OsString::from).into_iter().chain(["-cp".into(), classes.into(), main.into()]);
+    Ok(Ok(Executable::ready(
+        java,
+        arguments.collect(),
+        format!("{}, then java {}", javac.join(" "), RUN_FLAGS.join(" ")),
+    )))
+}
+
+/// One that is declared at the start of a line, as a nested class is not.
+fn public_class(source: &str) -> Option<String> {
+    source.lines().filter(|line| line.starts_with("public ")).find_map(|line| {
+        let mut words = line.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter));
+        words.by_ref().take(3).find(|&word| word == "class")?;
+        words.find(|word| !word.is_empty()).map(str::to_owned)
+    })
+}
+
+fn main_class(classes: &Path, preferred: &str) -> Result<Option<String>> {
+    let mut found = Vec::new();
+    for file in walkdir::WalkDir::new(classes).sort_by_file_name().into_iter().flatten() {
+        let bytes = if file.file_type().is_file() { std::fs::read(file.path())? } else { continue };
+        // A class file spells out each method's name, after its length, and its signature.
+        let holds = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
+        if holds(b"\0\x04main") && holds(b"([Ljava/lang/String;)V") {
+            found.push(
+                file.path().strip_prefix(classes)?.with_extension("").to_string_lossy().replace('/', "."),
+            );
+        }
+    }
+    Ok(found.into_iter().min_by_key(|class| class.rsplit('.').next() != Some(preferred)))
+}
