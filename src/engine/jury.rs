@@ -116,6 +116,9 @@ impl<'a> Jury<'a> {
 
     /// A checker program is asked once about each output, however often that is printed.
     fn rule(&mut self, test: &Test, output: &Stored, answer: &Stored) -> Result<Ruling> {
+        if test.answer_passes && files::have_same_content(output.path(), answer.path())? {
+            return Ok(Ruling::Right);
+        }
         let key = match self.checker {
             Checker::Words(_) | Checker::Cases => None,
             _ => Some((test.about.digest.clone(), files::digest(files::open(output.path())?)?)),

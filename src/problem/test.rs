@@ -24,6 +24,8 @@ pub struct Test {
     pub checker: Option<Arc<Checker>>,
     /// A package's validators have passed it.
     pub is_validated: bool,
+    /// The checker accepts the answer, so an output that equals it needs no run of the checker.
+    pub answer_passes: bool,
 }
 
 impl Test {
@@ -48,6 +50,7 @@ impl Test {
             is_timed: true,
             checker: None,
             is_validated: false,
+            answer_passes: false,
         }
     }
 

@@ -95,6 +95,9 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
 fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
     let mut entries = Vec::new();
     if let Some(package) = task.package.as_deref() {
+        let TaskRequest { inputs, generators, .. } = &request.task;
+        let has_its_tests =
+            inputs.is_empty() && generators.is_empty() && request.selection.generators.is_empty();
         let solutions = match request.programs.is_empty() {
             true => package.solutions().iter().collect(),
             false => Vec::from_iter(package.main_solution()),
@@ -106,7 +109,11 @@ fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
             entries.push(Entry {
                 name: solution.program.name.clone(),
                 built: built?,
-                expectation: solution.expectation.clone(),
+                expectation: if has_its_tests {
+                    solution.expectation.clone()
+                } else {
+                    solution.expectation.on_other_tests()
+                },
             });
         }
     }

@@ -63,16 +63,16 @@ fn a_library_checker_package_is_built_once_and_again_when_a_header_changes() {
     desk.write(&format!("{RANGE_SUM}/params.h"), "#error left by an earlier build\n");
     let before = files_in(&desk.path("library-checker"));
     let first =
-        race(&desk, RANGE_SUM, "--time-limit 1 --json").expect(0).says("10 of 10 inputs and answers").json();
+        race(&desk, RANGE_SUM, "--time-limit 2 --json").expect(0).says("10 of 10 inputs and answers").json();
     assert_eq!(summary(&first, "correct.cpp"), json!(["ok", "ok", []]));
     assert_eq!(summary(&first, "naive.cpp"), json!(["time-limit", "time-limit", ["random_03"]]));
     assert_eq!(row(&first, "overflow.cpp")["stopped_by"], json!(["random_01", "random_02", "random_03"]));
     let seconds = |file| row(&first, file)["tests"][4]["time_ns"].as_f64().unwrap() / 1e9;
-    assert_eq!(seconds("naive.cpp"), 2.0, "it runs on past the limit");
+    assert_eq!(seconds("naive.cpp"), 4.0, "it runs on past the limit");
     assert!(
         first["suggested_time_limit"]
             .as_f64()
-            .is_none_or(|limit| seconds("correct.cpp") < limit && limit < 2.0)
+            .is_none_or(|limit| seconds("correct.cpp") < limit && limit < 4.0)
     );
     assert_eq!(files_in(&desk.path("library-checker")), before);
 
@@ -85,6 +85,8 @@ fn a_library_checker_package_is_built_once_and_again_when_a_header_changes() {
         second.out
     );
 
+    race(&desk, RANGE_SUM, "--generator random_00").expect(0).says("ok or time-limit");
+
     edit(&desk, "library-checker", "common/random.h", ">> 32", ">> 33");
     let changed = race(&desk, RANGE_SUM, "").expect(2).says("random_00.in").says("but hash.json says");
     assert_eq!(changed.err.matches("building").count(), 1, "{}", changed.err);
@@ -94,11 +96,13 @@ fn a_library_checker_package_is_built_once_and_again_when_a_header_changes() {
 fn an_icpc_package_runs_each_language_and_says_what_it_skips() {
     let Some(desk) = examples().filter(|_| has("javac")) else { return };
     desk.write(&format!("{MEAN}/submissions/accepted/mean.rb"), "puts 1\n");
+    edit(&desk, MEAN, "problem.yaml", "name: Mean", "limits: {time_resolution: 60}");
     let ran = race(&desk, MEAN, "--json")
         .expect(0)
         .says("submissions/accepted/mean.rb")
         .says("states no time limit");
     let found = ran.json();
+    assert_eq!([&found["time_limit"], &found["suggested_time_limit"]], [60.0, 60.0]);
     assert_eq!(summary(&found, "Mean.java"), json!(["ok", "ok", []]));
     assert_eq!(summary(&found, "rounded.py"), json!(["wrong-answer", "wrong-answer", ["secret/thirds"]]));
     assert_eq!(summary(&found, "second.py"), json!(["runtime-error", "runtime-error", ["secret/single"]]));
@@ -132,7 +136,34 @@ fn a_polygon_package_serves_race_stress_and_hunt() {
     desk.write("prime.in", "7\n");
     race(&desk, DIVISOR, "--input prime.in").expect(2).says("prime.in").says("a composite number");
     edit(&desk, DIVISOR, "check.cpp", "int n, d;", "int n;");
-    race(&desk, DIVISOR, "").expect(2).says("polygon/divisor/check.cpp:");
+    race(&desk, DIVISOR, "").expect(2).says("polygon/divisor/check.cpp:8:");
+}
+
+#[test]
+fn a_test_may_be_a_link_and_a_change_to_its_target_is_noticed() {
+    let desk = echo_package("");
+    desk.write("p/answer", "Yes 100.5");
+    std::os::unix::fs::symlink("../../answer", desk.path("p/data/secret/1.ans")).unwrap();
+    race(&desk, "p", "cat").expect(0);
+    let (answer, date) =
+        (desk.path("p/answer"), desk.path("p/answer").metadata().unwrap().modified().unwrap());
+    desk.write("p/answer", "Yes 100.6");
+    std::fs::File::open(answer).unwrap().set_modified(date).unwrap();
+    race(&desk, "p", "cat").expect(1).says("not \"100.6\"");
+    run(&desk, "stress --problem p --reference cat 'echo yes 100.6'")
+        .expect(0)
+        .says("No failure on 1 input")
+        .says("--gen");
+}
+
+#[test]
+fn a_java_source_may_have_any_name() {
+    let Some(desk) = has("javac").then(Desk::new) else { return };
+    desk.write("1.in", "\n");
+    desk.write("1.ans", "7\n");
+    let class = "public final class Main { public static void main(String[] a) { System.out.println(7); } }";
+    desk.write("my-try.java", format!("\u{feff}package contest;\r\n{class}"));
+    desk.run("race --input 1.in --seconds 0.01 my-try.java").expect(0);
 }
 
 #[test]
@@ -193,7 +224,7 @@ fn a_polygon_generator_may_write_files_and_a_solution_may_read_them() {
 #[test]
 fn a_broken_or_unsupported_package_gets_the_file_and_the_cause() {
     for (package, file, from, to, cause) in [
-        (RANGE_SUM, "info.toml", "timelimit = 0.5", "timelimit = -1", "timelimit must"),
+        (RANGE_SUM, "info.toml", "timelimit = 1.0", "timelimit = -1", "timelimit must"),
         (RANGE_SUM, "info.toml", "\"TLE\"", "\"SLOW\"", "SLOW"),
         (RANGE_SUM, "info.toml", "number = 1", "number = 2", "gen/example_01.in"),
         (RANGE_SUM, "info.toml", "number = 4", "number = 4000000000", "more than 100000 tests"),

@@ -6,7 +6,7 @@ use crate::model::{Failure, Verdict};
 use crate::sys::console::tell;
 use crate::sys::files::digest;
 use crate::sys::process::{Launch, Limits};
-use crate::sys::toolchain::{Built, CXX_FLAGS, Executable, Layouts, Toolchain};
+use crate::sys::toolchain::{Built, CXX_FLAGS, Executable, Language, Layouts, Toolchain};
 use anyhow::{Context, Result, anyhow, bail};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -82,10 +82,14 @@ impl Builder {
 /// The package's flags take the place of the default ones. What was added to those stays, and
 /// flags of the user's own win.
 fn with_packages_flags(toolchain: &Toolchain, program: &Program) -> Toolchain {
-    match (&program.cxx_flags, toolchain.cxxflags.strip_prefix(CXX_FLAGS)) {
-        (Some(flags), Some(added)) => Toolchain { cxxflags: format!("{flags}{added}"), ..toolchain.clone() },
-        _ => toolchain.clone(),
-    }
+    let (Some(flags), Some(added)) = (&program.cxx_flags, toolchain.cxxflags.strip_prefix(CXX_FLAGS)) else {
+        return toolchain.clone();
+    };
+    // Without it, a solution that the judge accepts may round otherwise here. Clang has no such mode.
+    let is_gcc = || toolchain.identity(Language::Cxx).is_ok_and(|compiler| !compiler.contains("clang"));
+    let floats =
+        if program.has_x87_floats && cfg!(target_arch = "x86_64") && is_gcc() { " -mfpmath=387" } else { "" };
+    Toolchain { cxxflags: format!("{flags}{floats}{added}"), ..toolchain.clone() }
 }
 
 impl SourceTree {

@@ -87,6 +87,12 @@ pub struct Solution {
     pub expectation: Expectation,
 }
 
+impl Description {
+    pub fn main_solution(&self) -> Option<&Solution> {
+        self.solutions.first().filter(|solution| solution.expectation.is_to_pass())
+    }
+}
+
 impl Test {
     pub fn new(name: String, input: Input) -> Self {
         Self {

@@ -81,6 +81,16 @@ impl Expectation {
         Rule::new(&[], &[]).into()
     }
 
+    /// What still holds on other tests than the package's, or on some of them: no failure is certain.
+    pub fn on_other_tests(&self) -> Self {
+        let relaxed = |rule: &Rule| Rule {
+            required: Vec::new(),
+            time_limit: rule.time_limit.filter(|&side| side == Side::Above),
+            ..rule.clone()
+        };
+        Self(self.0.iter().map(relaxed).collect())
+    }
+
     pub fn is_to_pass(&self) -> bool {
         self.0.iter().any(|rule| rule.tests.is_none() && rule.permitted == PASSED)
     }

@@ -8,6 +8,7 @@ mod description;
 pub mod expectation;
 mod icpc;
 mod implied_limit;
+mod layout;
 mod library_checker;
 mod polygon;
 mod program;
@@ -18,22 +19,23 @@ pub mod time_limit;
 pub use description::Solution;
 pub use space::PackageSpace;
 
-use super::{Checker, Test};
-use crate::model::text::{counted, listed};
+use super::{Checker, Ruling, Test};
+use crate::model::text::counted;
 use crate::model::units::Bytes;
 use crate::sys::console::{stage, tell};
+use crate::sys::files;
 use crate::sys::machine::on_all_cores;
 use crate::sys::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use crate::sys::users_files::Given;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result};
 use builder::{Builder, Helper};
-use cache::Cache;
+use cache::{Cache, Key};
 use description::{Description, Input, Protocol};
 use program::{Build, Program};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use test_maker::TestMaker;
+use test_maker::{TestMaker, build_helpers};
 use time_limit::Margins;
 
 /// A package whose helpers are built and whose tests are made.
@@ -42,15 +44,14 @@ pub struct Package {
     description: Description,
     builder: Builder,
     maker: TestMaker,
-    checkers: Vec<Executable>,
+    checkers: Vec<Helper>,
     tests: Vec<Test>,
 }
 
 impl Package {
     pub fn open(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
-        let mut description = describe(&folder)?;
-        skip_other_languages(&mut description);
+        let description = layout::describe(&folder)?;
         let builder = Builder { cache: Cache::of_user()?, toolchain: toolchain.clone() };
         let (maker, checkers) = build_helpers(&description, &builder)?;
         let mut package = Self { folder, description, builder, maker, checkers, tests: Vec::new() };
@@ -81,15 +82,24 @@ impl Package {
         Ok(tests)
     }
 
-    fn make_test(&self, test: &description::Test) -> Result<Test> {
-        let is_usual = test.checker_arguments == self.usual_test().checker_arguments;
-        let checker = Arc::new(self.checker_of(test)?);
-        Ok(Test { checker: (!is_usual).then_some(checker), ..self.maker.make(test)? })
+    fn make_test(&self, described: &description::Test) -> Result<Test> {
+        let (checker, mut test) = (self.checker_of(described)?, self.maker.make(described)?);
+        if let Some(answer) = test.answer.as_ref().filter(|_| !self.checkers.is_empty()) {
+            let checkers: Vec<_> = self.checkers.iter().map(|checker| &checker.key).collect();
+            let ingredients =
+                (checkers, &described.checker_arguments, &test.about.digest, files::version(answer.path())?);
+            let ask = |_: &Path| {
+                Ok(checker.check(test.input.path(), answer.path(), answer.path())? == Ruling::Right)
+            };
+            test.answer_passes = self.builder.cache.entry(&Key::of(&("passes", ingredients))?, ask)?;
+        }
+        let is_usual = described.checker_arguments == self.usual_test().checker_arguments;
+        Ok(Test { checker: (!is_usual).then(|| Arc::new(checker)), ..test })
     }
 
     /// For when the user's own checker takes the place of the package's.
     pub fn judge_all_tests_alike(&mut self) {
-        self.tests.iter_mut().for_each(|test| test.checker = None);
+        self.tests.iter_mut().for_each(|test| (test.checker, test.answer_passes) = (None, false));
     }
 
     /// An input from outside is validated and judged as this test is. Samples and easy groups come first.
@@ -105,11 +115,15 @@ impl Package {
         let arguments = &test.checker_arguments;
         Ok(match (self.description.protocol, &self.checkers[..]) {
             (Protocol::Testlib, []) => Checker::Words(Default::default()),
-            (Protocol::Testlib, [checker, ..]) => Checker::Testlib(checker.clone()),
-            (Protocol::Icpc, []) => Checker::Words(icpc::default_checker::leniency(arguments)?),
-            (Protocol::Icpc, checkers) => {
-                Checker::Icpc { programs: checkers.to_vec(), arguments: arguments.clone() }
-            }
+            (Protocol::Testlib, [checker, ..]) => Checker::Testlib(checker.executable.clone()),
+            (Protocol::Icpc, []) => Checker::Words(
+                icpc::default_checker::leniency(arguments)
+                    .context("in the flags from problem.yaml, testdata.yaml or test_group.yaml")?,
+            ),
+            (Protocol::Icpc, checkers) => Checker::Icpc {
+                programs: checkers.iter().map(|checker| checker.executable.clone()).collect(),
+                arguments: arguments.clone(),
+            },
         })
     }
 
@@ -152,12 +166,12 @@ impl Package {
     }
 
     pub fn main_solution(&self) -> Option<&Solution> {
-        main_solution(&self.description)
+        self.description.main_solution()
     }
 
+    /// None if there is no main solution, or it does not compile.
     pub fn reference(&self) -> Result<Option<Executable>> {
-        let main = self.main_solution().map(|main| self.builder.helper(&main.program, Layouts::Balanced));
-        Ok(main.transpose()?.map(|main| main.executable))
+        Ok(self.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
     }
 
     pub fn build(&self, solution: &Solution) -> Result<Built> {
@@ -180,14 +194,13 @@ impl Package {
                 && path.is_file()
                 && Build::of(&path) == Build::Sources(Language::Cxx) =>
             {
-                let Program { made_headers, include_folders, cxx_flags, constants, .. } =
-                    main.program.clone();
+                let own = Program::of_file(&self.folder, &path)?;
                 Program {
-                    made_headers,
-                    include_folders,
-                    cxx_flags,
-                    constants,
-                    ..Program::of_file(&self.folder, &path)?
+                    name: own.name,
+                    build: own.build,
+                    sources: own.sources,
+                    companions: own.companions,
+                    ..main.program.clone()
                 }
             }
             None => return Ok(None),
@@ -215,74 +228,4 @@ impl Package {
             given.add(&self.folder.join(name));
         }
     }
-}
-
-fn describe(folder: &Path) -> Result<Description> {
-    let has = |name: &str| folder.join(name).exists();
-    let description = if has(library_checker::MANIFEST) {
-        library_checker::read(folder)?
-    } else if has(polygon::MANIFEST) {
-        polygon::read(folder)?
-    } else if has(icpc::MANIFEST) || has("data") && has("submissions") {
-        icpc::read(folder)?
-    } else {
-        bail!(
-            "{} is no package: it has no info.toml, problem.xml or problem.yaml, and no data beside submissions. \
-             For a plain folder of tests, use --input",
-            folder.display()
-        )
-    };
-    ensure!(!description.tests.is_empty(), "{} has no tests", folder.display());
-    Ok(description)
-}
-
-fn unsupported(kind: &str) -> String {
-    format!(
-        "{kind} problems are not supported: the lab runs a program once on each input, and passes or fails its output"
-    )
-}
-
-fn main_solution(description: &Description) -> Option<&Solution> {
-    description.solutions.first().filter(|solution| solution.expectation.is_to_pass())
-}
-
-fn skip_other_languages(description: &mut Description) {
-    let mut skipped: Vec<_> = description
-        .validators
-        .iter()
-        .filter(|own| !own.build.is_possible())
-        .map(|own| own.name.clone())
-        .collect();
-    let solutions = description.solutions.extract_if(.., |solution| !solution.program.build.is_possible());
-    skipped.extend(solutions.map(|solution| solution.program.name));
-    if !skipped.is_empty() {
-        let names = listed(&skipped);
-        description
-            .notes
-            .push(format!("Skipped, as the language is not supported or not installed: {names}."));
-    }
-}
-
-fn build_helpers(description: &Description, builder: &Builder) -> Result<(TestMaker, Vec<Executable>)> {
-    let Description { generators, validators, checkers, tests, .. } = description;
-    let main = main_solution(description).filter(|_| tests.iter().any(|test| test.answer.is_none()));
-    let usable = validators.iter().filter(|validator| validator.build.is_possible());
-    let mut wanted: Vec<_> =
-        checkers.iter().chain(usable).chain(generators).map(|own| (own, Layouts::One)).collect();
-    wanted.extend(main.map(|main| (&main.program, Layouts::Balanced)));
-    let built = on_all_cores(&wanted, |(program, layouts)| builder.helper(program, *layouts));
-    let mut built = built.into_iter().collect::<Result<Vec<Helper>>>()?.into_iter();
-    let checkers = built.by_ref().take(checkers.len()).map(|checker| checker.executable).collect();
-    let maker = TestMaker {
-        validators: validators
-            .iter()
-            .map(|own| own.build.is_possible().then(|| built.next()).flatten())
-            .collect(),
-        generators: built.by_ref().take(generators.len()).collect(),
-        main: built.next(),
-        cache: builder.cache.clone(),
-        protocol: description.protocol,
-        file_io: description.file_io.clone(),
-    };
-    Ok((maker, checkers))
 }

@@ -5,6 +5,7 @@ use super::description::{
     parse_file, seconds,
 };
 use super::expectation::{CRASHED, FAILED, OUT_OF_MEMORY, Rule, SLOW, WRONG};
+use super::layout::unsupported;
 use super::program::{Build, Program};
 use crate::sys::toolchain::Language;
 use anyhow::{Context, Result, bail, ensure};
@@ -27,11 +28,8 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn describe(&self) -> Result<Description> {
         let judging = child(self.problem, "judging")?;
-        ensure!(all(self.problem, "assets/interactor").is_empty(), super::unsupported("interactive"));
-        ensure!(
-            judging.attribute("run-count").is_none_or(|count| count == "1"),
-            super::unsupported("multi-pass")
-        );
+        ensure!(all(self.problem, "assets/interactor").is_empty(), unsupported("interactive"));
+        ensure!(judging.attribute("run-count").is_none_or(|count| count == "1"), unsupported("multi-pass"));
         let testsets = all(judging, "testset");
         let testset = testsets.iter().find(|testset| testset.attribute("name") == Some("tests"));
         let &testset = testset.or(testsets.first()).context("<judging> has no <testset>")?;
@@ -177,6 +175,7 @@ impl Reader<'_> {
         // Such as cpp.g++17, cpp.ms2017 or cpp.gcc13-64-winlibs-g++20.
         let standard = ["11", "14", "17", "20", "23"].into_iter().find(|year| kind.ends_with(year));
         program.cxx_flags = standard.map(|year| format!("-O2 -std=gnu++{year} -DONLINE_JUDGE"));
+        program.has_x87_floats = ["cpp.g++", "cpp.g++11", "cpp.g++14", "cpp.g++17"].contains(&kind);
         program.include_folders.push(self.folder.join("files"));
         for resource in all(self.problem, "files/resources/file") {
             let path = self.folder.join(attribute(resource, "path")?);

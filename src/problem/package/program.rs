@@ -5,10 +5,11 @@
 //! that its cache key leaves out.
 
 use super::description::existing_file;
-use crate::sys::files::start_of;
+use crate::sys::files::{self, decoded, start_of};
 use crate::sys::toolchain::Language;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 /// All paths are absolute.
@@ -27,6 +28,8 @@ pub struct Program {
     pub include_folders: Vec<PathBuf>,
     /// In place of the lab's default flags for C++.
     pub cxx_flags: Option<String>,
+    /// The judge's compiler was a 32-bit one, which keeps intermediate floats in 80 bits.
+    pub has_x87_floats: bool,
     /// Texts to replace in every file.
     pub constants: Vec<(String, String)>,
 }
@@ -82,7 +85,15 @@ impl Program {
             return Ok(text.clone().into());
         }
         let path = self.companions.get(path).map_or(path, PathBuf::as_path);
-        let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let mut bytes = Vec::new();
+        let read = if matches!(self.build, Build::Sources(Language::C | Language::Cxx)) {
+            // Errors, assertions and profiles then name the real file, not the copy.
+            bytes.extend(format!("#line 1 {:?}\n", path.to_string_lossy()).bytes());
+            decoded(files::open(path)?).read_to_end(&mut bytes)
+        } else {
+            files::open(path)?.read_to_end(&mut bytes)
+        };
+        read.with_context(|| format!("cannot read {}", path.display()))?;
         let fill = |text| self.constants.iter().fold(text, |text: String, (from, to)| text.replace(from, to));
         Ok(String::from_utf8(bytes).map_or_else(|binary| binary.into_bytes(), |text| fill(text).into()))
     }

@@ -1,14 +1,16 @@
 //! Makes a package's inputs and answers, and checks them with its validators and hashes.
 
-use super::builder::{Helper, in_folder};
+use super::builder::{Builder, Helper, in_folder};
 use super::cache::{Cache, Key};
-use super::description::{self, GeneratorCall, Input, Protocol};
+use super::description::{self, Description, GeneratorCall, Input, Protocol};
 use crate::model::text::excerpt;
 use crate::problem::Test;
 use crate::problem::test_folder::write_clean;
 use crate::sys::files::{self, decoded, start_of};
+use crate::sys::machine::on_all_cores;
 use crate::sys::process::{Finished, Launch, Limits};
 use crate::sys::scratch::Stored;
+use crate::sys::toolchain::Layouts;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 use std::fs::File;
@@ -19,17 +21,42 @@ use std::sync::Arc;
 const ICPC_VALID: i32 = 42;
 
 pub struct TestMaker {
-    pub cache: Cache,
+    cache: Cache,
     pub generators: Vec<Helper>,
-    pub validators: Vec<Option<Helper>>,
-    pub protocol: Protocol,
-    pub main: Option<Helper>,
-    pub file_io: Option<String>,
+    validators: Vec<Option<Helper>>,
+    protocol: Protocol,
+    main: Option<Helper>,
+    file_io: Option<String>,
 }
 
 struct Made {
     file: Stored,
     sha256: String,
+}
+
+/// Builds all that the tests need, on every core. Also returns the checkers.
+pub fn build_helpers(description: &Description, builder: &Builder) -> Result<(TestMaker, Vec<Helper>)> {
+    let Description { generators, validators, checkers, tests, .. } = description;
+    let main = description.main_solution().filter(|_| tests.iter().any(|test| test.answer.is_none()));
+    let usable = validators.iter().filter(|validator| validator.build.is_possible());
+    let mut wanted: Vec<_> =
+        checkers.iter().chain(usable).chain(generators).map(|own| (own, Layouts::One)).collect();
+    wanted.extend(main.map(|main| (&main.program, Layouts::Balanced)));
+    let built = on_all_cores(&wanted, |(program, layouts)| builder.helper(program, *layouts));
+    let mut built = built.into_iter().collect::<Result<Vec<Helper>>>()?.into_iter();
+    let checkers = built.by_ref().take(checkers.len()).collect();
+    let maker = TestMaker {
+        validators: validators
+            .iter()
+            .map(|own| own.build.is_possible().then(|| built.next()).flatten())
+            .collect(),
+        generators: built.by_ref().take(generators.len()).collect(),
+        main: built.next(),
+        cache: builder.cache.clone(),
+        protocol: description.protocol,
+        file_io: description.file_io.clone(),
+    };
+    Ok((maker, checkers))
 }
 
 impl TestMaker {

@@ -7,6 +7,7 @@ mod submissions;
 mod yaml;
 
 use super::description::{Description, Protocol, mebibytes, seconds};
+use super::layout::unsupported;
 use super::time_limit::Margins;
 use crate::model::units::Bytes;
 use anyhow::{Context, Result, bail, ensure};
@@ -90,8 +91,8 @@ impl Metadata {
         for word in self.kinds.0.iter().chain(&self.validation.0) {
             match word.as_str() {
                 "pass-fail" | "default" | "custom" => {}
-                "scoring" | "score" => bail!(super::unsupported("scored")),
-                "interactive" | "multi-pass" | "submit-answer" => bail!(super::unsupported(word)),
+                "scoring" | "score" => bail!(unsupported("scored")),
+                "interactive" | "multi-pass" | "submit-answer" => bail!(unsupported(word)),
                 _ => bail!("{word:?} is no type of problem or of validation"),
             }
         }
