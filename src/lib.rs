@@ -39,10 +39,11 @@ pub use variants::common::solver::Solver;
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::cli::ordinary::{criterion_main, iai_main};
     pub use crate::cli::{bench_main, cli_main};
     pub use crate::sys::cargo::BenchTarget;
     pub use crate::sys::heap::CountingAllocator;
-    pub use crate::sys::iai::add_pending_job;
+    pub use crate::sys::iai::add_pending_jobs;
     pub use iai_callgrind;
 }
 
@@ -71,26 +72,66 @@ macro_rules! bench_main {
         #[global_allocator]
         static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
 
+        $crate::__iai_benchmark!();
+
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::bench_main(&$lab, $crate::__bench_target!(), constlab_iai::benchmark)
+        }
+    };
+}
+
+/// Defines `main` for a bench target (`harness = false`) in which criterion runs every variant of
+/// the given [`Lab`] on every generator, with its own flags, baselines and plots.
+#[macro_export]
+macro_rules! criterion_main {
+    ($lab:expr) => {
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::criterion_main(&$lab, $crate::__bench_target!())
+        }
+    };
+}
+
+/// Defines `main` for a bench target (`harness = false`) in which iai-callgrind runs every variant
+/// of the given [`Lab`] on every generator, with its own flags, baselines and limits.
+#[macro_export]
+macro_rules! iai_main {
+    ($lab:expr) => {
+        $crate::__iai_benchmark!();
+
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::iai_main(&$lab, $crate::__bench_target!(), constlab_iai::benchmark)
+        }
+    };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __bench_target {
+    () => {
+        $crate::__private::BenchTarget {
+            manifest_folder: env!("CARGO_MANIFEST_DIR"),
+            crate_name: env!("CARGO_CRATE_NAME"),
+        }
+    };
+}
+
+/// iai-callgrind's macros must expand in the bench target, whose package and file they look up.
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __iai_benchmark {
+    () => {
         mod constlab_iai {
             use $crate::__private::iai_callgrind::{binary_benchmark_group, main};
 
             binary_benchmark_group!(
                 name = lab;
-                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_job(group)
+                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_jobs(group)
             );
             main!(binary_benchmark_groups = lab);
 
             pub fn benchmark() {
                 main();
             }
-        }
-
-        fn main() -> ::std::process::ExitCode {
-            let target = $crate::__private::BenchTarget {
-                manifest_folder: env!("CARGO_MANIFEST_DIR"),
-                crate_name: env!("CARGO_CRATE_NAME"),
-            };
-            $crate::__private::bench_main(&$lab, target, constlab_iai::benchmark)
         }
     };
 }

@@ -8,6 +8,7 @@ mod generate;
 mod hunt;
 mod list;
 mod options;
+pub mod ordinary;
 mod race;
 mod rank;
 mod report;

@@ -52,10 +52,19 @@ impl BenchTarget {
         Ok(executables)
     }
 
-    fn name(self) -> Result<String> {
+    /// Where Cargo builds, and so where criterion and iai-callgrind keep their files.
+    pub(crate) fn target_folder(self) -> Result<PathBuf> {
+        Ok(self.metadata()?["target_directory"].as_str().context("Cargo names no target folder")?.into())
+    }
+
+    fn metadata(self) -> Result<Value> {
         let listed =
             self.cargo(["metadata", "--no-deps", "--format-version=1"].map(OsString::from).to_vec())?;
-        let listed: Value = serde_json::from_reader(files::open(listed.path())?)?;
+        Ok(serde_json::from_reader(files::open(listed.path())?)?)
+    }
+
+    fn name(self) -> Result<String> {
+        let listed = self.metadata()?;
         let packages = listed["packages"].as_array().into_iter().flatten();
         let ours = packages.filter(|package| package["manifest_path"].as_str() == self.manifest().to_str());
         let benches = ours

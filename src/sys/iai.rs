@@ -1,28 +1,64 @@
-//! Everything that touches iai-callgrind.
+//! Runs processes under iai-callgrind.
 //!
-//! The bench executable plays three parts. Started with `JOB_VARIABLE` set, it is the benchmark
+//! The bench executable plays three parts. Started with `JOBS_VARIABLE` set, it is the benchmark
 //! that iai-callgrind's `main!` defines. That starts `iai-callgrind-runner`, which is a link to
 //! the same executable, so nothing has to be installed. The runner starts a worker under Valgrind.
 
-use super::process::{self, Finished, Launch};
+use super::process::{self, Finished, Launch, interrupt};
 use super::scratch;
 use anyhow::{Context, Result, anyhow};
 use iai_callgrind::{
     Bench, BinaryBenchmark, BinaryBenchmarkConfig, BinaryBenchmarkGroup, Callgrind, Command, EntryPoint,
 };
+use iai_callgrind_runner::error::Error;
+use iai_callgrind_runner::runner::envs;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::process::ExitStatus;
 
-const JOB_VARIABLE: &str = "CONSTLAB_IAI_JOB";
+/// Names a file, since hundreds of jobs would not fit in a variable.
+const JOBS_VARIABLE: &str = "CONSTLAB_IAI_JOBS";
+const ASLR_VARIABLE: &str = "IAI_CALLGRIND_ALLOW_ASLR";
 const RUNNER: &str = "iai-callgrind-runner";
+/// The runner's exit status when a limit is broken.
+const REGRESSED: i32 = 3;
 
+/// One benchmark: a process, and the function of it in which Callgrind counts.
 #[derive(Serialize, Deserialize)]
-struct PendingJob {
+pub struct Job {
+    group: String,
+    name: String,
     words: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
     entry_point: String,
     options: Vec<String>,
+}
+
+impl Job {
+    pub fn new(
+        [group, name]: [String; 2],
+        launch: Launch<'_>,
+        entry_point: &str,
+        options: Vec<String>,
+    ) -> Self {
+        let environment =
+            launch.environment.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
+        Self { group, name, words: launch.words, environment, entry_point: entry_point.to_owned(), options }
+    }
+}
+
+/// Puts the jobs and the runner in `folder`. With these variables, this executable then runs them.
+fn stage(jobs: &[Job], folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
+    std::os::unix::fs::symlink(process::own_executable()?, folder.join(RUNNER))?;
+    let search_path = std::env::var_os("PATH").unwrap_or_default();
+    let search_path =
+        std::env::join_paths([folder.to_owned()].into_iter().chain(std::env::split_paths(&search_path)))?;
+    let file = folder.join("jobs.json");
+    std::fs::write(&file, serde_json::to_vec(jobs)?).with_context(scratch::cannot_write)?;
+    // Otherwise the runner calls `setarch -R`, which Docker forbids by default.
+    let allows_aslr = std::env::var_os(ASLR_VARIABLE).unwrap_or("yes".into());
+    Ok(vec![("PATH", search_path), (JOBS_VARIABLE, file.into()), (ASLR_VARIABLE, allows_aslr)])
 }
 
 /// Runs a process under iai-callgrind. Also returns the folder, within `home`, that has the dumps.
@@ -32,23 +68,14 @@ pub fn run(
     options: Vec<String>,
     home: &Path,
 ) -> Result<(Finished, PathBuf)> {
-    let executable = process::own_executable()?;
-    let links = scratch::folder()?;
-    std::os::unix::fs::symlink(&executable, links.path().join(RUNNER))?;
-    let search_path = std::env::var_os("PATH").unwrap_or_default();
-    let search_path = std::env::join_paths(
-        [links.path().to_owned()].into_iter().chain(std::env::split_paths(&search_path)),
-    )?;
-    let environment =
-        launch.environment.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-    let job = PendingJob { words: launch.words, environment, entry_point: entry_point.to_owned(), options };
-    let finished = Launch::new([executable], launch.limits)
-        .with_variable("PATH", search_path)
-        .with_variable(JOB_VARIABLE, serde_json::to_string(&job)?)
-        .with_variable("IAI_CALLGRIND_HOME", home)
-        // Otherwise the runner calls `setarch -R`, which Docker forbids by default.
-        .with_variable("IAI_CALLGRIND_ALLOW_ASLR", "yes")
-        .run()?;
+    let mut benchmark =
+        Launch::new([process::own_executable()?], launch.limits).with_variable("IAI_CALLGRIND_HOME", home);
+    let job = Job::new(["variant", "calls"].map(str::to_owned), launch, entry_point, options);
+    let folder = scratch::folder()?;
+    for (name, value) in stage(&[job], folder.path())? {
+        benchmark = benchmark.with_variable(name, value);
+    }
+    let finished = benchmark.run()?;
 
     // There is one benchmark, at the end of a chain of folders named for package, target and group.
     let subfolder = |folder: &PathBuf| {
@@ -59,26 +86,57 @@ pub fn run(
     Ok((finished, dumps))
 }
 
+/// Runs iai-callgrind with the user's flags, on the user's terminal. Each job leaves a `summary.json`.
+pub fn run_in_the_open(jobs: &[Job], arguments: &[OsString]) -> Result<ExitStatus> {
+    let folder = scratch::folder()?;
+    let mut benchmark = std::process::Command::new(process::own_executable()?);
+    benchmark.args(arguments).envs(stage(jobs, folder.path())?);
+    benchmark.env("IAI_CALLGRIND_SAVE_SUMMARY", "json").env_remove("IAI_CALLGRIND_FILTER");
+    // The installed runner's `main` would tell its colouring library this.
+    match std::env::var(envs::IAI_CALLGRIND_COLOR).or(std::env::var(envs::CARGO_TERM_COLOR)).as_deref() {
+        Ok("always") => _ = benchmark.env("CLICOLOR_FORCE", "1"),
+        Ok("never") => _ = benchmark.env("NO_COLOR", "1"),
+        _ => {}
+    }
+    let status = benchmark.status().context("cannot start iai-callgrind")?;
+    interrupt::check()?;
+    Ok(status)
+}
+
 /// Plays the benchmark's or the runner's part, if this process was started for one.
 pub fn play_part(benchmark: fn()) -> Option<Result<()>> {
     if Path::new(&std::env::args_os().next()?).ends_with(RUNNER) {
-        return Some(iai_callgrind_runner::runner::run().map_err(|error| anyhow!("{error:#}")));
+        return Some(play_runner());
     }
-    std::env::var_os(JOB_VARIABLE)?;
+    std::env::var_os(JOBS_VARIABLE)?;
     benchmark();
     Some(Ok(()))
 }
 
-/// Makes the job of this process the group's one benchmark.
-pub fn add_pending_job(group: &mut BinaryBenchmarkGroup) {
-    let job = std::env::var(JOB_VARIABLE).ok().and_then(|job| serde_json::from_str(&job).ok());
-    let PendingJob { words, environment, entry_point, options } =
-        job.expect("`run` starts this process with a job");
-    let mut callgrind = Callgrind::with_args(options);
-    callgrind.entry_point(EntryPoint::Custom(entry_point));
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).envs(environment);
-    let mut bench = Bench::new("calls");
-    bench.config(BinaryBenchmarkConfig::default().tool(callgrind)).command(command);
-    group.binary_benchmark(BinaryBenchmark::new("variant").bench(bench));
+fn play_runner() -> Result<()> {
+    // It shows what a failed process said only through its log.
+    env_logger::init_from_env(env_logger::Env::new().filter_or(envs::IAI_CALLGRIND_LOG, "warn"));
+    iai_callgrind_runner::runner::run().map_err(|error| match error.downcast_ref() {
+        Some(Error::RegressionError(_)) => std::process::exit(REGRESSED),
+        _ => anyhow!("{error:#}"),
+    })
+}
+
+/// Makes the jobs of this process the group's benchmarks.
+pub fn add_pending_jobs(group: &mut BinaryBenchmarkGroup) {
+    let read = || serde_json::from_slice(&std::fs::read(std::env::var_os(JOBS_VARIABLE)?).ok()?).ok();
+    let jobs: Vec<Job> = read().expect("`stage` has written this process's jobs");
+    for members in jobs.chunk_by(|one, next| one.group == next.group) {
+        let mut benchmark = BinaryBenchmark::new(&*members[0].group);
+        for job in members {
+            let mut callgrind = Callgrind::with_args(&job.options);
+            callgrind.entry_point(EntryPoint::Custom(job.entry_point.clone()));
+            let mut command = Command::new(&job.words[0]);
+            command.args(&job.words[1..]).envs(job.environment.clone());
+            let mut bench = Bench::new(&*job.name);
+            bench.config(BinaryBenchmarkConfig::default().tool(callgrind)).command(command);
+            benchmark.bench(bench);
+        }
+        group.binary_benchmark(benchmark);
+    }
 }

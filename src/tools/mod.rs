@@ -6,6 +6,7 @@ pub mod generate;
 pub mod hunt;
 mod juries;
 mod matrix;
+pub mod ordinary;
 pub mod race;
 pub mod rank;
 pub mod scale;

@@ -1,0 +1,86 @@
+//! The benchmarks under iai-callgrind. Each is a worker that makes one counted call.
+
+use super::{Benchmark, Figure, read_json, written_since};
+use crate::contender::worker::{Count, ENTRY_POINT, Inputs};
+use crate::contender::{Placement, VariantContender, Workshop};
+use crate::sys::cargo::BenchTarget;
+use crate::sys::iai::{self, Job};
+use anyhow::{Result, ensure};
+use serde_json::Value;
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::process::ExitStatus;
+use std::time::{Duration, SystemTime};
+
+pub struct Request {
+    /// A part of `PROBLEM/GENERATOR/VARIANT`, or of the name that iai-callgrind lists.
+    pub filter: String,
+    /// iai-callgrind's own flags.
+    pub arguments: Vec<OsString>,
+    /// Where those tell it to keep its files.
+    pub home: Option<PathBuf>,
+}
+
+/// How iai-callgrind ended, and the instructions of those that it counted.
+pub fn run<'a>(
+    benchmarks: &[Benchmark<'a>],
+    request: Request,
+    target: BenchTarget,
+) -> Result<(ExitStatus, Vec<Figure<'a>>)> {
+    let Request { filter, arguments, home } = request;
+    let is_wanted =
+        |one: &&Benchmark<'_>| one.id().contains(&filter) || names(one).join("::").contains(&filter);
+    let benchmarks: Vec<_> = benchmarks.iter().filter(is_wanted).collect();
+    ensure!(!benchmarks.is_empty(), "no PROBLEM/GENERATOR/VARIANT contains {filter}");
+    let home = home.map_or_else(|| target.target_folder().map(|folder| folder.join("iai")), Ok)?;
+
+    // iai-callgrind starts the workers, and has no time limit.
+    let workshop = Workshop::plain(Duration::MAX)?;
+    let (mut jobs, mut tickets) = (Vec::new(), Vec::new());
+    for benchmark in &benchmarks {
+        let contender = VariantContender::new(benchmark.problem, benchmark.variant, &workshop);
+        let errand = contender.errand(Placement::default(), workshop.call_limit);
+        let (launch, ticket) = errand.ticket(&Count(vec![Inputs::Generated(benchmark.recipe())]))?;
+        jobs.push(Job::new(names(benchmark), launch, ENTRY_POINT, Vec::new()));
+        tickets.push(ticket);
+    }
+    let start = SystemTime::now();
+    let status = iai::run_in_the_open(&jobs, &arguments)?;
+
+    let mut figures = Vec::new();
+    for path in written_since(start, &home, "summary.json") {
+        let summary = read_json(&path)?;
+        let is_its = |one: &&&Benchmark<'_>| {
+            let [group, name] = names(one);
+            summary["function_name"] == group && summary["id"] == name
+        };
+        if let (Some(&&benchmark), Some(value)) = (benchmarks.iter().find(is_its), instructions(&summary)) {
+            // Callgrind reports a missing entry point as 0 instructions, and no error.
+            ensure!(
+                value > 0.0,
+                "Callgrind counted nothing in {}; is the executable stripped?",
+                benchmark.id()
+            );
+            figures.push(Figure { benchmark, value, interval: (value, value) });
+        }
+    }
+    Ok((status, figures))
+}
+
+/// The group's and the benchmark's. iai-callgrind takes only what could be a Rust identifier.
+fn names(benchmark: &Benchmark<'_>) -> [String; 2] {
+    let size = benchmark.chosen_n.map(|n| format!("_n{n}")).unwrap_or_default();
+    [benchmark.group(), format!("{}{size}", benchmark.variant.name())].map(|name| {
+        let start = if name.starts_with(|first: char| first.is_ascii_alphabetic()) { "" } else { "_" };
+        start.to_owned() + &name.replace(|character: char| !character.is_ascii_alphanumeric(), "_")
+    })
+}
+
+/// None if the user chose another of Valgrind's tools.
+fn instructions(summary: &Value) -> Option<f64> {
+    summary["profiles"].as_array()?.iter().find_map(|profile| {
+        let metrics = profile.pointer("/summaries/total/summary/Callgrind/Ir/metrics")?;
+        // With a baseline there are two, and this run's is the first.
+        metrics.pointer("/Left/Int").or(metrics.pointer("/Both/0/Int"))?.as_f64()
+    })
+}
