@@ -28,6 +28,8 @@ impl Problem for Sum {
             V::of::<Planted<4>>(),
             V::of::<Planted<5>>(),
             V::of::<Planted<6>>(),
+            V::of::<Planted<7>>(),
+            V::of::<Planted<8>>(),
         ]
     }
 
@@ -53,7 +55,7 @@ impl Problem for Sum {
     }
 }
 
-const PLANTS: [(&str, Option<&str>); 7] = [
+const PLANTS: [(&str, Option<&str>); 9] = [
     ("right", None),
     ("copies", None),
     ("wrong", Some("wrong-answer")),
@@ -61,6 +63,8 @@ const PLANTS: [(&str, Option<&str>); 7] = [
     ("leaks", Some("wrong-answer")),
     ("panics", Some("runtime-error")),
     ("aborts-when-large", Some("runtime-error")),
+    ("hangs-when-large", Some("time-limit")),
+    ("auto", Some("wrong-answer")),
 ];
 
 struct Planted<const INDEX: usize>;
@@ -76,10 +80,13 @@ impl<const INDEX: usize> Solver for Planted<INDEX> {
         match PLANTS[INDEX].0 {
             "copies" => std::hint::black_box(values.to_vec()).into_iter().map(u64::from).sum(),
             "wrong" => sum + u64::from(n == 3),
-            "wrong-when-large" => sum + u64::from(n > 60),
+            "wrong-when-large" | "auto" => sum + u64::from(n > 60),
             "leaks" => sum + LONGEST.fetch_max(n, Ordering::Relaxed).saturating_sub(n),
             "panics" if n == 2 => panic!("planted"),
             "aborts-when-large" if n > 60 => std::process::abort(),
+            "hangs-when-large" if n > 60 => loop {
+                std::thread::park();
+            },
             _ => sum,
         }
     }
@@ -105,7 +112,7 @@ fn lab(arguments: &[&str], folder: &std::path::Path) -> (Option<i32>, String) {
 
 fn failed_variants_are_shown_and_not_ranked() {
     let folder = tempfile::tempdir().unwrap();
-    let (code, printed) = lab(&["rank", "--quick", "--out", "."], folder.path());
+    let (code, printed) = lab(&["rank", "--quick", "--seconds=1", "--out", "."], folder.path());
     assert_eq!(code, Some(1), "{printed}");
     let record: Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
@@ -122,8 +129,15 @@ fn failed_variants_are_shown_and_not_ranked() {
 
 fn a_variant_ranked_alone_still_gets_a_second_opinion() {
     let folder = tempfile::tempdir().unwrap();
-    let (code, printed) = lab(&["rank", "--quick", "--variant", "wrong-when-large"], folder.path());
+    let (code, printed) = lab(&["rank", "--quick", "--seconds=1", "--variant", "wrong-when-large"], folder.path());
     assert!(code == Some(1) && printed.contains("failed: wrong answer"), "{printed}");
+}
+
+fn a_wrong_variant_and_auto_do_not_outvote_a_right_one() {
+    let folder = tempfile::tempdir().unwrap();
+    let line = "rank --quick --seconds=0.1 --variant right --variant wrong-when-large --variant auto";
+    let (_, printed) = lab(&line.split(' ').collect::<Vec<_>>(), folder.path());
+    assert!(printed.contains("right is the only one ranked"), "{printed}");
 }
 
 fn verify_finds_each_fault() {
@@ -138,7 +152,8 @@ fn main() -> ExitCode {
     if std::env::var_os(AS_LAB).is_some() {
         return lab::run();
     }
-    let tests: [(&str, fn()); 3] = [
+    let tests: [(&str, fn()); 4] = [
+        ("a_wrong_variant_and_auto_do_not_outvote_a_right_one", a_wrong_variant_and_auto_do_not_outvote_a_right_one),
         ("failed_variants_are_shown_and_not_ranked", failed_variants_are_shown_and_not_ranked),
         (
             "a_variant_ranked_alone_still_gets_a_second_opinion",

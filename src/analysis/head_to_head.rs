@@ -100,6 +100,11 @@ impl<'a> HeadToHead<'a> {
         })
     }
 
+    /// The kernel charges time by the tick, so a ratio of such small shares would be noise.
+    pub fn hardly_uses_the_kernel(&self) -> bool {
+        self.sides.iter().all(|side| Measure::SystemTime.of(side).is_some_and(|time| time < 0.05 * side.time.0))
+    }
+
     /// None if either figure is missing or 0.
     pub fn ratio(&self, measure: Measure) -> Option<f64> {
         let [first, second] = self.figures(measure).map(|figure| figure.filter(|&figure| figure > 0.0));

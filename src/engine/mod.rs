@@ -7,7 +7,7 @@ mod jury;
 mod recorder;
 pub mod rounds;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use count::CountPlan;
 pub use goal::Goal;

@@ -1,1 +1,224 @@
+//! Scheduling, judging and ranking, on fake contenders with scripted drift, bursts, hangs and faults.
 
+use super::rounds::{Clock, Plan};
+use super::{CountPlan, Engine, Goal, Heat, Jury};
+use crate::analysis::Fit;
+use crate::contender::borrowed;
+use crate::contender::fake::{Cue, Fake, FakeMachine};
+use crate::model::{Board, ProblemRun, Verdict};
+use crate::problem::{Checker, Test};
+use crate::sys::scratch::Stored;
+use indicatif::ProgressBar;
+use std::time::Duration;
+
+impl Clock for FakeMachine {
+    fn now(&self) -> Duration {
+        self.elapsed()
+    }
+}
+
+fn steady(_: f64) -> f64 {
+    1.0
+}
+
+/// A slow swell of 30%, and every seven seconds a burst that nearly doubles every time.
+fn stormy(seconds: f64) -> f64 {
+    (1.0 + 0.3 * (seconds / 5.0).sin()) * if seconds % 7.0 > 5.5 { 1.8 } else { 1.0 }
+}
+
+/// Checks, times and counts them on inputs that are named 0, 1 and so on.
+pub fn race(machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize, seconds: u64) -> ProblemRun {
+    race_before(Jury::new(&Checker::Cases), machine, fakes, inputs, seconds)
+}
+
+fn race_before<'a>(
+    jury: Jury<'a>,
+    machine: &'a FakeMachine,
+    fakes: &'a [Fake<'_>],
+    inputs: usize,
+    seconds: u64,
+) -> ProblemRun {
+    let (mut engine, mut heat) = (Engine::new(borrowed(fakes), jury), Heat::default());
+    engine.clock = machine;
+    let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
+    engine.check(&mut heat, tests.collect(), &engine.sound(), &ProgressBar::hidden()).unwrap();
+    let plan = Plan::silent(Duration::from_secs(seconds), machine.elapsed().as_nanos() as u64);
+    engine.time(&mut heat, &Goal::default(), &plan).unwrap();
+    let counting = CountPlan { every_input: Duration::ZERO, worst_input: Duration::MAX };
+    engine.count(std::slice::from_mut(&mut heat), counting, "counting").unwrap();
+    ProblemRun {
+        name: "fake".to_owned(),
+        contenders: engine.entrants(),
+        boards: vec![heat.board],
+        ..ProblemRun::default()
+    }
+}
+
+fn ranks(board: &Board, names: &[&str]) -> Vec<usize> {
+    let fit = Fit::of(board);
+    let ranking = fit.ranking();
+    names.iter().map(|name| ranking.iter().find(|standing| standing.name == *name).unwrap().rank).collect()
+}
+
+fn verdicts(run: &ProblemRun) -> Vec<Option<Verdict>> {
+    run.contenders.iter().map(|entrant| entrant.failure.as_ref().map(|failure| failure.verdict)).collect()
+}
+
+#[test]
+fn in_a_storm_equals_tie_and_one_percent_is_found() {
+    let right = (0..20).filter(|&seed| {
+        let machine = FakeMachine::new(seed, 0.012, stormy);
+        let fakes = [("a", 25.0), ("b", 25.0), ("more", 25.25)]
+            .map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+        ranks(&race(&machine, &fakes, 1, 30).boards[0], &["a", "b", "more"]) == [1, 1, 3]
+    });
+    assert!(right.count() >= 19);
+}
+
+#[test]
+fn intervals_hold_the_truth_wherever_the_run_stops() {
+    let (mut misses, mut widths) = (0, Vec::new());
+    for seed in 0..300 {
+        let (machine, truth) = (FakeMachine::new(seed, 0.05, stormy), [1.05, 1.3, 3.0][seed as usize % 3]);
+        let fakes = [Fake::new(&machine, "a", |_| 40.0), Fake::new(&machine, "b", move |_| 40.0 * truth)];
+        let run = race(&machine, &fakes, 1, 5);
+        let fit = Fit::of(&run.boards[0]);
+        let (low, high) = fit.ratio(fit.worst("b").unwrap(), fit.worst("a").unwrap()).interval.unwrap();
+        misses += usize::from(truth < low || high < truth);
+        widths.push(high / low);
+    }
+    assert!(misses <= 6, "{misses} misses in 300");
+    assert!(crate::model::average::median(widths) < Some(1.2));
+}
+
+#[test]
+fn thirty_equals_do_not_climb() {
+    let machine = FakeMachine::new(1, 0.02, stormy);
+    let fakes: Vec<_> = (0..30).map(|index| Fake::new(&machine, &index.to_string(), |_| 25.0)).collect();
+    let run = race(&machine, &fakes, 1, 30);
+    let last = Fit::of(&run.boards[0]).ranking()[29].ratio.estimate;
+    assert!(last < 1.03, "{last}");
+}
+
+#[test]
+fn a_time_is_the_mean_over_layouts_whichever_is_the_slow_one() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let slow_in = |slow: usize| move |cue: &Cue<'_>| if cue.layout == slow { 40.0 } else { 20.0 };
+    let fakes = [
+        Fake::new(&machine, "a", slow_in(0)),
+        Fake::new(&machine, "b", slow_in(3)),
+        Fake::new(&machine, "even", |_| 22.0),
+    ];
+    let run = race(&machine, &fakes, 1, 30);
+    assert_eq!(ranks(&run.boards[0], &["even", "a", "b"]), [1, 2, 2]);
+    let fit = Fit::of(&run.boards[0]);
+    let (a, even) = (fit.worst("a").unwrap(), fit.worst("even").unwrap());
+    let (least, most) = a.layout_range.unwrap();
+    for (measured, millis) in [(a.time, 25.0), (least, 20.0), (most, 40.0)] {
+        assert!((measured.0 / 1e6 / millis - 1.0).abs() < 0.015, "{measured} for {millis}");
+    }
+    assert!(even.layout_range.is_none());
+    let uses = |layout| a.cell.layouts.iter().filter(|&&used| used == layout).count();
+    assert!((1..4).all(|layout| uses(layout).abs_diff(uses(0)) <= 1));
+}
+
+#[test]
+fn the_worst_of_many_equal_inputs_is_not_inflated() {
+    let excess = (0..10).map(|seed| {
+        let machine = FakeMachine::new(seed, 0.1, steady);
+        let fakes = [
+            Fake::new(&machine, "flat", |_| 25.0),
+            Fake::new(&machine, "peak", |cue| if cue.input == "7" { 25.0 } else { 5.0 }),
+        ];
+        let run = race(&machine, &fakes, 40, 10);
+        let fit = Fit::of(&run.boards[0]);
+        assert_eq!(fit.worst("peak").unwrap().cell.input, "7");
+        fit.worst("flat").unwrap().time.0 / fit.worst("peak").unwrap().time.0
+    });
+    // The plain maximum would be about 1.08.
+    let excess = crate::model::average::mean(excess).unwrap();
+    assert!((0.97..1.035).contains(&excess), "{excess}");
+}
+
+#[test]
+fn rounds_go_to_close_contenders_on_their_worst_inputs() {
+    let machine = FakeMachine::new(1, 0.03, steady);
+    let on_one = |worst: f64| move |cue: &Cue<'_>| if cue.input == "1" { worst } else { worst / 4.0 };
+    let fakes = [("a", 20.0), ("b", 20.1), ("far", 200.0)]
+        .map(|(name, worst)| Fake::new(&machine, name, on_one(worst)));
+    let run = race(&machine, &fakes, 3, 30);
+    let fit = Fit::of(&run.boards[0]);
+    let runs = |name, input| fit.get(name, input).unwrap().cell.times.len();
+    assert!(runs("a", "1") > 200 && runs("far", "1") < 30 && runs("a", "0") < 30 && runs("far", "0") >= 4);
+}
+
+#[test]
+fn the_budget_bounds_a_race_and_a_clear_order_ends_it() {
+    let timing = |millis: [f64; 2], inputs| {
+        let machine = FakeMachine::new(1, 0.03, steady);
+        let fakes =
+            [Fake::new(&machine, "a", move |_| millis[0]), Fake::new(&machine, "b", move |_| millis[1])];
+        let run = race(&machine, &fakes, inputs, 30);
+        let checking: f64 = run.boards[0].cells.iter().map(|cell| cell.times[0].0 / 1e9 + 0.002).sum();
+        (machine.elapsed().as_secs_f64() - checking, ranks(&run.boards[0], &["a", "b"]))
+    };
+    let (slow, clear) = (timing([900.0, 900.0], 27), timing([25.0, 60.0], 1));
+    assert!((25.0..31.0).contains(&slow.0) && slow.1 == [1, 1], "{slow:?}");
+    assert!(clear.0 < 3.0 && clear.1 == [1, 2], "{clear:?}");
+}
+
+#[test]
+fn the_worst_case_ranks_and_ties_do_not_chain() {
+    let machine = FakeMachine::new(1, 0.0, steady);
+    let mut fakes = Vec::from(
+        [("a", 100.0), ("b", 100.15), ("c", 100.3)]
+            .map(|(name, millis)| Fake::new(&machine, name, move |_| millis)),
+    );
+    fakes.push(Fake::new(&machine, "spiky", |cue| if cue.input == "0" { 1.0 } else { 150.0 }));
+    assert_eq!(ranks(&race(&machine, &fakes, 2, 30).boards[0], &["a", "b", "c", "spiky"]), [1, 1, 3, 4]);
+}
+
+#[test]
+fn hangs_and_faults_are_rows_and_the_rest_are_ranked() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let fakes = [
+        Fake::new(&machine, "a", |_| 10.0),
+        Fake::new(&machine, "b", |_| 20.0),
+        Fake::new(&machine, "hangs", |cue| if cue.input == "1" { 1e9 } else { 1.0 }),
+        Fake::new(&machine, "hangs later", |cue| if cue.run > 4 { 1e9 } else { 1.0 }),
+        Fake::new(&machine, "wrong", |_| 1.0)
+            .printing(|cue| if cue.input == "1" { "wrong" } else { "right" }),
+        Fake::new(&machine, "wrong once", |_| 1.0)
+            .printing(|cue| if cue.run == 1 { "wrong" } else { "right" }),
+        Fake::new(&machine, "wrong later", |_| 1.0)
+            .printing(|cue| if cue.run > 4 { "wrong" } else { "right" }),
+    ];
+    let run = race(&machine, &fakes, 2, 30);
+    let (time, wrong) = (Some(Verdict::TimeLimit), Some(Verdict::WrongAnswer));
+    assert_eq!(verdicts(&run), [None, None, time, time, wrong, wrong, wrong]);
+    let is_passing = run.failed().map(|(_, failure)| failure.detail.contains("not fail every time"));
+    assert_eq!(is_passing.collect::<Vec<_>>(), [false, true, false, true, true]);
+    assert_eq!((run.boards[0].cells.len(), ranks(&run.boards[0], &["a", "b"])), (4, vec![1, 2]));
+    assert_eq!(fakes[2].runs(), 2);
+}
+
+#[test]
+fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
+    let machine = FakeMachine::new(1, 0.0, steady);
+    let saying =
+        |name: &str, output: &'static str| Fake::new(&machine, name, |_| 1.0).printing(move |_| output);
+    let mut fakes = [saying("right", "right"), saying("wrong", "wrong"), saying("auto", "wrong")];
+    let wrong = Some(Verdict::WrongAnswer);
+    assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong, None, None]);
+
+    let mut jury = Jury::new(&Checker::Cases);
+    jury.references.push(Box::new(saying("reference", "right")));
+    assert_eq!(verdicts(&race_before(jury, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+
+    fakes[2].entrant.is_auto = true;
+    assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong; 3]);
+    let mut jury = Jury::new(&Checker::Cases);
+    jury.witnesses =
+        vec![Box::new(Fake::new(&machine, "hangs", |_| 1e9)), Box::new(saying("witness", "right"))];
+    assert_eq!(verdicts(&race_before(jury, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+}

@@ -18,7 +18,7 @@ fn show_time(nanos: f64) -> String {
 }
 
 /// Keeps the end, which is where paths differ.
-fn short(name: &str) -> String {
+pub fn short(name: &str) -> String {
     match name.chars().count().checked_sub(MOST_NAME_CHARS) {
         Some(excess @ 1..) => std::iter::once('…').chain(name.chars().skip(excess + 1)).collect(),
         _ => name.to_owned(),

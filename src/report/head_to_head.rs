@@ -51,6 +51,7 @@ pub fn mixes_paths(pair: &HeadToHead<'_>) -> bool {
 /// The second side's figure over the first's, or both figures where one is 0.
 pub fn ratio(pair: &HeadToHead<'_>, measure: Measure) -> Entry {
     match (pair.ratio(measure), pair.figures(measure)) {
+        _ if measure == Measure::SystemTime && pair.hardly_uses_the_kernel() => "next to none".into(),
         (Some(ratio), _) => {
             let mut entry = Entry::times(ratio);
             entry.text.extend((measure == Measure::Instructions && mixes_paths(pair)).then_some(OTHER_PATH));

@@ -1,1 +1,126 @@
+//! Every kind of report tells the same story, and none says what is false.
 
+use super::{Block, Report, markdown, terminal};
+use crate::contender::fake::{Fake, FakeMachine};
+use crate::engine::Recorder;
+use crate::engine::tests::race;
+use crate::model::units::Bytes;
+use crate::model::{Contrast, Kind, Parent, Question, Record};
+
+/// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
+fn fake_record(kind: Kind) -> Record {
+    let machine = FakeMachine::new(1, 0.02, |seconds| 1.0 + seconds / 20.0);
+    let times = [
+        ("third", [30.0, 41.0]),
+        ("first", [10.0, 12.0]),
+        ("fourth", [900.0, 300.0]),
+        ("second", [5.0, 12.6]),
+    ];
+    let fakes = times
+        .map(|(name, millis)| Fake::new(&machine, name, move |cue| millis[usize::from(cue.input == "1")]));
+    let mut run = race(&machine, &fakes, 2, 60);
+    run.contenders[3].parent = Some(Parent { name: "first".into(), change: "a change".into() });
+    let contrasts =
+        vec![Contrast { setting: "as it is".into(), first: "first".into(), second: "second".into() }];
+    run.questions.push(Question {
+        title: "Which?".into(),
+        sides: Some(["the old way".into(), "the new way".into()]),
+        contrasts,
+    });
+    run.boards[0]
+        .cells
+        .iter_mut()
+        .for_each(|cell| cell.peak = Some(Bytes(if cell.contender == "first" { 0 } else { 8000 })));
+    Recorder::start(None).finish(kind, false, vec![run])
+}
+
+fn stored(text: &str) -> Record {
+    Record::read(text.as_bytes()).unwrap()
+}
+
+fn nanos(printed: &str) -> f64 {
+    let (number, unit) = printed.split_once(' ').unwrap();
+    let power = ["ns", "µs", "ms", "s"].iter().position(|known| *known == unit).unwrap();
+    number.replace(',', "").parse::<f64>().unwrap() * 1000f64.powi(power as i32)
+}
+
+fn assert_in_order(text: &str, names: &[String], around: impl Fn(&str) -> String) {
+    let places: Vec<_> = names
+        .iter()
+        .map(|name| text.find(&around(name)).unwrap_or_else(|| panic!("no {name} in {text}")))
+        .collect();
+    assert!(places.is_sorted(), "{names:?} in {text}");
+}
+
+#[test]
+fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
+    let mut reference = stored(include_str!("../../reports/reference/run.json"));
+    let mut records = vec![fake_record(Kind::Variants), fake_record(Kind::Programs)];
+    records.push(stored(include_str!("../../tests/fixtures/format-1.json")));
+    // One problem to a record, since the two share some names.
+    for run in std::mem::take(&mut reference.problems) {
+        records.push(Record { problems: vec![run], ..reference.clone() });
+    }
+    for record in &records {
+        let report = Report::of(record);
+        let (json, blocks) = (report.json(), report.document().unwrap());
+        let rows: Vec<_> = json["problems"][0]["ranking"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|row| row["rank"].is_u64())
+            .collect();
+        let figure = |row: usize, field: &str| rows[row][field].as_f64().unwrap();
+        let names: Vec<_> = rows.iter().map(|row| row["name"].as_str().unwrap().to_owned()).collect();
+        assert!(
+            rows.len() > 1
+                && (0..rows.len()).map(|row| (figure(row, "rank"), figure(row, "time_ns"))).is_sorted()
+        );
+        assert!((0..rows.len()).map(|row| figure(row, "time_ns")).is_sorted());
+        for question in json["problems"][0]["questions"].as_array().unwrap() {
+            let time = |side: &str| {
+                figure(names.iter().position(|name| question[side] == **name).unwrap(), "time_ns")
+            };
+            assert_eq!(question["time_ratio"], time("second") / time("first"));
+        }
+
+        let ranking_table =
+            |block: &&Block| matches!(block, Block::Table(table) if table.columns[0].title == "Rank");
+        let (brief, csv) = (report.brief(), super::csv::render(&report.findings).unwrap());
+        for block in [&blocks, &brief].map(|blocks| blocks.iter().find(ranking_table).unwrap()) {
+            let Block::Table(table) = block else { unreachable!() };
+            for (row, entries) in table.rows.iter().take(rows.len()).enumerate() {
+                let (time, best) = (nanos(&entries[2].text), nanos(&table.rows[0][2].text));
+                let ratio: f64 = entries[3].text.split('×').next().unwrap().replace(',', "").parse().unwrap();
+                assert_eq!(figure(row, "ratio"), figure(row, "time_ns") / figure(0, "time_ns"));
+                // Each of the three is rounded to three digits.
+                assert!(
+                    (ratio * best / time - 1.0).abs() < 0.015
+                        && (time / figure(row, "time_ns") - 1.0).abs() < 0.0051
+                );
+                assert!(csv.contains(&format!(",{:?},", figure(row, "time_ns"))));
+            }
+            let block = std::slice::from_ref(block);
+            assert_in_order(&terminal::render(block), &names, |name| format!("  {name}  "));
+            assert_in_order(&markdown::render(block), &names, |name| format!("| {name} |"));
+            assert_in_order(&super::html::render(block).unwrap(), &names, |name| format!(">{name}<"));
+        }
+        let charts: Vec<_> = blocks.iter().flat_map(Block::charts).collect();
+        let chart = charts.iter().find(|chart| chart.file.ends_with("-ranking.svg")).unwrap();
+        assert_in_order(&chart.svg, &names, |name| format!(">{}<", super::charts::short(name)));
+    }
+}
+
+#[test]
+fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
+    let record = fake_record(Kind::Variants);
+    let text = markdown::render(&Report::of(&record).document().unwrap());
+    assert!(text.starts_with("# constlab report\n\n## The answers\n\n### Which?\n\n- As it is, the old way (first) beats the new way (second)"));
+    assert!(
+        text.contains("But the new way wins on 0.")
+            && text.contains("| 1.050× | 1.00× | both 0 | 1.00× | 8 kB, from 0 B |"),
+        "{text}"
+    );
+    // Input 1 makes `fourth` faster, and `second` slower by the most.
+    assert!(text.contains("| 1 | second, 2.5") && !text.contains("fourth, "), "{text}");
+}

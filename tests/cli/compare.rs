@@ -1,6 +1,6 @@
 //! `compare`, on changed copies of a stored record.
 
-use crate::support::{Desk, Ran, fixture};
+use crate::support::{Desk, Ran, fixture, has};
 use serde_json::{Value, json};
 
 fn compare(flags: &str, change: impl FnOnce(&mut Value)) -> Ran {
@@ -76,12 +76,12 @@ fn unlike_things_are_named_and_not_compared() {
             .iter_mut()
             .for_each(|input| input["digest"] = json!("0"));
     };
-    compare("", other_inputs).expect(0).says("nothing was compared");
+    compare("", other_inputs).expect(2).says("nothing was compared");
 }
 
 #[test]
 fn a_damaged_or_newer_record_is_refused() {
-    compare("", |new| new["format"] = json!(2)).expect(2).says("new.json: its format is 2, which is newer");
+    compare("", |new| new["format"] = json!(3)).expect(2).says("new.json: its format is 3, which is newer");
     compare("", |new| *new = json!([1])).expect(2).says("damaged");
     for (field, value) in
         [("times", json!([])), ("times", json!([-1.0])), ("input", json!("unknown")), ("peak", json!("big"))]
@@ -91,4 +91,27 @@ fn a_damaged_or_newer_record_is_refused() {
     let desk = Desk::new();
     desk.write("cut.json", &fixture().to_string()[..500]);
     desk.run("report cut.json").expect(2).says("cut.json: this is no run record, or it is damaged");
+}
+
+#[test]
+fn two_unknown_cpus_are_not_taken_for_the_same() {
+    let (desk, mut record) = (Desk::new(), fixture());
+    record["machine"]["cpu"] = json!("unknown");
+    desk.write("counted.json", record.to_string());
+    desk.run("compare counted.json counted.json").expect(0).says("in 0 times and 4 instruction counts");
+    cells(&mut record).for_each(|cell| cell["counts"] = json!(null));
+    desk.write("timed.json", record.to_string());
+    desk.run("compare timed.json timed.json").expect(2).says("unknown CPU").says("nothing was compared");
+}
+
+#[test]
+fn a_record_of_format_1_compares_with_a_new_one() {
+    if !has("valgrind") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("old.json", fixture().to_string());
+    desk.run("rank token --quick --seconds 0.2 --variant fenwick --generator small --generator bits --out new").expect(0);
+    let ran = desk.run("compare old.json new --threshold 10000 --time-threshold 10000").expect(0);
+    ran.says("and 2 instruction counts").says("the old run was measured the older way");
 }

@@ -1,10 +1,9 @@
 //! `race`: each verdict, and contenders that misbehave. Nothing here asserts on a time.
 
-use crate::support::{Desk, Ran, has};
+use crate::support::{Desk, Ran, eventually, has};
 use rustix::process::{Pid, Signal, kill_process, test_kill_process};
 use serde_json::Value;
 use std::process::Stdio;
-use std::time::Duration;
 
 fn desk() -> Option<Desk> {
     let desk = Desk::with_program("sum")?;
@@ -26,13 +25,6 @@ fn all_are_gone(desk: &Desk) -> bool {
     noted_processes(desk).into_iter().all(|pid| test_kill_process(pid).is_err())
 }
 
-fn eventually(holds: impl Fn() -> bool) -> bool {
-    (0..3000).any(|_| {
-        std::thread::sleep(Duration::from_millis(10));
-        holds()
-    })
-}
-
 #[test]
 fn each_failure_is_a_row_and_the_race_goes_on() {
     let Some(desk) = desk() else { return };
@@ -52,7 +44,9 @@ fn each_failure_is_a_row_and_the_race_goes_on() {
     ];
     let programs = shlex::try_join(verdicts.map(|(program, _)| program)).unwrap();
     let ranking = desk
-        .run(&format!("race --input tests --time-limit 4 --memory-limit 64 --out out --json {programs}"))
+        .run(&format!(
+            "race --seconds 0.2 --input tests --time-limit 4 --memory-limit 64 --out out --json {programs}"
+        ))
         .expect(1)
         .json();
     for (program, verdict) in verdicts {
@@ -73,7 +67,7 @@ fn each_program_has_its_own_peak_and_a_judges_stack() {
     // More than a pipe holds, for the program that never reads it.
     desk.write("tests/1.in", format!("1 2\n{}", "0\n".repeat(5_000_000)));
     let ranking = desk
-        .run("race --input tests --json './sum megabytes 150' './sum deaf' './sum deep'")
+        .run("race --seconds 0.2 --input tests --json './sum megabytes 150' './sum deaf' './sum deep'")
         .expect(0)
         .json();
     let megabytes = |name| row(&ranking, name)["peak_bytes"].as_u64().unwrap() >> 20;
@@ -90,7 +84,8 @@ fn nothing_outlives_an_interrupted_or_killed_lab() {
     for (signal, code) in [(Signal::INT, Some(130)), (Signal::KILL, None)] {
         let Some(desk) = desk() else { return };
         desk.write("out/run.json", "the last run");
-        let mut race = desk.command("race --input tests --time-limit 100 --out out './sum hang pids'");
+        let mut race =
+            desk.command("race --seconds 0.2 --input tests --time-limit 100 --out out './sum hang pids'");
         let mut lab = race.env("TMPDIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap();
         assert!(eventually(|| noted_processes(&desk).len() == 2));
         kill_process(Pid::from_child(&lab), signal).unwrap();
@@ -104,11 +99,14 @@ fn nothing_outlives_an_interrupted_or_killed_lab() {
 fn with_no_answers_the_contenders_are_compared() {
     let Some(desk) = desk() else { return };
     desk.write("lone.txt", "\u{feff}1\u{a0}2\r\n");
-    desk.run("race --input lone.txt ./sum './sum wrong'")
+    desk.run("race --seconds 0.2 --input lone.txt ./sum './sum wrong'")
         .expect(1)
         .says("no majority")
         .says("Nothing could be ranked");
-    let ranking = desk.run("race --input lone.txt --json './sum wrong' ./sum './sum deep'").expect(1).json();
+    let ranking = desk
+        .run("race --seconds 0.2 --input lone.txt --json './sum wrong' ./sum './sum deep'")
+        .expect(1)
+        .json();
     assert_eq!(
         ["./sum wrong", "./sum"].map(|name| row(&ranking, name)["verdict"].clone()),
         ["wrong-answer", "ok"]
@@ -118,15 +116,17 @@ fn with_no_answers_the_contenders_are_compared() {
 #[test]
 fn a_tolerance_or_a_checker_can_judge_instead() {
     let Some(desk) = desk().filter(|_| has("python3")) else { return };
-    desk.run("race --input tests './sum near'").expect(1);
-    desk.run("race --input tests --tolerance 1e-6 './sum near'").expect(0);
+    desk.run("race --seconds 0.2 --input tests './sum near'").expect(1);
+    desk.run("race --seconds 0.2 --input tests --tolerance 1e-6 './sum near'").expect(0);
     desk.write("even.py", "import sys\nsys.exit('odd' if int(open(sys.argv[2]).read()) % 2 else 0)");
-    desk.run("race --input tests --checker even.py ./sum './sum wrong'")
+    desk.run("race --seconds 0.2 --input tests --checker even.py ./sum './sum wrong'")
         .expect(1)
         .says("the checker said: odd")
         .says("./sum wrong is the only one");
     desk.write("broken.py", "import sys\nsys.exit(3)");
-    desk.run("race --input tests --checker broken.py ./sum").expect(2).says("the checker itself failed");
+    desk.run("race --seconds 0.2 --input tests --checker broken.py ./sum")
+        .expect(2)
+        .says("the checker itself failed");
 }
 
 #[test]
@@ -142,24 +142,53 @@ fn sources_are_built_and_their_names_stay_text() {
     ];
     for (name, source) in sources {
         desk.write(name, source);
-        Ran::of(desk.command("race --input tests --").arg(name))
+        Ran::of(desk.command("race --seconds 0.2 --input tests --").arg(name))
             .expect(0)
             .says(&format!("{name} is the only one"));
     }
     assert!(!desk.path("pwned").exists());
     desk.write("a.cpp", "");
-    Ran::of(desk.command("race --input tests a.cpp").env("CXX", "no-such-compiler"))
+    Ran::of(desk.command("race --seconds 0.2 --input tests a.cpp").env("CXX", "no-such-compiler"))
         .expect(2)
         .says("C++ sources need no-such-compiler");
-    desk.run("race --input tests missing.cpp").expect(2).says("there is no file \"missing.cpp\"");
+    desk.run("race --seconds 0.2 --input tests missing.cpp")
+        .expect(2)
+        .says("there is no file \"missing.cpp\"");
 }
 
 #[test]
 fn a_known_problem_brings_inputs_answers_variants_and_counts() {
     let Some(desk) = Desk::with_program("split").filter(|_| has("valgrind")) else { return };
-    let line =
-        "race --problem split --n 30 --generator uniform --variant auto --instructions --json './split flip'";
+    let line = "race --seconds 0.2 --problem split --n 30 --generator uniform --variant auto --instructions --json './split flip'";
     let ranking = desk.run(line).expect(1).json();
     assert_eq!(row(&ranking, "./split flip")["verdict"], "wrong-answer");
     assert!(row(&ranking, "auto")["instructions"].as_u64().unwrap() > 10_000);
+}
+
+#[test]
+fn sources_are_timed_in_every_layout_and_a_ready_executable_in_one() {
+    let Some(desk) = desk() else { return };
+    desk.write("a.c", "#include <stdio.h>\nint main(void) { fprintf(fopen(\"c\", \"a\"), \"%lu\\n\", (unsigned long)main % 64); puts(\"3\"); }");
+    desk.write(
+        "a.rs",
+        r#"use std::io::Write;
+        fn main() { let mut file = std::fs::File::options().append(true).create(true).open("rs").unwrap();
+            writeln!(file, "{}", main as *const () as usize % 64).unwrap(); println!("3") }"#,
+    );
+    let ran = desk.run("race --input tests --seconds 3 a.c a.rs ./sum").expect(0);
+    assert_eq!(ran.out.matches("Only one code layout could be had for ./sum,").count(), 1, "{}", ran.out);
+    for places in ["c", "rs"].map(|name| desk.read(name)) {
+        assert_eq!(places.lines().collect::<std::collections::BTreeSet<_>>().len(), 4, "{places}");
+    }
+}
+
+#[test]
+fn two_programs_are_compared_head_to_head() {
+    let Some(desk) = desk().filter(|_| has("valgrind")) else { return };
+    let ran =
+        desk.run("race --input tests --seconds 0.5 --instructions ./sum './sum megabytes 50'").expect(0);
+    let ran = ran.says("Head to head").says("Page faults").says("LL misses");
+    assert!(
+        !ran.out.contains("not checked") && desk.read("reports/latest/report.md").contains("Branch misses")
+    );
 }

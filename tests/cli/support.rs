@@ -1,8 +1,10 @@
 //! Runs the command in a temporary folder.
 
 use serde_json::Value;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 use tempfile::TempDir;
 
 pub struct Desk(TempDir);
@@ -25,6 +27,16 @@ impl Desk {
     pub fn write(&self, name: &str, content: impl AsRef<[u8]>) {
         std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
         std::fs::write(self.path(name), content).unwrap();
+    }
+
+    pub fn script(&self, name: &str, content: &str) {
+        self.write(name, content);
+        std::fs::set_permissions(self.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    /// A race for its verdicts, with next to no timing.
+    pub fn race(&self, line: &str) -> Ran {
+        self.run(&format!("race --json --seconds 0.01 {line}"))
     }
 
     pub fn read(&self, name: &str) -> String {
@@ -76,6 +88,14 @@ impl Ran {
         self
     }
 
+    pub fn verdicts(&self, names: &[&str]) -> Vec<String> {
+        let json = self.json();
+        let row = |name: &&str| {
+            json["ranking"].as_array().unwrap().iter().find(|row| row["name"] == *name).unwrap()
+        };
+        names.iter().map(|name| row(name)["verdict"].as_str().unwrap().to_owned()).collect()
+    }
+
     pub fn json(&self) -> Value {
         serde_json::from_str(&self.out).unwrap()
     }
@@ -110,4 +130,11 @@ pub fn all_variants() -> Vec<(String, String)> {
 /// A small record that the first release wrote. It must keep opening, unchanged.
 pub fn fixture() -> Value {
     serde_json::from_str(include_str!("../fixtures/format-1.json")).unwrap()
+}
+
+pub fn eventually(holds: impl Fn() -> bool) -> bool {
+    (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        holds()
+    })
 }

@@ -2,7 +2,9 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <pthread.h>
 #include <string>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static volatile unsigned long sink;
@@ -31,14 +33,25 @@ int main(int count, char **arguments) {
     if (mode == "deep") recurse(500000);
     if (mode == "flood") for (std::string line(1 << 16, 'x');;) std::puts(line.c_str());
     if (mode == "near") return std::printf("%.7f\n", first + second + 1e-7) < 0;
-    if (mode == "spin") {
+    if (mode == "spin" || mode == "spin-and-fork") {
         unsigned long state = first;
         for (long step = std::atol(argument); step > 0; --step) state = state * 6364136223846793005 + (state >> 29);
         sink = state;
     }
-    if (mode == "megabytes") {
+    if (mode == "megabytes" || mode == "forks") {
         size_t bytes = std::atol(argument) << 20;
         sink = (unsigned long)std::memset(std::malloc(bytes), 1, bytes);
+    }
+    if (mode == "forks" || mode == "spin-and-fork") {
+        // The children only hold what they have inherited, for a while.
+        for (int child = 0; child < 3; ++child)
+            if (fork() == 0) _exit(usleep(150000));
+        while (wait(nullptr) > 0) {}
+    }
+    if (mode == "thread") {
+        pthread_t thread;
+        if (pthread_create(&thread, nullptr, [](void *same) { return same; }, nullptr)) return 3;
+        pthread_join(thread, nullptr);
     }
     if (mode == "orphan" || mode == "hang") {
         // The child leaves the process group, and never ends.
