@@ -225,7 +225,7 @@ fn a_polygon_generator_may_write_files_and_a_solution_may_read_them() {
 fn a_broken_or_unsupported_package_gets_the_file_and_the_cause() {
     for (package, file, from, to, cause) in [
         (RANGE_SUM, "info.toml", "timelimit = 1.0", "timelimit = -1", "timelimit must"),
-        (RANGE_SUM, "info.toml", "\"TLE\"", "\"SLOW\"", "SLOW"),
+        (RANGE_SUM, "info.toml", "\"TLE\"", "\"SLOW\"", "line 18: unknown variant `SLOW`"),
         (RANGE_SUM, "info.toml", "number = 1", "number = 2", "gen/example_01.in"),
         (RANGE_SUM, "info.toml", "number = 4", "number = 4000000000", "more than 100000 tests"),
         (RANGE_SUM, "hash.json", "{", "[", "line 1"),

@@ -6,7 +6,7 @@ use super::description::{
 use super::expectation::{CRASHED, Expectation, FAILED, Outcome, Rule, SLOW, WRONG};
 use super::program::Program;
 use crate::model::units::Bytes;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -63,7 +63,15 @@ pub fn read(folder: &Path) -> Result<Description> {
         true => parse_file(&hash_file, |text| Ok(serde_json::from_str(text)?))?,
         false => BTreeMap::new(),
     };
-    parse_file(&folder.join(MANIFEST), |text| describe(folder, &toml::from_str(text)?, &hashes))
+    parse_file(&folder.join(MANIFEST), |text| describe(folder, &parse_info(text)?, &hashes))
+}
+
+/// The parser's own message draws the line, which takes several lines.
+fn parse_info(text: &str) -> Result<Info> {
+    toml::from_str(text).map_err(|error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        anyhow!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())
+    })
 }
 
 fn describe(folder: &Path, info: &Info, hashes: &BTreeMap<String, String>) -> Result<Description> {

@@ -1,7 +1,7 @@
 //! The format's YAML files, and the values in them that have several spellings.
 
 use super::super::description::parse_file;
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use serde::de::{Deserialize, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,7 +21,8 @@ pub fn read_with_constants<T: DeserializeOwned + Default>(
     }
     parse_file(path, |text| {
         let text = constants.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-        Ok(serde_saphyr::from_str::<Option<T>>(&text)?.unwrap_or_default())
+        let value = serde_saphyr::from_str::<Option<T>>(&text).map_err(|error| anyhow!("{}", error.without_snippet()))?;
+Ok(value.unwrap_or_default())
     })
 }
 
