@@ -7,8 +7,10 @@ use anyhow::Result;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// A built-in name, a package's folder or a .format file
     problem: String,
-    generator: String,
+    /// One that `list` shows; for a format, also a recipe such as a=sorted,n=1000 [default: the first]
+    generator: Option<String>,
     /// The size of a case; for a generator of many small cases, their total [default: the usual size]
     #[arg(long)]
     n: Option<usize>,
@@ -21,8 +23,14 @@ pub struct Options {
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     let cases = options.cases.map(|cases| cases as usize);
-    let request = Request { generator: &options.generator, n: options.n, seed: options.seed, cases };
-    for piece in generate(lab.problem(&options.problem)?, &request)? {
+    let request = Request {
+        problem: &options.problem,
+        generator: options.generator.as_deref(),
+        n: options.n,
+        seed: options.seed,
+        cases,
+    };
+    for piece in generate(lab, &request)? {
         if !print(piece)? {
             break;
         }

@@ -16,7 +16,7 @@ const NO_TIME_LIMIT: Duration = Duration::from_secs(1 << 30);
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// With --gen, it may be left out
+    /// A built-in name, a package's folder or a .format file. With --gen, it may be left out
     #[arg(required_unless_present = "named_problem")]
     problem: Option<String>,
     /// The same as PROBLEM
@@ -64,7 +64,11 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let mut words: Vec<_> = options.problem.into_iter().chain(options.program).collect();
     let quarry = match options.variant {
         Some(name) => Quarry::Variant(name),
-        None if words.len() == 1 && task.problem.is_none() && task.generators.is_empty() => {
+        None if words.len() == 1
+            && task.problem.is_none()
+            && task.generators.is_empty()
+            && task.format.is_none() =>
+        {
             bail!("give a PROGRAM, or --variant")
         }
         None => Quarry::Program(words.pop().context("give a PROGRAM, or --variant")?),
@@ -101,7 +105,8 @@ fn describe(catch: &Catch, request: &Request) -> Vec<String> {
     };
     let show = |cost| request.objective.show(cost);
     let origin = if catch.origin.is_empty() { String::new() } else { format!(" ({})", catch.origin) };
-    vec![
+    let (first, first_cost) = &catch.first_generator;
+    let mut lines = vec![
         format!("Best generator: {}, {}", catch.generator, show(catch.generator_cost)),
         format!(
             "Best input: {}{origin}, {}, after {}",
@@ -110,5 +115,9 @@ fn describe(catch: &Catch, request: &Request) -> Vec<String> {
             counted(catch.steps, "step")
         ),
         verdict,
-    ]
+    ];
+    if *first != catch.generator {
+        lines.push(format!("The first generator, {first}, cost {}.", show(*first_cost)));
+    }
+    lines
 }

@@ -1,22 +1,29 @@
 //! `constlab list`.
 
 use super::{Status, print, print_blocks};
-use crate::problem::Lab;
+use crate::problem::{Format, Lab};
 use crate::report::{json, registry};
 use anyhow::Result;
+use std::path::Path;
 
 #[derive(clap::Args)]
 pub struct Options {
+    /// A built-in name or a .format file [default: every built-in problem]
+    problem: Option<String>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
+    let (as_json, blocks) = match options.problem.as_deref() {
+        Some(path) if Format::is_named_by(path) => registry::of_format(path, &Format::open(Path::new(path))?),
+        name => registry::of_problems(&lab.problems_or_all(name)?),
+    };
     if options.json {
-        print(json::text(&registry::json(lab)))?;
+        print(json::text(&as_json))?;
     } else {
-        print_blocks(&registry::blocks(lab))?;
+        print_blocks(&blocks)?;
     }
     Ok(Status::Fine)
 }

@@ -14,7 +14,7 @@ const GEN_HELP: &str =
 /// The problem, the user's own files, and which generated inputs to take.
 #[derive(clap::Args)]
 pub struct InputOptions {
-    /// Take inputs, answers and limits from this problem
+    /// Take inputs, answers and limits from this problem: a built-in name, a package's folder or a .format file
     #[arg(long)]
     pub problem: Option<String>,
     /// Use only these of the problem's generators
@@ -48,6 +48,9 @@ impl InputOptions {
 pub struct JudgingOptions {
     #[arg(long = "gen", value_name = "COMMAND", help = GEN_HELP)]
     commands: Vec<String>,
+    /// A .format file that describes the inputs of --gen or a package, to check, shrink and mutate them
+    #[arg(long, value_name = "FILE")]
+    format: Option<PathBuf>,
     /// The program whose answers are right
     #[arg(long, value_name = "PROGRAM")]
     reference: Option<String>,
@@ -84,6 +87,7 @@ impl JudgingOptions {
     pub fn into_request(self, problem: Option<String>) -> TaskRequest {
         TaskRequest {
             problem,
+            format: self.format,
             inputs: Vec::new(),
             generators: self.commands,
             reference: self.reference,

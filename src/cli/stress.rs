@@ -16,8 +16,8 @@ const MOST_BYTES_READ: u64 = 1 << 20;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Take inputs, answers and limits from this problem
-    #[arg(long, required_unless_present = "commands")]
+    /// Take inputs, answers and limits from this problem: a built-in name, a package's folder or a .format file
+    #[arg(long, required_unless_present_any = ["commands", "format"])]
     problem: Option<String>,
     #[command(flatten)]
     judging: JudgingOptions,

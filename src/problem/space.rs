@@ -67,6 +67,11 @@ pub trait Space {
 
     fn test_of(&self, draft: &Draft) -> Result<Test>;
 
+    /// Whether the sizes of `draw` are the lab's choice, which a slow reference is not to blame for.
+    fn chooses_sizes(&self) -> bool {
+        false
+    }
+
     /// Whether `draw` has nothing new left to give.
     fn is_exhausted(&self) -> bool {
         false

@@ -2,15 +2,30 @@
 
 use super::document::{Block, Table};
 use crate::model::units::grouped;
-use crate::problem::{AnyProblem, Lab};
+use crate::problem::{AnyProblem, Format};
 use serde_json::{Value, json};
 
-pub fn json(lab: &Lab) -> Value {
-    json!({ "problems": lab.problems.iter().map(as_json).collect::<Vec<_>>() })
+pub fn of_problems(problems: &[&AnyProblem]) -> (Value, Vec<Block>) {
+    let each = || problems.iter().copied();
+    (json!({ "problems": each().map(as_json).collect::<Vec<_>>() }), each().flat_map(as_blocks).collect())
 }
 
-pub fn blocks(lab: &Lab) -> Vec<Block> {
-    lab.problems.iter().flat_map(as_blocks).collect()
+pub fn of_format(name: &str, format: &Format) -> (Value, Vec<Block>) {
+    let (mut generators, mut generator_table) = (Vec::new(), Table::new().texts(["Generator", "Makes"]));
+    for recipe in format.recipes() {
+        generators.push(json!({ "name": recipe.name, "description": recipe.about }));
+        generator_table.push([recipe.name.clone(), recipe.about.clone()]);
+    }
+    let (mut fields, mut field_table) =
+        (Vec::new(), Table::new().texts(["Field", "Shapes, for FIELD=SHAPE"]));
+    for (field, shapes) in format.shapes() {
+        field_table.push([field.to_owned(), shapes.join(", ")]);
+        fields.push(json!({ "name": field, "shapes": shapes }));
+    }
+    let problem =
+        json!({ "name": name, "title": name, "variants": [], "generators": generators, "fields": fields });
+    let blocks = vec![Block::heading(2, name), generator_table.into_block(), field_table.into_block()];
+    (json!({ "problems": [problem] }), blocks)
 }
 
 fn as_json(problem: &AnyProblem) -> Value {

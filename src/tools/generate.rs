@@ -1,22 +1,59 @@
 //! A generated input, as text.
 
 use crate::model::Rng;
-use crate::problem::AnyProblem;
-use anyhow::{Result, ensure};
+use crate::problem::{AnyProblem, Format, Lab, Selection, Task, TaskRequest};
+use anyhow::{Context, Result, ensure};
+use std::path::Path;
 
 pub struct Request<'a> {
-    pub generator: &'a str,
+    pub problem: &'a str,
+    /// None for the problem's first.
+    pub generator: Option<&'a str>,
     pub n: Option<usize>,
     pub seed: u64,
     pub cases: Option<usize>,
 }
 
-/// The text in pieces, one case at a time, since there may be more than fit in memory.
-pub fn generate<'a>(
+/// The text in pieces, since there may be more cases than fit in memory.
+pub fn generate<'a>(lab: &'a Lab, request: &Request<'_>) -> Result<Box<dyn Iterator<Item = Vec<u8>> + 'a>> {
+    let text = match lab.problem(request.problem) {
+        Ok(problem) => return Ok(Box::new(of_built_in(problem, request)?.map(String::into_bytes))),
+        Err(_) if Format::is_named_by(request.problem) => of_format(request)?,
+        Err(_) => of_package(lab, request)?,
+    };
+    Ok(Box::new(std::iter::once(text)))
+}
+
+fn of_format(request: &Request<'_>) -> Result<Vec<u8>> {
+    let format = Format::open(Path::new(request.problem))?;
+    let mut recipe = request.generator.unwrap_or(&format.recipes()[0].name).to_owned();
+    if let Some(cases) = request.cases {
+        recipe +=
+            &format!(",{}={cases}", format.case_count().context("a file of this format holds one case")?);
+    }
+    Ok(format.text(&format.generate(&recipe, request.n, &mut Rng::new(request.seed))?))
+}
+
+/// The first of its tests that the name stands for.
+fn of_package(lab: &Lab, request: &Request<'_>) -> Result<Vec<u8>> {
+    let task = Task::open(
+        lab,
+        &TaskRequest { problem: Some(request.problem.to_owned()), ..TaskRequest::default() },
+    )?;
+    ensure!(
+        request.cases.is_none() && request.seed == 1,
+        "a package's tests are fixed, and take no --cases or --seed"
+    );
+    let generators = request.generator.map(str::to_owned).into_iter().collect();
+    let tests = task.tests(&Selection { generators, n: request.n, seed: request.seed, seeds: 1 })?;
+    Ok(std::fs::read(tests.first().context("the package has no tests")?.input.path())?)
+}
+
+fn of_built_in<'a>(
     problem: &'a AnyProblem,
     request: &Request<'_>,
 ) -> Result<impl Iterator<Item = String> + use<'a>> {
-    let generator = problem.generator(request.generator)?;
+    let generator = request.generator.map_or(Ok(&problem.generators[0]), |name| problem.generator(name))?;
     let n = request.n.unwrap_or(problem.spec.usual_n);
     problem.check_size(n, None)?;
     let sizes = generator.sizes(&problem.spec, n);

@@ -5,7 +5,7 @@ use super::race::NOTHING_PRINTED;
 use crate::contender::{Contender, Outcome, Placement, ProgramContender};
 use crate::engine::{Jury, ReferenceFailed};
 use crate::model::text::counted;
-use crate::model::units::Nanos;
+use crate::model::units::{Bytes, Nanos};
 use crate::model::{Failure, Verdict};
 use crate::problem::{Checker, Draft, Draw, Lab, Space, Task, TaskRequest, Test};
 use crate::sys::console::{tell, warn};
@@ -22,6 +22,10 @@ use std::time::{Duration, Instant};
 const SHRINK_TIME: Duration = Duration::from_secs(6);
 /// A generator that repeats itself this often in a row has run out of inputs, or ignores its seed.
 const MOST_REPEATS: usize = 20;
+/// Inputs stop growing once the reference takes this long on one.
+const SLOW_REFERENCE: Duration = Duration::from_secs(1);
+/// Before this growth inputs are tiny, and a reference that is slow on them is at fault.
+const LEAST_GROWTH_TO_SPARE: usize = 16;
 
 pub struct Request {
     pub task: TaskRequest,
@@ -133,6 +137,17 @@ impl Search<'_> {
         }
     }
 
+    /// Gets the reference's answer, if there is one in time. Any other fault is left for `attempt`.
+    fn is_slow_to_answer(&self, test: &mut Test) -> bool {
+        let start = Instant::now();
+        match self.jury.ask_references(test) {
+            Ok(()) => start.elapsed() > SLOW_REFERENCE,
+            Err(error) => error.downcast_ref().is_some_and(|failed: &ReferenceFailed| {
+                matches!(failed.failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit)
+            }),
+        }
+    }
+
     fn keep(&mut self, draft: Draft, mut found: Counterexample) {
         found.saved = self.out.save(&found.test.input);
         self.found = Some((draft, found));
@@ -142,13 +157,14 @@ impl Search<'_> {
     fn search(&mut self, request: &Request) -> Result<()> {
         let (mut deadline, mut seen, mut repeats, mut growth) =
             (Instant::now() + request.time, HashSet::new(), 0, 0);
+        let mut may_grow = true;
         for step in 0.. {
             if Instant::now() > deadline || self.space.is_exhausted() {
                 break;
             }
             let draft = self.space.draw(Draw { seed: request.seed, step, growth })?;
-            let test = self.task.admit(self.space.test_of(&draft)?)?;
-            growth += usize::from(self.found.is_none());
+            let mut test = self.task.admit(self.space.test_of(&draft)?)?;
+            growth += usize::from(self.found.is_none() && may_grow);
             repeats = if seen.insert(test.about.digest.clone()) { 0 } else { repeats + 1 };
             if repeats == MOST_REPEATS && seen.len() == 1 {
                 warn("the generator keeps printing the same input. Does it get {seed}, and use it?");
@@ -166,6 +182,21 @@ impl Search<'_> {
                     .is_some_and(|(_, found)| found.test.input.bytes() <= test.input.bytes())
             {
                 continue;
+            }
+            if self.space.chooses_sizes()
+                && growth > LEAST_GROWTH_TO_SPARE
+                && self.is_slow_to_answer(&mut test)
+            {
+                if may_grow {
+                    warn(format_args!(
+                        "the reference is slow on an input of {}, so later ones are smaller",
+                        Bytes(test.input.bytes())
+                    ));
+                }
+                (growth, may_grow) = (growth * 2 / 3, false);
+                if test.answer.is_none() {
+                    continue;
+                }
             }
             if let Some(found) = self.attempt(test)? {
                 let can_shrink = self.space.smaller(&draft).is_some();

@@ -36,29 +36,3 @@ pub fn small_cases() -> Vec<Vec<u32>> {
     }
     cases
 }
-
-/// Shorter arrays, then arrays of smaller values.
-pub fn simpler(values: &[u32]) -> impl Iterator<Item = Vec<u32>> {
-    let n = values.len();
-    let widths = || std::iter::successors(Some(n.div_ceil(2)), |&width| (width > 1).then_some(width / 2));
-    let ranges =
-        move || widths().flat_map(move |width| (0..n).step_by(width).map(move |at| at..n.min(at + width)));
-    let without = ranges().map(|range| [&values[..range.start], &values[range.end..]].concat());
-    // Joining neighbours keeps the other sums, and so keeps a tie that a failure depends on.
-    let joined = (1..n).map(|at| {
-        [&values[..at - 1], &[values[at - 1].saturating_add(values[at])], &values[at + 1..]].concat()
-    });
-    let lowerings: [fn(u32) -> u32; 5] = [
-        |_| 0,
-        |value| value.min(1),
-        |value| value.div_ceil(2),
-        |value| value - value / 16,
-        |value| value.saturating_sub(1),
-    ];
-    let lowered = std::iter::once(0..n).chain(ranges()).flat_map(move |range| {
-        lowerings
-            .into_iter()
-            .map(move |lower| filled(n, |i| if range.contains(&i) { lower(values[i]) } else { values[i] }))
-    });
-    without.chain(joined).chain(lowered.filter(move |lowered| lowered != values))
-}

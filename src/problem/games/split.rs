@@ -1,8 +1,9 @@
 //! `split`: HDU 7343, "Alice and Bob".
 
 use super::array::{self, JUDGE_MOST};
-use super::{mutations, split_generators};
+use super::split_generators;
 use crate::model::Rng;
+use crate::problem::format;
 use crate::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
 use crate::variants::split::{self, Outcome};
 use std::time::Duration;
@@ -78,11 +79,11 @@ impl Problem for Split {
     }
 
     fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut Rng) -> Option<Vec<u32>> {
-        Some(mutations::mutate(case, other, 1..=JUDGE_MOST, rng))
+        Some(format::array::mutate(case, other, 1..=JUDGE_MOST, rng))
     }
 
     fn simpler(case: &Vec<u32>) -> impl Iterator<Item = Vec<u32>> {
-        array::simpler(case)
+        format::array::simpler(case)
     }
 }
 

@@ -1,8 +1,9 @@
 //! `token`: Codeforces 2234G, "Stripe, Token and Two Players".
 
 use super::array::{self, JUDGE_MOST};
-use super::{mutations, token_generators};
+use super::token_generators;
 use crate::model::Rng;
+use crate::problem::format;
 use crate::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
 use crate::variants::token::{self, Winner};
 use std::time::Duration;
@@ -69,11 +70,11 @@ impl Problem for Token {
     }
 
     fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut Rng) -> Option<Vec<u32>> {
-        Some(mutations::mutate(case, other, 0..=JUDGE_MOST, rng))
+        Some(format::array::mutate(case, other, 0..=JUDGE_MOST, rng))
     }
 
     fn simpler(case: &Vec<u32>) -> impl Iterator<Item = Vec<u32>> {
-        array::simpler(case)
+        format::array::simpler(case)
     }
 }
 

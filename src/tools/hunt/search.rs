@@ -12,6 +12,7 @@ use crate::model::average::median;
 use crate::model::units::Nanos;
 use crate::model::{Board, Cell, Rng, Sample};
 use crate::problem::{Draft, Space};
+use crate::sys::console::warn;
 use anyhow::{Context, Result};
 use std::time::{Duration, Instant};
 
@@ -50,6 +51,8 @@ pub struct Plan {
 
 pub struct Catch {
     pub steps: usize,
+    /// The typical input, which is random for a format, and its cost.
+    pub first_generator: (String, f64),
     pub generator: String,
     pub generator_cost: f64,
     /// The seed or the generator of the best input. Empty for a mutant.
@@ -89,8 +92,10 @@ pub fn search(space: &dyn Space, meter: &mut impl Meter, plan: &Plan) -> Result<
     let (mut founders, step_time) = found_lines(space, meter, plan, start + plan.time / 2)?;
     let best = founders.iter().map(|line| line.score).fold(0.0, f64::max);
     let lines = founders.iter().map(|line| Line { score: line.score / best, ..line.clone() }).collect();
+    let first = founders.first().context("the problem has no generators")?;
+    let first_generator = (first.draft.origin.clone(), first.score);
     founders.sort_by(|one, other| other.score.total_cmp(&one.score));
-    let champion = founders.first().context("the problem has no generators")?.draft.clone();
+    let champion = founders[0].draft.clone();
     meter.crowned(&champion, 1.0)?;
     let final_time = match meter.is_exact() {
         true => step_time,
@@ -117,7 +122,8 @@ pub fn search(space: &dyn Space, meter: &mut impl Meter, plan: &Plan) -> Result<
     }
 
     let (generator, origin) = (founders[0].draft.origin.clone(), search.champion.origin.clone());
-    let catch = Catch { steps, generator, generator_cost: best, origin, cost: best, gain: None };
+    let catch =
+        Catch { steps, first_generator, generator, generator_cost: best, origin, cost: best, gain: None };
     match search.gain {
         None => Ok(catch),
         Some(_) if search.meter.is_exact() => {
@@ -155,6 +161,10 @@ fn found_lines(
         if start.elapsed() > plan.time / 20 {
             break;
         }
+    }
+    let untried = costs.iter().filter(|costs| costs.is_empty()).count();
+    if untried > 0 {
+        warn(format_args!("there was no time for {untried} of the {} generators", drafts.len()));
     }
     let lines =
         drafts.into_iter().zip(costs).map_while(|(draft, costs)| Some(Line { draft, score: median(costs)? }));

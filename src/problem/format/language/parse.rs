@@ -1,0 +1,216 @@
+//! Parses lines and blocks, and keeps track of which names are known.
+
+use super::parse_item::first_label;
+use super::tokens::{self, Cursor, Line};
+use super::{
+    Bounds, Field, FieldId, Graph, GraphRules, Kind, Layout, Mistake, Place, Repeat, Role, Span, Statement,
+};
+
+const MOST_FIELDS: usize = 200;
+const MOST_LINES: usize = 200;
+
+#[derive(Default)]
+pub struct Parser {
+    pub fields: Vec<Field>,
+    pub spans: Vec<Span>,
+    /// The head of the list of known names, which `Field::previous` continues.
+    latest: Option<FieldId>,
+}
+
+pub fn layout(text: &str) -> Result<Layout, Mistake> {
+    let lines = tokens::lines(text)?;
+    if lines.is_empty() {
+        return Err(Place::START.mistake("expected a line such as `n: 1..100`, but the format is empty"));
+    }
+    if let Some(line) = lines.get(MOST_LINES) {
+        return Err(Cursor::new(line).place().mistake(format!("a format may have {MOST_LINES} lines")));
+    }
+    let mut parser = Parser::default();
+    let statements = parser.block(&lines)?;
+    Ok(Layout { fields: parser.fields, statements })
+}
+
+/// Each of the outermost lines, with those indented under it.
+fn outline<'a>(mut lines: &'a [Line<'a>]) -> Result<Vec<(Cursor<'a>, &'a [Line<'a>])>, Mistake> {
+    let (mut outline, indent) = (Vec::new(), lines.first().map_or(0, |line| line.indent));
+    while let Some((head, rest)) = lines.split_first() {
+        if head.indent != indent {
+            return Err(Cursor::new(head).place().mistake("expected the indent of an earlier line"));
+        }
+        let (body, after) = rest.split_at(rest.iter().take_while(|line| line.indent > indent).count());
+        outline.push((Cursor::new(head), body));
+        lines = after;
+    }
+    Ok(outline)
+}
+
+fn expect_body(at: &mut Cursor<'_>, body: &[Line<'_>]) -> Result<(), Mistake> {
+    at.expect(":")?;
+    at.expect_end("")?;
+    if body.is_empty() { Err(at.place().mistake("expected indented lines below this one")) } else { Ok(()) }
+}
+
+fn expect_no_body(body: &[Line<'_>]) -> Result<(), Mistake> {
+    let Some(line) = body.first() else { return Ok(()) };
+    Err(Cursor::new(line).place().mistake("expected no indent, which follows only `repeat` and `one of`"))
+}
+
+impl Parser {
+    pub fn find(&self, name: &str) -> Option<FieldId> {
+        std::iter::successors(self.latest, |&id| self.fields[id].previous).find(|&id| {
+            self.fields[id].name == name && matches!(self.fields[id].kind, Kind::Number | Kind::List(_))
+        })
+    }
+
+    pub fn declare(
+        &mut self,
+        name: &str,
+        place: Place,
+        kind: Kind,
+        bounds: Bounds,
+    ) -> Result<FieldId, Mistake> {
+        let id = self.fields.len();
+        if id == MOST_FIELDS {
+            return Err(place.mistake(format!("a format may have {MOST_FIELDS} items")));
+        }
+        let span = bounds.span(&self.spans);
+        self.spans.push(span);
+        self.fields.push(Field {
+            name: name.to_owned(),
+            place,
+            kind,
+            usable: bounds.clone(),
+            bounds,
+            span,
+            needs: Vec::new(),
+            terms: Vec::new(),
+            role: Role::Single,
+            previous: self.latest.replace(id),
+        });
+        Ok(id)
+    }
+
+    /// Names that `parse` declares are forgotten after it.
+    fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
+        let latest = self.latest;
+        let parsed = parse(self);
+        self.latest = latest;
+        parsed
+    }
+
+    fn block(&mut self, lines: &[Line<'_>]) -> Result<Vec<Statement>, Mistake> {
+        outline(lines)?.into_iter().map(|(at, body)| self.statement(at, body)).collect()
+    }
+
+    fn statement(&mut self, mut at: Cursor<'_>, body: &[Line<'_>]) -> Result<Statement, Mistake> {
+        let place = at.place();
+        if at.take_keyword("repeat") {
+            return self.scoped(|parser| parser.repeat(place, at, body)).map(Statement::Repeat);
+        }
+        if at.take_keyword("one") {
+            return self.one_of(place, at, body);
+        }
+        let tree = at.take_keyword("tree");
+        let statement = if tree || at.take_keyword("graph") {
+            self.scoped(|parser| parser.edges(place, at, tree))?
+        } else {
+            Statement::Line(self.items(&mut at)?)
+        };
+        expect_no_body(body)?;
+        Ok(statement)
+    }
+
+    fn repeat(&mut self, place: Place, mut at: Cursor<'_>, body: &[Line<'_>]) -> Result<Repeat, Mistake> {
+        let count = self.bound(&mut at)?;
+        let (mut sums, mut terms) = (Vec::new(), Vec::new());
+        while at.take(",") {
+            let place = at.place();
+            at.expect("sum")?;
+            // The term names fields of the body, so it is parsed after the body.
+            terms.push(at);
+            let mut term = String::new();
+            while !matches!(at.peek(0), "<=" | ":" | "") {
+                term += at.advance();
+            }
+            at.expect("<=")?;
+            let bounds = Bounds { low: 0.into(), high: self.bound(&mut at)? };
+            sums.push(self.declare(&format!("the sum of {term}"), place, Kind::Room, bounds)?);
+        }
+        expect_body(&mut at, body)?;
+        let first = self.fields.len();
+        let body = self.block(body)?;
+        for (&sum, term) in sums.iter().zip(terms) {
+            self.add_terms(sum, term, first)?;
+        }
+        Ok(Repeat { place, count, body, sums, shares: Vec::new() })
+    }
+
+    /// Gives the term to each field from `first` on that completes it. There are several if the
+    /// lines of a `one of` use the same name.
+    fn add_terms(&mut self, sum: FieldId, start: Cursor<'_>, first: FieldId) -> Result<(), Mistake> {
+        let mut outcome = Err(start.place().mistake("expected a name from the indented lines"));
+        for id in first..self.fields.len() {
+            let mut at = start;
+            self.latest = Some(id);
+            let term = self.bound(&mut at).and_then(|term| at.expect("<=").map(|()| term));
+            match term.map(|term| (term.fields().into_iter().max(), term)) {
+                Ok((Some(last), term)) if last >= first => {
+                    if term.extremes(&self.spans).0 < 0 {
+                        return Err(start.place().mistake("expected a term that cannot be negative"));
+                    }
+                    if self.fields[last].terms.iter().all(|(known, _)| *known != sum) {
+                        self.fields[last].terms.push((sum, term));
+                    }
+                    outcome = Ok(());
+                }
+                Err(mistake) if outcome.is_err() => outcome = Err(mistake),
+                _ => {}
+            }
+        }
+        outcome
+    }
+
+    fn one_of(&mut self, place: Place, mut at: Cursor<'_>, body: &[Line<'_>]) -> Result<Statement, Mistake> {
+        at.expect("of")?;
+        expect_body(&mut at, body)?;
+        let bounds = Bounds { low: 1.into(), high: (body.len() as i64).into() };
+        let choice = self.declare("choice", place, Kind::Choice, bounds)?;
+        let lines = outline(body)?.into_iter().map(|(mut at, body)| {
+            let mut ahead = at;
+            if ["repeat", "one", "tree", "graph"].iter().any(|keyword| ahead.take_keyword(keyword)) {
+                return Err(at.expected("a single line of items, as `one of` takes"));
+            }
+            expect_no_body(body)?;
+            self.scoped(|parser| parser.items(&mut at))
+        });
+        Ok(Statement::OneOf { choice, lines: lines.collect::<Result<_, _>>()? })
+    }
+
+    fn edges(&mut self, place: Place, mut at: Cursor<'_>, tree: bool) -> Result<Statement, Mistake> {
+        let vertices = self.bound(&mut at)?;
+        let edges = if tree { vertices.clone().plus(-1) } else { self.bound(&mut at)? };
+        let mut rules = GraphRules { connected: tree, acyclic: tree, ..GraphRules::default() };
+        let mut first_vertex = 1;
+        loop {
+            let flags = [
+                ("simple", &mut rules.simple),
+                ("connected", &mut rules.connected),
+                ("directed", &mut rules.directed),
+                ("acyclic", &mut rules.acyclic),
+            ];
+            if let Some((_, flag)) = flags.into_iter().find(|(word, _)| !tree && at.take_modifier(word)) {
+                *flag = true;
+            } else if let Some(first) = first_label(&mut at)? {
+                first_vertex = first;
+            } else {
+                break;
+            }
+        }
+        let bounds = Bounds { low: 0.into(), high: vertices.clone().plus(-1) };
+        let field = self.declare(if tree { "tree" } else { "graph" }, place, Kind::Edges { tree }, bounds)?;
+        let rest = if at.take(",") { self.items(&mut at)? } else { Vec::new() };
+        let flags = if tree { "" } else { "`simple`, `connected`, `directed`, `acyclic`, " };
+        at.expect_end(&format!("{flags}`from 0`, a comma or "))?;
+        Ok(Statement::Edges { field, graph: Graph { vertices, edges, first_vertex, rules }, rest })
+    }
+}
