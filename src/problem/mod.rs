@@ -4,6 +4,7 @@ mod any;
 mod built_in;
 mod checker;
 mod commands;
+mod format;
 pub(crate) mod games;
 mod generator;
 mod lab;
@@ -20,6 +21,7 @@ mod words;
 
 pub(crate) use any::{AnyProblem, Case};
 pub(crate) use checker::{Checker, Ruling};
+pub(crate) use format::Format;
 pub use generator::Generator;
 pub(crate) use generator::{AnyGenerator, Recipe, sweep_batch, sweep_sizes};
 pub use lab::Lab;

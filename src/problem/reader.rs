@@ -223,7 +223,7 @@ impl<'a> Reader<'a> {
 }
 
 /// Includes the zero-width spaces that come with text copied from a page, or joined from files.
-fn is_space(character: char) -> bool {
+pub(super) fn is_space(character: char) -> bool {
     character.is_whitespace() || matches!(character, '\u{200b}' | '\u{feff}')
 }
 

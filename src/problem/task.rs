@@ -2,6 +2,7 @@
 
 use super::built_in::BuiltIn;
 use super::commands::{Commands, GeneratorCommand};
+use super::format::{Described, Format};
 use super::package::{Package, PackageSpace};
 use super::test_folder::{answers_of, clean_copy, scan};
 use super::{AnyProblem, Checker, Lab, Leniency, Ruling, Selection, Space, Test};
@@ -25,6 +26,7 @@ const OUTPUT_LIMIT: Bytes = Bytes::from_judge_megabytes(128);
 #[derive(Default)]
 pub struct TaskRequest {
     pub problem: Option<String>,
+    pub format: Option<PathBuf>,
     pub inputs: Vec<PathBuf>,
     pub generators: Vec<String>,
     pub reference: Option<String>,
@@ -57,6 +59,7 @@ pub struct Task<'a> {
     pub given: Given,
     /// What the user should know of the inputs, such as files that were left out.
     pub notes: Vec<String>,
+    format: Option<Rc<Format>>,
     problem_space: Option<Box<dyn Space + 'a>>,
     command_space: Option<Box<dyn Space + 'a>>,
     own_tests: Vec<Test>,
@@ -83,6 +86,7 @@ impl<'a> Task<'a> {
             toolchain: toolchain.clone(),
             given: Given::default(),
             notes: Vec::new(),
+            format: None,
             problem_space: None,
             command_space: None,
             own_tests: Vec::new(),
@@ -110,6 +114,14 @@ impl<'a> Task<'a> {
             let commands = request.generators.iter().map(|typed| GeneratorCommand::new(typed, toolchain));
             task.command_space = Some(Box::new(Commands(commands.collect::<Result<_>>()?)));
         }
+        request.format.iter().try_for_each(|path| task.take_format(path))?;
+        if let Some(format) = &task.format {
+            let described =
+                |source| Box::new(Described::new(source, format.clone(), task.package.clone())) as _;
+            task.command_space = task.command_space.take().map(described);
+            task.problem_space =
+                Some(task.problem_space.take().map_or_else(|| Box::new(format.clone()) as _, described));
+        }
         let commands = request.generators.iter().chain(&request.reference).chain(&request.checker);
         commands.for_each(|typed| task.given.add_command(typed));
         request.inputs.iter().try_for_each(|path| task.add_inputs_at(path))?;
@@ -120,11 +132,12 @@ impl<'a> Task<'a> {
     fn take_problem(&mut self, lab: &'a Lab, problem: &str, request: &TaskRequest) -> Result<()> {
         match lab.problem(problem) {
             Ok(built_in) => self.take_built_in(built_in),
+            Err(_) if Format::is_named_by(problem) => self.take_format(Path::new(problem))?,
             Err(_) if Path::new(problem).is_dir() => self.take_package(Path::new(problem), request)?,
             Err(_) if Path::new(problem).exists() => {
-                bail!("{problem} is a file; for a package, unpack it and give its folder")
+                bail!("{problem} is a file, but no .format; for a package, unpack it and give its folder")
             }
-            Err(error) => bail!("{error}, or give the folder of a package"),
+            Err(error) => bail!("{error}, or give the folder of a package, or a .format file"),
         }
         Ok(())
     }
@@ -136,6 +149,20 @@ impl<'a> Task<'a> {
         }
         self.built_in = Some(problem);
         self.problem_space = Some(Box::new(BuiltIn::new(problem)));
+    }
+
+    fn take_format(&mut self, path: &Path) -> Result<()> {
+        ensure!(
+            self.built_in.is_none() && self.format.is_none(),
+            "the problem has a format already; leave out --format"
+        );
+        self.format = Some(Rc::new(Format::open(path)?));
+        self.given.add(path);
+        if self.package.is_none() {
+            self.name = path.file_stem().unwrap_or_default().display().to_string();
+            self.title = "Your programs, on inputs of this format".to_owned();
+        }
+        Ok(())
     }
 
     fn take_package(&mut self, folder: &Path, request: &TaskRequest) -> Result<()> {
@@ -195,6 +222,11 @@ impl<'a> Task<'a> {
             && let Some(objection) = package.objection(test.input.path())?
         {
             bail!("{} is no valid input: {objection}", test.about.name);
+        }
+        if let Some(format) = self.format.as_ref().filter(|_| !test.is_validated && self.package.is_none()) {
+            format
+                .read(files::open(test.input.path())?)
+                .with_context(|| format!("{} breaks the format", test.about.name))?;
         }
         let Some(problem) = self.built_in.filter(|_| test.largest_n.is_none()) else { return Ok(test) };
         let name = &test.about.name;

@@ -22,7 +22,7 @@ pub struct Test {
     pub is_timed: bool,
     /// Where a package judges this test otherwise than the rest.
     pub checker: Option<Arc<Checker>>,
-    /// A package's validators have passed it.
+    /// A package's validators have passed it, or a format made it.
     pub is_validated: bool,
     /// The checker accepts the answer, so an output that equals it needs no run of the checker.
     pub answer_passes: bool,

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
-const LARGEST_FILE_BYTES: u64 = 512 << 20;
+pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
 /// An `.ans` comes first, since an `.out` is as often what a program last printed.
 const ANSWER_EXTENSIONS: [&str; 3] = ["ans", "out", "a"];
 const INPUT_FOLDERS: [&str; 3] = ["in", "input", "inputs"];

@@ -93,7 +93,8 @@ fn planted_bugs_shrink_to_ten_words() {
         [("range-sums", "ranges"), ("tree-distances", "tree"), ("string-matching", "matching")]
     {
         let programs = format!("--reference './bugs {which}' './bugs {which} planted'");
-        desk.run(&format!("stress --problem {format}.format --out {which}.in {programs}")).expect(1);
+        desk.run(&format!("stress --problem {format}.format --seconds 200 --out {which}.in {programs}"))
+            .expect(1);
         let input = desk.read(&format!("{which}.in"));
         assert!(input.split_whitespace().count() <= 10 && input.len() < 60, "{input}");
     }

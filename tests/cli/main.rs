@@ -2,6 +2,7 @@
 
 mod compare;
 mod export;
+mod format;
 mod hunt;
 mod input;
 mod packages;

@@ -189,12 +189,17 @@ pub fn any_shape(field: &Field, rng: &mut Rng) -> Shape {
 /// Shapes for one random test. Small values make ties, and shapes make what chance never would.
 pub fn varied(layout: &Layout, rng: &mut Rng) -> Vec<Shape> {
     let (all_small, all_random) = (rng.one_in(3), rng.one_in(6));
+    // Fields of one shape match each other, as a pattern must match its text to test anything.
+    let common: Vec<_> =
+        layout.fields.iter().filter(|field| field.role == Role::Many).flat_map(shapes_of).collect();
+    let common = common.get(rng.below(common.len())).filter(|_| rng.one_in(2));
     let shape = |(id, field): (FieldId, &Field)| match field.role {
         Role::Size if layout.counts_nothing(id) && rng.one_in(4) => {
             Shape::Number(NumberShape::Exactly(field.span.high >> rng.below(3)))
         }
         Role::Cases if rng.one_in(2) => plain(field),
         Role::Size if rng.one_in(2) => HIGH,
+        Role::Size if rng.one_in(3) => Shape::Number(NumberShape::Half),
         Role::Cases | Role::Size => Shape::Random,
         Role::Position if !rng.one_in(4) => Shape::Random,
         _ if matches!(field.kind, Kind::Choice) && !rng.one_in(4) => Shape::Random,
@@ -203,6 +208,7 @@ pub fn varied(layout: &Layout, rng: &mut Rng) -> Vec<Shape> {
             let is_single = field.role == Role::Single;
             small.unwrap_or(if is_single { Shape::Number(NumberShape::Small) } else { Shape::Random })
         }
+        _ if let Some(shape) = common.and_then(|common| shape_named(field, &common.name)) => shape,
         _ if all_random || rng.one_in(3) => Shape::Random,
         _ => any_shape(field, rng),
     };

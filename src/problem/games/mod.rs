@@ -1,7 +1,6 @@
 //! The two built-in problems: rules, oracles and generators. Their solvers are in `variants/`.
 
 mod array;
-mod mutations;
 mod split;
 mod split_generators;
 #[cfg(test)]

@@ -21,7 +21,7 @@ use WordShape::*;
 
 pub const WORDS: &[Entry<WordShape>] = &[
     ("one-letter", OneLetter, "One letter, the same in every word"),
-    ("two-letters", TwoLetters, "The first two letters, at random"),
+    ("two-letters", TwoLetters, "The first two letters at random, often unevenly"),
     ("sparse", Sparse, "The first letter, with a random one in every sixteen"),
     ("last-differs", LastDiffers, "aaa...ab"),
     ("first-differs", FirstDiffers, "baa...aa"),
@@ -39,7 +39,7 @@ impl WordShape {
         let each = |letter: &mut dyn FnMut(usize) -> i64| (0..length).map(letter).collect::<Vec<_>>();
         match self {
             OneLetter => vec![span.at(salt); length],
-            TwoLetters => each(&mut |_| binary(rng.one_in(2))),
+            TwoLetters => each(&mut |_| binary(rng.one_in(2 + (salt % 3) as usize))),
             Sparse => each(&mut |_| if rng.one_in(16) { span.at(rng.bits()) } else { 0 }),
             LastDiffers => each(&mut |index| binary(index + 1 == length)),
             FirstDiffers => each(&mut |index| binary(index == 0)),
