@@ -1,0 +1,78 @@
+use super::*;
+
+fn source(name: &str, text: &[u8]) -> Source {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    Source::open(folder.path().join(name).to_str().unwrap()).unwrap().unwrap()
+}
+
+/// The text with B set to `value`, or None if it does not use B.
+fn set(name: &str, text: &str, value: &str) -> Result<Option<String>> {
+    let source = source(name, text.as_bytes());
+    let edited = Constant::find(&source, "B")?.map(|constant| source.edited(constant.set(value)));
+    Ok(edited.map(|text| String::from_utf8(text).unwrap()))
+}
+
+/// In each text, `@` marks the places of B's value.
+fn assert_found(name: &str, old: &str, texts: &[&str]) {
+    for text in texts {
+        assert_eq!(set(name, &text.replace('@', old), "77").unwrap(), Some(text.replace('@', "77")));
+    }
+}
+
+#[test]
+fn every_form_of_a_c_constant_is_set_and_nothing_else() {
+    let texts = [
+        "#define B @ // B\nint a[B];",
+        "  #  define B \\\n @\r\nint a[B];",
+        "#ifdef LOCAL\n#define B @\n#else\n#define B @\n#endif\nint a[B];",
+        "#ifndef B\n#define B @\n#endif\nint a[B];",
+        "const int N = f(1, 2), B = @, C = B == 2;",
+        "static constexpr std::size_t A{1}, B{@}; int a[B];",
+        "int const B(@); int a[B];",
+        "constexpr const int B = @; int a[B];",
+        "int f(const int n) { const auto B = @; return n / B; }",
+        "struct S { int B; int f() const { return B; } void g() { B = 1; } }; const int B = @;",
+        "// const int B = 1;\n/* #define B 2 */ int n = 1'000; char q = '\"'; const int B = @; int a[B];",
+        "auto s = R\"x(\")\n#define B 1\n)x\", t = \"const int B = 1;\"; const int B = @; int a[B];",
+        "const int B = @; void f() { int B; if constexpr (true) B = 1; }",
+    ];
+    assert_found("a.cpp", "1 << (2 + 3)", &texts);
+}
+
+#[test]
+fn every_form_of_a_rust_constant_is_set_and_nothing_else() {
+    let texts = [
+        "/// é; const B: u8 = 1;\npub const B: usize = @; fn f<'a>(_: &'a [u8; B]) {}",
+        "fn main() { /* /* */ const B: u8 = 1; */ const B: u8 = @; println!(\"{B}\"); }",
+        "struct S<const B: usize = 1>; static B: usize = @;",
+    ];
+    assert_found("a.rs", "[1; 2].len()", &texts);
+}
+
+#[test]
+fn a_name_with_no_definition_gets_one_and_a_sum_gets_brackets() {
+    assert_eq!(set("a.c", "int a[B];\r\n", "1<<4").unwrap().unwrap(), "#define B (1<<4)\r\nint a[B];\r\n");
+    assert_eq!(set("a.c", "#define B\nB a;", "long long").unwrap().unwrap(), "#define B long long\nB a;");
+}
+
+#[test]
+fn a_name_whose_value_cannot_matter_is_refused() {
+    for text in ["int BB; // B", "const int B = 1;", "#define B 1\nchar *s = \"B\";"] {
+        assert_eq!(set("a.cpp", text, "2").unwrap(), None, "{text}");
+    }
+    for (name, text, cause) in [
+        ("a.cpp", "int B = 1; int f() { return B; }", "no constant"),
+        ("a.rs", "fn main() { let B: u8 = 1; f(B) }", "no constant"),
+        ("a.cpp", "#if defined(B)\n#endif", "--flags -DB"),
+    ] {
+        assert!(set(name, text, "2").unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf8_stay_as_they_are() {
+    let source = source("a.cpp", b"\xef\xbb\xbfconst int B = 1; // \xe1\xeb\xee\xea\nint a[B];");
+    let edits = Constant::find(&source, "B").unwrap().unwrap().set("2");
+    assert_eq!(source.edited(edits), b"const int B = 2; // \xe1\xeb\xee\xea\nint a[B];");
+}

@@ -1,0 +1,105 @@
+//! Sweeps and `tune`. Where a result rests on time, the program sleeps, and the gap is vast.
+
+use crate::support::{Desk, has};
+
+/// It is quick only with B=2, which needs the header beside it. B=3 is wrong, and B=4 crashes.
+const SLEEPER: &str = "#include <stdio.h>\r
+#include \"wait.h\"\r
+#define B 1 /* \u{e9} */\r
+int main(void) {\r
+    if (B == 4) return 9;\r
+    if (B == 1) wait_a_while();\r
+    printf(\"%d\\n\", B == 3);\r
+}\r
+";
+
+fn desk() -> Option<Desk> {
+    let desk = has("gcc").then(Desk::new)?;
+    desk.write("my code/a.c", SLEEPER);
+    desk.write("my code/wait.h", "#include <unistd.h>\n#define wait_a_while() usleep(100000)\n");
+    desk.write("1.in", "1\n");
+    Some(desk)
+}
+
+fn verdicts(rows: &serde_json::Value) -> Vec<String> {
+    let text = |row: &serde_json::Value| ["name", "verdict"].map(|key| row[key].as_str().unwrap()).join(": ");
+    let mut rows: Vec<_> = rows.as_array().unwrap().iter().map(text).collect();
+    rows.sort();
+    rows
+}
+
+#[test]
+fn a_sweep_enters_each_value_with_each_set_of_flags() {
+    let Some(desk) = desk() else { return };
+    desk.write("1.ans", "0\n");
+    let line = "race --input 1.in --seconds 0.1 --json --param B=2,3 --flags '' --flags -Dint=nothing 'my code/a.c' 'echo 0'";
+    let expected = [
+        "echo 0: ok",
+        "my code/a.c B=2 -Dint=nothing: compile-error",
+        "my code/a.c B=2: ok",
+        "my code/a.c B=3 -Dint=nothing: compile-error",
+        "my code/a.c B=3: wrong-answer",
+    ];
+    assert_eq!(verdicts(&desk.run(line).expect(1).json()["ranking"]), expected);
+}
+
+#[test]
+fn a_rust_constant_is_swept_beside_its_modules() {
+    let desk = Desk::new();
+    desk.write("a.rs", "mod other;\nconst B: u8 = 1;\nfn main() { println!(\"{}\", B * other::TWO) }\n");
+    desk.write("other.rs", "pub const TWO: u8 = 2;\n");
+    desk.write("1.in", "1\n");
+    desk.write("1.ans", "6\n");
+    let ran = desk.run("race --input 1.in --seconds 0.1 --json --param B=3 a.rs").expect(0);
+    assert_eq!(verdicts(&ran.json()["ranking"]), ["a.rs B=3: ok"]);
+}
+
+#[test]
+fn tune_writes_the_winner_and_reports_the_candidates_that_failed() {
+    let Some(desk) = desk() else { return };
+    let result =
+        desk.run("tune --input 1.in --param B=1,2,3,4 --json --out b.c 'my code/a.c'").expect(1).json();
+    assert_eq!(result["changes"][0], "B=2");
+    assert!(result["low"].as_f64().unwrap() > 1.0, "{result}");
+    assert_eq!(verdicts(&result["failures"]), ["B=3: wrong-answer", "B=4: runtime-error"]);
+    assert!(desk.read("b.c").ends_with(&SLEEPER.replace("B 1", "B 2")));
+    assert_eq!(desk.read("my code/a.c"), SLEEPER);
+}
+
+#[test]
+fn with_no_time_there_is_no_gain_and_the_file_is_the_original() {
+    let Some(desk) = desk() else { return };
+    let ran = desk.run("tune --input 1.in --seconds 0.001 --out b.c 'my code/a.c'").expect(0);
+    ran.says("No gain").says("More --seconds");
+    assert_eq!(desk.read("b.c"), SLEEPER);
+}
+
+#[test]
+fn an_original_that_is_wrong_is_not_tuned() {
+    let Some(desk) = desk() else { return };
+    desk.write("1.ans", "7\n");
+    desk.run("tune --input 1.in --out b.c 'my code/a.c'")
+        .expect(1)
+        .says("itself failed")
+        .says("wrong answer");
+    assert!(!desk.path("b.c").exists());
+}
+
+#[test]
+fn bad_requests_are_refused_with_their_cause() {
+    let Some(desk) = desk() else { return };
+    let many = (0..200).map(|value| value.to_string()).collect::<Vec<_>>().join(",");
+    for (line, cause) in [
+        ("race --param C=1,2 'my code/a.c'", "C is never used"),
+        ("race --param B 'my code/a.c'", "such as B=64"),
+        ("race --param B=1, 'my code/a.c'", "is empty"),
+        ("race --param B=1 --param B=2 'my code/a.c'", "given twice"),
+        (&format!("race --param B={many} --flags -O1 --flags -O2 'my code/a.c'"), "over 256 builds"),
+        ("race --flags -O3 cat", "needs a C, C++ or Rust source"),
+        ("tune --param C=1 --out b.c 'my code/a.c'", "C is never used"),
+        ("tune --out b.c cat", "cannot be tuned"),
+        ("tune --out 'my code/a.c' 'my code/a.c'", "choose another"),
+    ] {
+        desk.run(&format!("{line} --input 1.in")).expect(2).says(cause);
+    }
+}
