@@ -15,6 +15,7 @@ mod report;
 mod scale;
 mod solve;
 mod stress;
+mod tune;
 mod verify;
 
 use crate::contender::worker;
@@ -59,6 +60,8 @@ enum Command {
     Compare(compare::Options),
     /// Rank whole programs
     Race(race::Options),
+    /// Search a source's parameters and pragmas, and write the fastest version
+    Tune(tune::Options),
     /// Look for an input on which a program is wrong
     Stress(stress::Options),
     /// Print a variant as one Rust file for a judge
@@ -100,6 +103,7 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
             Command::Report(options) => report::run(&options),
             Command::Compare(options) => compare::run(&options),
             Command::Race(options) => race::run(lab, options),
+            Command::Tune(options) => tune::run(lab, options),
             Command::Stress(options) => stress::run(lab, options),
             Command::Export(options) => export::run(lab, &options),
             Command::Hunt(options) => hunt::run(lab, options),

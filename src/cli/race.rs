@@ -5,6 +5,7 @@ use super::{DEFAULT_OUT, Status, command_line, conclude};
 use crate::problem::Lab;
 use crate::report::{Report, json};
 use crate::tools::race::{DEFAULT_BUDGET, Request, race};
+use crate::tools::sweep::{Parameter, Sweep};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,6 +17,12 @@ pub struct Options {
     /// Enter a built-in variant, as a process
     #[arg(long = "variant", value_name = "NAME", requires = "problem")]
     variants: Vec<String>,
+    /// Enter a source once for each value of a #define, const or constexpr. It may be given several times
+    #[arg(long = "param", value_name = "NAME=V,V...", requires = "programs")]
+    parameters: Vec<Parameter>,
+    /// Enter a source once for each --flags, which follow the compiler's usual ones
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, requires = "programs")]
+    flags: Vec<String>,
     /// The most time to spend on timing, after one checking pass [default: 30]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
@@ -40,6 +47,7 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         selection,
         variants: options.variants,
         programs: options.programs,
+        sweep: Sweep { parameters: options.parameters, flags: options.flags },
         budget: options.seconds.unwrap_or(DEFAULT_BUDGET),
         counts_instructions: options.instructions,
         out: options.out,

@@ -76,6 +76,10 @@ pub fn version(path: &Path) -> Result<impl serde::Serialize + use<>> {
     Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
 }
 
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
 /// New content for a file, written beside it and ready to take its place.
 pub struct Staged {
     path: PathBuf,

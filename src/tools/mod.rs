@@ -12,6 +12,8 @@ pub mod rank;
 pub mod scale;
 pub mod stored;
 pub mod stress;
+pub mod sweep;
+pub mod tune;
 pub mod verify;
 
 use crate::model::Record;

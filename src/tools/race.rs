@@ -1,6 +1,7 @@
 //! Ranks whole programs.
 
 use super::matrix::Trial;
+use super::sweep::Sweep;
 use super::{Measured, juries, was_interrupted};
 use crate::contender::{Contender, ProgramContender};
 use crate::engine::rounds::Plan;
@@ -11,10 +12,10 @@ use crate::problem::package::expectation::Expectation;
 use crate::problem::{Lab, Selection, Task, TaskRequest, Test};
 use crate::report::folder;
 use crate::sys::callgrind::Counter;
-use crate::sys::console::{stage, tell};
+use crate::sys::console::stage;
 use crate::sys::files::{self, write_atomically};
 use crate::sys::machine::on_all_cores;
-use crate::sys::toolchain::{Built, Layouts};
+use crate::sys::toolchain::Built;
 use crate::sys::users_files::Given;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
@@ -30,6 +31,7 @@ pub struct Request {
     /// Built-in variants, entered as processes.
     pub variants: Vec<String>,
     pub programs: Vec<String>,
+    pub sweep: Sweep,
     pub budget: Duration,
     pub counts_instructions: bool,
     /// Where failing inputs are saved.
@@ -124,9 +126,8 @@ fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
         let problem = task.built_in.context("only a built-in problem has variants")?;
         add(name, Ok(ProgramContender::solving(problem, problem.variant(name)?)?));
     }
-    for typed in &request.programs {
-        tell(format_args!("preparing {typed}"));
-        add(typed, task.build(typed, &task.toolchain, Layouts::Balanced)?);
+    for (name, built) in request.sweep.build(&request.programs, task)? {
+        add(&name, built);
     }
     ensure!(
         !entries.is_empty(),

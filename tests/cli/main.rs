@@ -14,3 +14,4 @@ mod solve;
 mod stress;
 mod support;
 mod users_files;
+mod tune;
