@@ -1,0 +1,165 @@
+//! Where a contender's time went. Every share is of its whole time, from 0 to 1.
+
+use super::units::Nanos;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Profile {
+    pub name: String,
+    /// Of one run.
+    pub time: Nanos,
+    pub runs: u64,
+    pub samples: u64,
+    /// The user's lines, hottest first.
+    pub lines: Vec<Line>,
+    /// The share that is under no line of the user's, such as starting and ending the process.
+    pub outside: f64,
+    /// Hottest first.
+    pub functions: Vec<Function>,
+    /// The kernel's work by name, largest first. It is also part of the lines that caused it.
+    pub kernel: Vec<Part>,
+    pub stacks: Vec<Stack>,
+    pub sources: Vec<Source>,
+    /// What this profile cannot show, and why.
+    pub missing: Vec<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Line {
+    pub file: String,
+    pub line: u32,
+    pub text: String,
+    pub function: String,
+    /// With all that the line calls in libraries and the kernel.
+    pub share: f64,
+    /// With the user's own functions that it calls, too.
+    pub total_share: f64,
+    /// The library function that takes most of the line's share, if one does.
+    pub mostly_in: Option<String>,
+    pub instructions: Option<u64>,
+    pub first_level_misses: Option<u64>,
+    pub last_level_misses: Option<u64>,
+    pub branch_misses: Option<u64>,
+    pub causes: Vec<Finding>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Function {
+    pub name: String,
+    /// The share of its own lines.
+    pub share: f64,
+    /// The share in which it was running or waiting for a call to return.
+    pub total_share: f64,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Part {
+    pub name: String,
+    pub share: f64,
+}
+
+/// A chain of calls, outermost first, with recursion folded away.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Stack {
+    pub calls: Vec<Call>,
+    pub share: f64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Call {
+    Own(String),
+    Line(String, u32),
+    Library(String),
+    Kernel(String),
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Source {
+    pub file: String,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Finding {
+    pub cause: Cause,
+    /// What was measured that points to it.
+    pub evidence: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    Flushing,
+    StreamSynchronisation,
+    TreeContainer,
+    HashContainer,
+    Allocation,
+    Division,
+    PageFaults,
+    CacheMisses,
+    BranchMisses,
+}
+
+/// Simulated by Callgrind. They are fractions while a call's cost is shared among its callers.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Events(pub [f64; 4]);
+
+/// Where the time moved between two contenders on one input.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Difference {
+    pub names: [String; 2],
+    pub times: [Nanos; 2],
+    /// The largest change first.
+    pub lines: Vec<Moved>,
+    pub functions: Vec<Moved>,
+}
+
+/// A line or a function, in both contenders.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Moved {
+    /// The line's text, or the function's name.
+    pub text: String,
+    /// A line's file and number, on each side that ran it.
+    pub places: [Option<(String, u32)>; 2],
+    pub times: [Nanos; 2],
+}
+
+impl Events {
+    pub fn new(instructions: f64, first_level_misses: f64, last_level_misses: f64, branch_misses: f64) -> Self {
+        Self([instructions, first_level_misses, last_level_misses, branch_misses])
+    }
+
+    pub fn instructions(self) -> f64 {
+        self.0[0]
+    }
+
+    pub fn first_level_misses(self) -> f64 {
+        self.0[1]
+    }
+
+    pub fn last_level_misses(self) -> f64 {
+        self.0[2]
+    }
+
+    pub fn branch_misses(self) -> f64 {
+        self.0[3]
+    }
+
+    pub fn combine(self, other: Self, combine: impl Fn(f64, f64) -> f64) -> Self {
+        Self(std::array::from_fn(|kind| combine(self.0[kind], other.0[kind])))
+    }
+}
+
+impl std::ops::AddAssign for Events {
+    fn add_assign(&mut self, other: Self) {
+        *self = self.combine(other, |ours, theirs| ours + theirs);
+    }
+}
+
+impl Moved {
+    /// Negative where the second is faster.
+    pub fn change(&self) -> f64 {
+        self.times[1].0 - self.times[0].0
+    }
+}

@@ -1,0 +1,55 @@
+//! Functions' names, as short as a person would write them.
+
+use cpp_demangle::DemangleOptions;
+
+pub fn readable(symbol: &str) -> String {
+    if let Ok(name) = rustc_demangle::try_demangle(symbol) {
+        return without_arguments(&format!("{name:#}"));
+    }
+    // What follows marks a compiler's copy (`.isra.0`, `.cold`) or a library's version (`@@GLIBC`).
+    let symbol = symbol.split(['.', '@']).next().unwrap_or(symbol);
+    let options = DemangleOptions::new().no_params().no_return_type();
+    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
+    let demangled = parsed.and_then(|parsed| parsed.demangle_with_options(&options).ok());
+    without_arguments(demangled.as_deref().unwrap_or(symbol)).replace("__cxx11::", "")
+}
+
+/// Drops `<...>` after a name. It keeps C++'s `operator<<` and Rust's `<Type as Trait>::method`.
+fn without_arguments(name: &str) -> String {
+    let mut kept = String::new();
+    let (mut depth, mut previous) = (0, ' ');
+    for character in name.chars() {
+        let is_operator = kept.trim_end_matches('<').ends_with("operator") && previous != ' ';
+        match character {
+            '<' if depth > 0 || !(is_operator || kept.is_empty() || kept.ends_with(['<', '&'])) => depth += 1,
+            '<' if previous == ' ' && !kept.is_empty() => depth += 1,
+            '>' if depth > 0 && previous != '-' => depth -= 1,
+            _ if depth == 0 => kept.push(character),
+            _ => {}
+        }
+        previous = character;
+    }
+    kept.replace("::::", "::").trim_end_matches([' ', ':']).to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::readable;
+
+    #[test]
+    fn names_lose_their_arguments_and_keep_their_operators() {
+        for (symbol, name) in [
+            ("_ZNSt6vectorIiSaIiEE9push_backERKi", "std::vector::push_back"),
+            ("_Z3dfsii.isra.0", "dfs"),
+            ("_ZNSolsEi", "std::ostream::operator<<"),
+            ("_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", "std::operator<<"),
+            ("_ZNSirsERi", "std::istream::operator>>"),
+            ("_ZN4main5solve17h0123456789abcdefE", "main::solve"),
+            ("<alloc::vec::Vec<T, A> as core::ops::Drop>::drop", "<alloc::vec::Vec as core::ops::Drop>::drop"),
+            ("sort_by<u32, fn(u32) -> bool>", "sort_by"),
+            ("f", "f"),
+        ] {
+            assert_eq!(readable(symbol), name);
+        }
+    }
+}
