@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Profile {
     pub name: String,
+    pub input: String,
     /// Of one run.
     pub time: Nanos,
     pub runs: u64,

@@ -25,6 +25,7 @@ const FEWEST_SAMPLES: usize = 20;
 /// Everything that was seen of one contender.
 pub struct Observed {
     pub name: String,
+    pub input: String,
     pub trace: Trace,
     pub runs: u64,
     /// Of one run.
@@ -54,7 +55,7 @@ struct Tallies {
 }
 
 pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
-    let Observed { name, trace, runs, counts } = observed;
+    let Observed { name, input, trace, runs, counts } = observed;
     let all_sites = trace.sites.iter().chain(counts.iter().flat_map(|counts| &counts.sites));
     let own = OwnCode::among(all_sites.flatten(), find_source);
     let mut tallies = Tallies::default();
@@ -87,6 +88,7 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
     sources.retain(|source| lines.iter().any(|line| line.file == source.file));
     Profile {
         name: name.clone(),
+        input: input.clone(),
         time: Nanos::rounded(whole / runs_made),
         runs: *runs,
         samples: trace.samples.len() as u64,

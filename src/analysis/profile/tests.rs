@@ -20,7 +20,7 @@ fn observed(stacks: Vec<(usize, Vec<Frame>)>) -> Observed {
         let sample = Sample { stack: vec![site], time: Nanos(1000.0), kernel: None, is_dividing: false };
         trace.samples.extend(vec![sample; count]);
     }
-    Observed { name: "a".to_owned(), trace, runs: 1, counts: None }
+    Observed { name: "a".to_owned(), input: "1.in".to_owned(), trace, runs: 1, counts: None }
 }
 
 fn profile_of(observed: &Observed, text: &str) -> Profile {
