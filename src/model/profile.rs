@@ -1,5 +1,6 @@
 //! Where a contender's time went. Every share is of its whole time, from 0 to 1.
 
+use super::Failure;
 use super::units::Nanos;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +22,8 @@ pub struct Profile {
     pub kernel: Vec<Part>,
     pub stacks: Vec<Stack>,
     pub sources: Vec<Source>,
+    /// A contender that fails on the input is profiled all the same.
+    pub failure: Option<Failure>,
     /// What this profile cannot show, and why.
     pub missing: Vec<String>,
 }
@@ -102,7 +105,8 @@ pub enum Cause {
     BranchMisses,
 }
 
-/// Simulated by Callgrind. They are fractions while a call's cost is shared among its callers.
+/// Callgrind's instructions, first-level misses, last-level misses and branch misses.
+/// They are fractions while a call's cost is shared among its callers.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Events(pub [f64; 4]);
 
@@ -110,8 +114,9 @@ pub struct Events(pub [f64; 4]);
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     pub names: [String; 2],
+    pub input: String,
     pub times: [Nanos; 2],
-    /// The largest change first.
+    /// The largest change first, without those that chance in the sampling could explain.
     pub lines: Vec<Moved>,
     pub functions: Vec<Moved>,
 }
@@ -127,10 +132,6 @@ pub struct Moved {
 }
 
 impl Events {
-    pub fn new(instructions: f64, first_level_misses: f64, last_level_misses: f64, branch_misses: f64) -> Self {
-        Self([instructions, first_level_misses, last_level_misses, branch_misses])
-    }
-
     pub fn instructions(self) -> f64 {
         self.0[0]
     }

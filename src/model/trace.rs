@@ -59,6 +59,21 @@ pub struct Cost {
     pub events: Events,
 }
 
+impl Trace {
+    pub fn time(&self) -> Nanos {
+        Nanos(self.samples.iter().map(|sample| sample.time.0).sum())
+    }
+
+    /// Only what `function` called.
+    pub fn within(mut self, function: &str) -> Self {
+        let is_it = |&site: &usize| self.sites[site].last().is_some_and(|frame| frame.function == function);
+        self.samples.retain_mut(|sample| {
+            sample.stack.iter().position(is_it).map(|depth| sample.stack.truncate(depth)).is_some()
+        });
+        self
+    }
+}
+
 impl Kernel {
     pub fn name(&self) -> String {
         match self {

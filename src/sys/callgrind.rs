@@ -3,11 +3,14 @@
 use super::iai;
 use super::machine::first_line;
 use super::process::{Finished, Launch, Limits};
+use super::sampler::{self, CALL_GRAPH_OPTIONS, EVENT_NAMES};
 use super::scratch;
 use crate::model::Counts;
+use crate::model::trace::CallGraph;
 use anyhow::{Context, Result, bail};
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fs::DirEntry;
 use std::path::Path;
 use std::time::Duration;
 
@@ -43,7 +46,7 @@ impl Counter {
                 (under_valgrind(launch, options, home.path()).run()?, home.path().to_owned())
             }
         };
-        Ok((finished, read_dumps(&dumps)?))
+        Ok((finished, totals(&read_dumps(&dumps)?)))
     }
 }
 
@@ -54,15 +57,8 @@ pub fn limits(native: Duration) -> Limits {
 
 /// Counts a whole process, and those that it starts.
 pub fn count_process(launch: Launch<'_>) -> Result<Counts> {
-    let dumps = scratch::folder()?;
-    let mut options = simulation_options();
-    options.extend(["--trace-children=yes".to_owned(), format!("--main-stacksize={}", 512 << 20)]);
-    // A child inherits its parent's counts. Writing them out first leaves it none.
-    options.extend(["fork", "vfork", "_Fork", "posix_spawn*"].map(|call| format!("--dump-before={call}")));
-    if let Some(failure) = under_valgrind(launch, options, dumps.path()).run()?.failure() {
-        bail!("under Valgrind, {}", failure.detail);
-    }
-    let total = read_dumps(dumps.path())?.into_iter().reduce(|total, part| Counts {
+    let dumps = dumps_of(launch, process_options())?;
+    let total = totals(&dumps).into_iter().reduce(|total, part| Counts {
         instructions: total.instructions + part.instructions,
         first_level_misses: total.first_level_misses + part.first_level_misses,
         last_level_misses: total.last_level_misses + part.last_level_misses,
@@ -70,6 +66,37 @@ pub fn count_process(launch: Launch<'_>) -> Result<Counts> {
         vector_path: None,
     });
     total.context("Callgrind counted nothing")
+}
+
+/// Like `count_process`, but for each instruction and each call.
+pub fn graph_of_process(launch: Launch<'_>) -> Result<CallGraph> {
+    graph(launch, process_options())
+}
+
+/// The same, only inside the function `entry_point`.
+pub fn graph_of_calls(launch: Launch<'_>, entry_point: &str) -> Result<CallGraph> {
+    graph(launch, [simulation_options(), vec![format!("--toggle-collect={entry_point}")]].concat())
+}
+
+fn graph(launch: Launch<'_>, mut options: Vec<String>) -> Result<CallGraph> {
+    options.extend(CALL_GRAPH_OPTIONS.map(str::to_owned));
+    Ok(sampler::call_graph(&dumps_of(launch, options)?))
+}
+
+fn dumps_of(launch: Launch<'_>, options: Vec<String>) -> Result<Vec<String>> {
+    let dumps = scratch::folder()?;
+    if let Some(failure) = under_valgrind(launch, options, dumps.path()).run()?.failure() {
+        bail!("under Valgrind, {}", failure.detail);
+    }
+    read_dumps(dumps.path())
+}
+
+fn process_options() -> Vec<String> {
+    let mut options = simulation_options();
+    options.extend(["--trace-children=yes".to_owned(), format!("--main-stacksize={}", 512 << 20)]);
+    // A child inherits its parent's counts. Writing them out first leaves it none.
+    options.extend(["fork", "vfork", "_Fork", "posix_spawn*"].map(|call| format!("--dump-before={call}")));
+    options
 }
 
 /// Fixed caches: Valgrind misdetects real ones, and counts then compare between machines.
@@ -88,14 +115,18 @@ fn under_valgrind<'a>(mut launch: Launch<'a>, options: Vec<String>, dumps: &Path
     launch
 }
 
-/// The dumps in `folder` that counted anything, in the order in which they were written.
-fn read_dumps(folder: &Path) -> Result<Vec<Counts>> {
-    let mut parts = Vec::new();
-    for entry in std::fs::read_dir(folder)? {
-        parts.extend(parse_dump(&String::from_utf8_lossy(&std::fs::read(entry?.path())?)));
-    }
+fn read_dumps(folder: &Path) -> Result<Vec<String>> {
+    let read = |entry: std::io::Result<DirEntry>| {
+        Ok(String::from_utf8_lossy(&std::fs::read(entry?.path())?).into_owned())
+    };
+    std::fs::read_dir(folder)?.map(read).collect()
+}
+
+/// Of the dumps that counted anything, in the order in which they were written.
+fn totals(dumps: &[String]) -> Vec<Counts> {
+    let mut parts: Vec<_> = dumps.iter().filter_map(|dump| parse_dump(dump)).collect();
     parts.sort_by_key(|(part, _)| *part);
-    Ok(parts.into_iter().map(|(_, counts)| counts).filter(|counts| counts.instructions > 0).collect())
+    parts.into_iter().map(|(_, counts)| counts).filter(|counts| counts.instructions > 0).collect()
 }
 
 /// None for a file that is no dump.
@@ -105,12 +136,8 @@ fn parse_dump(text: &str) -> Option<(u32, Counts)> {
         field("events:")?.zip(field("totals:")?.map_while(|total| total.parse().ok())).collect();
     // Zeros at the end of the line are left out.
     let sum = |events: &[&str]| events.iter().filter_map(|event| totals.get(event)).sum();
-    let counts = Counts {
-        instructions: sum(&["Ir"]),
-        first_level_misses: sum(&["I1mr", "D1mr", "D1mw"]),
-        last_level_misses: sum(&["ILmr", "DLmr", "DLmw"]),
-        branch_misses: sum(&["Bcm", "Bim"]),
-        vector_path: None,
-    };
+    let [instructions, first_level_misses, last_level_misses, branch_misses] = EVENT_NAMES.map(sum);
+    let counts =
+        Counts { instructions, first_level_misses, last_level_misses, branch_misses, vector_path: None };
     Some((field("part:")?.next()?.parse().ok()?, counts))
 }

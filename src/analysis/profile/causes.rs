@@ -26,7 +26,10 @@ const SIGNS: [(Cause, &[&str]); 6] = [
     (Cause::StreamSynchronisation, &["stdio_sync_filebuf", "__stdinbuf", "__stdoutbuf"]),
     (Cause::TreeContainer, &["_Rb_tree", "::__tree", "collections::btree", "collections/btree/"]),
     (Cause::HashContainer, &["_Hashtable", "_Map_base", "::__hash_table", "hashbrown", "collections/hash/"]),
-    (Cause::Allocation, &["operator new", "operator delete", "_int_malloc", "_int_free", "malloc_consolidate"]),
+    (
+        Cause::Allocation,
+        &["operator new", "operator delete", "_int_malloc", "_int_free", "malloc_consolidate"],
+    ),
     (Cause::Division, &["__divti3", "__modti3", "__udivti3", "__umodti3", "__udivmodti4", "u128_div_rem"]),
 ];
 const ALLOCATOR: [&str; 5] = ["malloc", "calloc", "realloc", "free", "cfree"];
@@ -41,8 +44,11 @@ pub fn in_sample(sample: &Sample, called: &[&Frame]) -> Vec<Cause> {
         })
     };
     let calls = |names: &[&str]| called.iter().any(|frame| names.contains(&frame.function.as_str()));
-    let mut causes: Vec<_> =
-        SIGNS.iter().filter(|(_, signs)| signs.iter().copied().any(mentions)).map(|&(cause, _)| cause).collect();
+    let mut causes: Vec<_> = SIGNS
+        .iter()
+        .filter(|(_, signs)| signs.iter().copied().any(mentions))
+        .map(|&(cause, _)| cause)
+        .collect();
     let others = [
         (Cause::StreamSynchronisation, calls(&C_STREAM_CALLS) && mentions("std::") && !mentions("std::io::")),
         (Cause::Allocation, calls(&ALLOCATOR)),
@@ -64,7 +70,8 @@ pub(super) fn of_line(tally: &Tally, events: Option<Events>, whole: f64, runs: f
     if tally.time < HOT_SHARE * whole || tally.samples < FEWEST_SAMPLES {
         return Vec::new();
     }
-    let mut seen: Vec<_> = tally.cause_times.iter().filter(|&(_, &time)| time >= LEAST_PART * tally.time).collect();
+    let mut seen: Vec<_> =
+        tally.cause_times.iter().filter(|&(_, &time)| time >= LEAST_PART * tally.time).collect();
     seen.sort_by(|a, b| b.1.total_cmp(a.1));
     let mut findings: Vec<_> = (seen.into_iter())
         .map(|(&cause, time)| Finding {
@@ -82,11 +89,16 @@ pub(super) fn of_line(tally: &Tally, events: Option<Events>, whole: f64, runs: f
 
 fn misses(events: Events, time: Nanos) -> Vec<Finding> {
     let pace = time.0 / events.instructions();
-    let cache_price = FIRST_LEVEL_MISS * events.first_level_misses() + LAST_LEVEL_MISS * events.last_level_misses();
+    let cache_price =
+        FIRST_LEVEL_MISS * events.first_level_misses() + LAST_LEVEL_MISS * events.last_level_misses();
     let branch_price = BRANCH_MISS * events.branch_misses();
     // A cache miss can cost next to nothing, so it is blamed only for what branches leave unexplained.
     let suspects = [
-        (Cause::CacheMisses, events.first_level_misses(), cache_price.min(time.0 - branch_price - FLOWING * events.instructions())),
+        (
+            Cause::CacheMisses,
+            events.first_level_misses(),
+            cache_price.min(time.0 - branch_price - FLOWING * events.instructions()),
+        ),
         (Cause::BranchMisses, events.branch_misses(), branch_price),
     ];
     let likely = suspects.into_iter().filter(|&(.., price)| pace >= STALLED && price >= LEAST_PART * time.0);

@@ -30,17 +30,21 @@ pub fn by_line(graph: &CallGraph, own: &OwnCode) -> BTreeMap<OwnLine, (String, E
         for (cost, events) in to_charge.drain(..) {
             match graph.sites[cost.site].iter().find_map(|frame| Some((frame, own.line(frame)?))) {
                 Some((frame, line)) => {
-                    lines.entry(line).or_insert_with(|| (frame.function.clone(), Events::default())).1 += events;
+                    lines.entry(line).or_insert_with(|| (frame.function.clone(), Events::default())).1 +=
+                        events;
                 }
                 None => *unowned.entry(cost.function).or_default() += events,
             }
         }
-        for (function, events) in unowned.into_iter().filter(|(_, events)| events.instructions() > NEGLIGIBLE) {
+        for (function, events) in unowned.into_iter().filter(|(_, events)| events.instructions() > NEGLIGIBLE)
+        {
             let calls = calls_of.get(&function).map_or(&[][..], Vec::as_slice);
             let mut all_calls = Events::default();
             calls.iter().for_each(|call| all_calls += call.events);
             let rate = events.combine(all_calls, |events, all| events / all.max(1.0));
-            to_charge.extend(calls.iter().map(|&call| (call, call.events.combine(rate, |cost, rate| cost * rate))));
+            to_charge.extend(
+                calls.iter().map(|&call| (call, call.events.combine(rate, |cost, rate| cost * rate))),
+            );
         }
     }
     lines

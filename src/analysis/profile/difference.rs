@@ -4,6 +4,8 @@ use crate::model::profile::{Difference, Line, Moved, Profile};
 use crate::model::units::Nanos;
 use std::collections::{BTreeMap, HashMap};
 
+const STANDARD_ERRORS: f64 = 3.0;
+
 /// An edit renumbers the lines below it, so two lines are the same if they read the same and as
 /// many like them come before.
 pub fn difference(profiles: [&Profile; 2]) -> Difference {
@@ -22,9 +24,10 @@ pub fn difference(profiles: [&Profile; 2]) -> Difference {
     }
     Difference {
         names: profiles.map(|profile| profile.name.clone()),
+        input: profiles[0].input.clone(),
         times: profiles.map(|profile| profile.time),
-        lines: largest_first(lines.into_values()),
-        functions: largest_first(functions.into_values()),
+        lines: largest_first(lines.into_values(), profiles),
+        functions: largest_first(functions.into_values(), profiles),
     }
 }
 
@@ -47,7 +50,8 @@ impl<'a> Identities<'a> {
     /// A file that both sides use is matched only with itself.
     fn of(&self, line: &'a Line) -> (Option<&'a str>, &'a str, usize) {
         let is_shared = self.other.sources.iter().any(|source| source.file == line.file);
-        let repeat = self.repeats.get(line.file.as_str()).and_then(|repeats| repeats.get(line.line as usize - 1));
+        let repeat =
+            self.repeats.get(line.file.as_str()).and_then(|repeats| repeats.get(line.line as usize - 1));
         (is_shared.then_some(&line.file), &line.text, repeat.copied().unwrap_or_default())
     }
 }
@@ -56,9 +60,16 @@ fn unmoved(text: &str) -> Moved {
     Moved { text: text.to_owned(), places: [None, None], times: [Nanos(0.0); 2] }
 }
 
-fn largest_first(all: impl Iterator<Item = Moved>) -> Vec<Moved> {
+fn largest_first(all: impl Iterator<Item = Moved>, profiles: [&Profile; 2]) -> Vec<Moved> {
     let rounded = |moved: Moved| Moved { times: moved.times.map(|time| Nanos(time.0.round())), ..moved };
-    let mut all: Vec<_> = all.map(rounded).filter(|moved| moved.change() != 0.0).collect();
+    let mut all: Vec<_> = all.map(rounded).filter(|moved| is_beyond_chance(moved, profiles)).collect();
     all.sort_by(|a, b| b.change().abs().total_cmp(&a.change().abs()));
     all
+}
+
+/// A count of samples has a variance of about itself.
+fn is_beyond_chance(moved: &Moved, profiles: [&Profile; 2]) -> bool {
+    let variance =
+        |side: usize| moved.times[side].0 * profiles[side].time.0 / profiles[side].samples.max(1) as f64;
+    moved.change().abs() > STANDARD_ERRORS * (variance(0) + variance(1)).sqrt()
 }

@@ -68,11 +68,12 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
         tallies.lines.entry(line).or_insert_with(|| Tally { function: function.clone(), ..Tally::default() });
     }
 
-    let whole = trace.samples.iter().map(|sample| sample.time.0).sum::<f64>().max(1.0);
+    let whole = trace.time().0.max(1.0);
     let runs_made = (*runs).max(1) as f64;
     let mut lines: Vec<_> = (tallies.lines.iter())
         .map(|(&line, tally)| {
-            let events = counts.as_ref().map(|counts| counts.get(&line).map(|found| found.1).unwrap_or_default());
+            let events =
+                counts.as_ref().map(|counts| counts.get(&line).map(|found| found.1).unwrap_or_default());
             tally.to_line(&own, line, events, whole, runs_made)
         })
         .collect();
@@ -96,8 +97,13 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
         outside: tallies.outside / whole,
         functions,
         kernel,
-        stacks: tallies.stacks.into_iter().map(|(calls, time)| Stack { calls, share: time / whole }).collect(),
+        stacks: tallies
+            .stacks
+            .into_iter()
+            .map(|(calls, time)| Stack { calls, share: time / whole })
+            .collect(),
         sources,
+        failure: None,
         missing: Vec::new(),
     }
 }

@@ -5,7 +5,7 @@ mod flame;
 mod moved;
 mod source;
 
-pub use moved::moved_lines;
+pub use moved::of_contrast;
 
 use super::document::{Block, Chart, Table, shown};
 use crate::model::profile::{Difference, Line, Profile};
@@ -31,7 +31,7 @@ pub fn brief(profiles: &[Profile], difference: Option<&Difference>) -> Vec<Block
 }
 
 pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Result<Vec<Block>> {
-    let mut blocks = vec![Block::heading(1, "constlab profile")];
+    let mut blocks = vec![Block::heading(1, super::TITLE)];
     blocks.extend(difference.into_iter().flat_map(moved::section));
     for (index, profile) in profiles.iter().enumerate() {
         blocks.extend([Block::heading(2, &profile.name), Block::text(extent(profile) + ".")]);
@@ -43,15 +43,26 @@ pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Result<Vec
                 "Each bar is as wide as its share of the time, and has what it calls beneath it. Your code is \
                  blue, libraries are amber, and the kernel is pink. Point at a bar for its whole name.",
             ),
-            Block::Chart(Chart { file: format!("flame-{}.svg", index + 1), svg: flame::svg(profile, &title)?, title }),
+            Block::Chart(Chart { file: format!("flame-{}.svg", index + 1), svg: flame::svg(profile, &title)?, title, is_wide: true }),
         ]);
         blocks.extend(source::annotated(profile));
     }
     Ok(blocks)
 }
 
+pub fn warnings(profile: &Profile) -> impl Iterator<Item = String> {
+    let failure = profile.failure.as_ref().map(|failure| format!("{} failed: {failure}", profile.name));
+    failure.into_iter().chain(profile.missing.iter().cloned())
+}
+
+/// Its rows are already in the order that matters.
+fn fixed_table() -> Table {
+    Table { is_fixed: true, ..Table::new() }
+}
+
 fn extent(profile: &Profile) -> String {
-    let (samples, runs) = (counted(profile.samples as usize, "sample"), counted(profile.runs as usize, "run"));
+    let (samples, runs) =
+        (counted(profile.samples as usize, "sample"), counted(profile.runs as usize, "run"));
     format!("{} on {}, from {samples} of {runs}", profile.time, profile.input)
 }
 
@@ -63,12 +74,13 @@ fn summary(profile: &Profile) -> Vec<Block> {
     blocks.extend(Block::list(findings(profile, &hot)));
     blocks.extend(functions(profile));
     blocks.extend(elsewhere(profile));
-    blocks.extend(profile.missing.iter().map(Block::warning));
+    blocks.extend(warnings(profile).map(Block::warning));
     blocks
 }
 
 fn hot_lines(profile: &Profile, lines: &[&Line]) -> Block {
-    let mut table = Table::new().figures(["Time", "Line"]).code(["Source"]).texts(["Mostly in"]).figures(COUNT_TITLES);
+    let mut table =
+        fixed_table().figures(["Time", "Line"]).code("Source").texts(["Mostly in"]).figures(COUNT_TITLES);
     for line in lines {
         let called = line.mostly_in.as_deref().map(brief_name);
         let start = [percent(line.share), place(profile, line), code(&line.text), shown(called)];
@@ -90,7 +102,8 @@ fn findings(profile: &Profile, lines: &[&Line]) -> Vec<String> {
     let all = lines.iter().flat_map(|line| line.causes.iter().map(move |finding| (line, finding)));
     all.map(|(line, finding)| {
         let (place, cause) = (place(profile, line), advice::name(finding.cause));
-        let remedy = if advised.insert(finding.cause) { advice::remedy(finding.cause, &line.file) } else { "" };
+        let remedy =
+            if advised.insert(finding.cause) { advice::remedy(finding.cause, &line.file) } else { "" };
         format!("Line {place}: {cause} ({}). {remedy}", finding.evidence).trim_end().to_owned()
     })
     .collect()
@@ -98,14 +111,15 @@ fn findings(profile: &Profile, lines: &[&Line]) -> Vec<String> {
 
 /// None if all the time is in one function.
 fn functions(profile: &Profile) -> Option<Block> {
-    let mut functions: Vec<_> = profile.functions.iter().filter(|function| function.total_share >= LEAST_SHARE).collect();
+    let mut functions: Vec<_> =
+        profile.functions.iter().filter(|function| function.total_share >= LEAST_SHARE).collect();
     // Without the user's source, the outer frames are an interpreter's or a runtime's, and tell nothing.
     if profile.lines.is_empty() {
         functions.retain(|function| function.share >= LEAST_SHARE);
     } else {
         functions.sort_by(|a, b| b.total_share.total_cmp(&a.total_share));
     }
-    let mut table = Table::new().figures(["Own", "With calls"]).code(["Function"]);
+    let mut table = fixed_table().figures(["Own", "With calls"]).code("Function");
     for function in functions.iter().take(MOST_ROWS) {
         table.push([percent(function.share), percent(function.total_share), code(&function.name)]);
     }
@@ -122,7 +136,8 @@ fn elsewhere(profile: &Profile) -> Option<Block> {
     }
     if profile.outside >= LEAST_SHARE && !profile.lines.is_empty() {
         let outside = percent(profile.outside);
-        sentences.push(format!("{outside} is under no line of the source, as when a process starts and ends."));
+        sentences
+            .push(format!("{outside} is under no line of the source, as when a process starts and ends."));
     }
     let sentences: Vec<_> = sentences.iter().map(|sentence| capitalised(sentence)).collect();
     (!sentences.is_empty()).then(|| Block::text(sentences.join(" ")))

@@ -11,6 +11,10 @@ use std::path::Path;
 pub const CALL_GRAPH_OPTIONS: [&str; 5] =
     ["--dump-instr=yes", "--dump-line=no", "--compress-pos=no", "--compress-strings=no", "--separate-recs=1"];
 
+/// Callgrind's names for instructions, first-level misses, last-level misses and branch misses.
+pub const EVENT_NAMES: [&[&str]; 4] =
+    [&["Ir"], &["I1mr", "D1mr", "D1mw"], &["ILmr", "DLmr", "DLmw"], &["Bcm", "Bim"]];
+
 /// The program's files must still be there.
 pub fn call_graph(dumps: &[String]) -> CallGraph {
     let mut addresses = Addresses::default();
@@ -49,6 +53,5 @@ fn parse_cost(line: &str, kinds: &[&str]) -> Option<(u64, Events)> {
     let sum = |wanted: &[&str]| {
         kinds.iter().zip(&counts).filter(|(kind, _)| wanted.contains(kind)).map(|(_, count)| count).sum()
     };
-    let misses = [sum(&["I1mr", "D1mr", "D1mw"]), sum(&["ILmr", "DLmr", "DLmw"]), sum(&["Bcm", "Bim"])];
-    Some((address, Events::new(sum(&["Ir"]), misses[0], misses[1], misses[2])))
+    Some((address, Events(EVENT_NAMES.map(sum))))
 }

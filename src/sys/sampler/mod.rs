@@ -13,12 +13,14 @@ mod symbols;
 #[path = "linux/mod.rs"]
 mod tracer;
 
-pub use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
+pub use callgrind::{CALL_GRAPH_OPTIONS, EVENT_NAMES, call_graph};
 
-use super::process::{self, Finished, Limits};
+use super::process::{self, Finished, Launch, Limits};
+use super::scratch;
 use crate::model::trace::{Kernel, Sample, Trace};
 use crate::model::units::{Bytes, Nanos};
-use anyhow::{Result, bail};
+use crate::model::{Failure, Verdict};
+use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::File;
@@ -70,31 +72,27 @@ pub struct Recording {
     samples: Vec<Sample>,
 }
 
-pub struct Sampled {
-    pub finished: Finished,
-    /// The tracer ended the program at its time limit.
-    pub ran_out_of_time: bool,
-}
-
 impl Recording {
-    /// As `process::run`. However the program ends, its samples are kept.
-    pub fn run(
-        &mut self,
-        words: &[OsString],
-        environment: &[(&str, OsString)],
-        input: Option<&Path>,
-        limits: Limits,
-    ) -> Result<Sampled> {
-        let folder = process::scratch_folder()?;
-        let order = Order { log: folder.path().join("samples"), time_limit: limits.wall };
-        let tracer = [process::own_executable()?, FLAG.into(), serde_json::to_string(&order)?.into()];
-        let roomier = Limits {
+    /// The inner error is the program's fault. However it ends, its samples are kept.
+    pub fn run(&mut self, mut launch: Launch<'_>) -> Result<Result<Finished, Failure>> {
+        let (folder, limits) = (scratch::folder()?, launch.limits);
+        let order =
+            Order { log: std::path::absolute(folder.path().join("samples"))?, time_limit: limits.wall };
+        File::create(&order.log).with_context(scratch::cannot_write)?;
+        launch
+            .words
+            .splice(..0, [process::own_executable()?, FLAG.into(), serde_json::to_string(&order)?.into()]);
+        // The tracer keeps the time limit itself. This one only ends a tracer that hangs.
+        launch.limits = Limits {
             wall: 4 * limits.wall + Duration::from_secs(5),
             memory: limits.memory.map(|memory| Bytes(memory.0 + TRACER_MEMORY.0)),
             ..limits
         };
-        let finished = process::run(&[&tracer, words].concat(), environment, input, roomier)?;
-        Ok(Sampled { finished, ran_out_of_time: self.read_log(&order.log)? })
+        let finished = launch.run()?;
+        let ran_out_of_time = self.read_log(&order.log)?;
+        let late =
+            || Failure::new(Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.wall)));
+        Ok(ran_out_of_time.then(late).or_else(|| finished.failure()).map_or(Ok(finished), Err))
     }
 
     pub fn samples(&self) -> usize {
@@ -132,7 +130,12 @@ impl Recording {
                     let stack = std::iter::zip(stack, roles)
                         .map(|((module, address), role)| self.addresses.site(modules[module], address, role))
                         .collect();
-                    self.samples.push(Sample { stack, time: Nanos(nanos as f64), kernel, is_dividing: false });
+                    self.samples.push(Sample {
+                        stack,
+                        time: Nanos(nanos as f64),
+                        kernel,
+                        is_dividing: false,
+                    });
                 }
             }
         }
@@ -145,7 +148,8 @@ pub fn main(arguments: &[OsString]) -> Result<()> {
     let [order, program, arguments @ ..] = arguments else { bail!("{FLAG} is for the lab's own use") };
     let order: Order = serde_json::from_slice(order.as_encoded_bytes())?;
     let log = File::create(&order.log)?;
-    let Err(error) = tracer::trace(std::process::Command::new(program).args(arguments), order.time_limit, &log);
+    let Err(error) =
+        tracer::trace(std::process::Command::new(program).args(arguments), order.time_limit, &log);
     Ok(serde_json::to_writer(&log, &Entry::Refused(format!("{error:#}")))?)
 }
 

@@ -45,7 +45,10 @@ mod tests {
             ("_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", "std::operator<<"),
             ("_ZNSirsERi", "std::basic_istream::operator>>"),
             ("_ZN4main5solve17h0123456789abcdefE", "main::solve"),
-            ("<alloc::vec::Vec<T, A> as core::ops::Drop>::drop", "<alloc::vec::Vec as core::ops::Drop>::drop"),
+            (
+                "<alloc::vec::Vec<T, A> as core::ops::Drop>::drop",
+                "<alloc::vec::Vec as core::ops::Drop>::drop",
+            ),
             ("sort_by<u32, fn(u32) -> bool>", "sort_by"),
             ("f", "f"),
         ] {

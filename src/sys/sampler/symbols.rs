@@ -104,7 +104,9 @@ impl<'a> Module<'a> {
         let previous = address.saturating_sub(1);
         match (role, self.code_around(address)) {
             (Role::Return, _) => (previous, false),
-            (Role::Next, Some((code, at))) if instructions::ends_with_division(&code[..at]) => (previous, true),
+            (Role::Next, Some((code, at))) if instructions::ends_with_division(&code[..at]) => {
+                (previous, true)
+            }
             // Otherwise the instruction that ran last could be anywhere.
             (Role::Next, Some((code, at))) if at > 0 && !instructions::is_jump_target(code, at) => {
                 (previous, false)
@@ -130,7 +132,8 @@ impl<'a> Module<'a> {
         {
             let before = (function.start.max(address.saturating_sub(LOOK_BACK))..address).rev();
             let mut nearby = before.filter_map(|address| self.inlined(address)).flatten();
-            innermost.place = nearby.find_map(|near| near.place.filter(|_| near.function == innermost.function));
+            innermost.place =
+                nearby.find_map(|near| near.place.filter(|_| near.function == innermost.function));
         }
         let outermost = frames.pop();
         let place = outermost.as_ref().and_then(|frame| frame.place.clone());
@@ -162,7 +165,10 @@ fn functions(elf: &Elf) -> Vec<(Range<u64>, String)> {
     symbols
         .filter(|symbol| symbol.kind() == SymbolKind::Text && symbol.size() > 0)
         .filter_map(|symbol| {
-            Some((symbol.address()..symbol.address().checked_add(symbol.size())?, symbol.name().ok()?.to_owned()))
+            Some((
+                symbol.address()..symbol.address().checked_add(symbol.size())?,
+                symbol.name().ok()?.to_owned(),
+            ))
         })
         .collect()
 }

@@ -6,7 +6,7 @@ mod thread;
 mod unwind;
 
 use super::{Entry, State};
-use crate::model::rng::Rng;
+use crate::model::Rng;
 use anyhow::{Context, Result};
 use log::Log;
 use ptrace::{Event, ThreadId};

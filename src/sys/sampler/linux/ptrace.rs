@@ -27,10 +27,15 @@ pub enum Event {
     /// It started a thread or a process.
     Started,
     /// By `exec`, which the thread `former` called.
-    Replaced { former: ThreadId },
+    Replaced {
+        former: ThreadId,
+    },
     Exiting,
     /// `time` is the processor time of the process, and of those that it waited for.
-    Ended { status: ExitStatus, time: Duration },
+    Ended {
+        status: ExitStatus,
+        time: Duration,
+    },
 }
 
 /// Leaves the program stopped before its first instruction.

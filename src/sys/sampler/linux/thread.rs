@@ -80,7 +80,8 @@ impl Thread {
     pub fn sample(&mut self, pause: Duration, log: &mut Log) -> Result<Option<Stopped>> {
         self.is_asked = false;
         let Some(registers) = ptrace::registers(self.id) else { return Ok(None) };
-        let ran = self.time().map_or(pause, |time| time.saturating_sub(std::mem::replace(&mut self.time, time)));
+        let ran =
+            self.time().map_or(pause, |time| time.saturating_sub(std::mem::replace(&mut self.time, time)));
         let state = self.state(&registers);
         // The kernel finishes a call or a page fault before it stops the thread. That overrun is
         // this sample's; the pause before it is not, so it counts as an average one.
@@ -89,7 +90,13 @@ impl Thread {
         if !matches!(state, State::Wait(_)) {
             self.mean_run = self.mean_run.mul_f64(1.0 - SMOOTHING) + ran.min(pause).mul_f64(SMOOTHING);
         }
-        Ok(Some(Stopped { thread: self.id, stack: self.unwinder.stack(&registers, log)?, state, ran, weight }))
+        Ok(Some(Stopped {
+            thread: self.id,
+            stack: self.unwinder.stack(&registers, log)?,
+            state,
+            ran,
+            weight,
+        }))
     }
 
     fn state(&mut self, registers: &user_regs_struct) -> State {

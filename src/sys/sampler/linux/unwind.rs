@@ -118,7 +118,8 @@ impl Unwinder {
     fn find_new_code(&mut self, log: &mut Log) -> Result<bool> {
         let known = self.mappings.len();
         let maps = std::fs::read(format!("/proc/{}/maps", self.thread)).unwrap_or_default();
-        for (addresses, offset, path) in String::from_utf8_lossy(&maps).lines().filter_map(parse_code_mapping) {
+        for (addresses, offset, path) in String::from_utf8_lossy(&maps).lines().filter_map(parse_code_mapping)
+        {
             if self.mappings.iter().all(|mapping| mapping.addresses != addresses) {
                 let shift = self.load_tables(Path::new(path), &addresses, offset).unwrap_or(addresses.start);
                 self.mappings.insert(0, Mapping { addresses, module: log.module(Path::new(path))?, shift });

@@ -1,0 +1,145 @@
+use crate::support::{Desk, Ran, has, in_project};
+use serde_json::Value;
+use std::process::Command;
+
+/// With the sources of `tests/programs/profile`. None if the test must be skipped.
+fn desk() -> Option<Desk> {
+    let desk = has("g++").then(Desk::new)?;
+    for name in ["habits.cpp", "phases.cpp", "phases.rs"] {
+        desk.write(name, std::fs::read(in_project(&format!("tests/programs/profile/{name}"))).unwrap());
+    }
+    Some(desk)
+}
+
+/// It is built once, for a test that profiles it several times.
+fn desk_with_habits() -> Option<Desk> {
+    let desk = desk()?;
+    let files = ["habits", "habits.cpp"].map(|name| desk.path(name));
+    Ran::of(Command::new("g++").args(["-O2", "-g", "-o"]).args(files)).expect(0);
+    Some(desk)
+}
+
+fn profile(desk: &Desk, input: &str, rest: &str, code: i32) -> Value {
+    desk.write("1.in", input);
+    desk.run(&format!("profile --json --input 1.in {rest}")).expect(code).json()["profiles"][0].take()
+}
+
+#[track_caller]
+fn line<'a>(profile: &'a Value, text: &str) -> &'a Value {
+    let mut lines = profile["lines"].as_array().unwrap().iter();
+    lines
+        .find(|line| line["text"].as_str().unwrap().contains(text))
+        .unwrap_or_else(|| panic!("{text}: {profile}"))
+}
+
+fn causes(line: &Value) -> Vec<&str> {
+    line["causes"].as_array().unwrap().iter().map(|finding| finding["cause"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn libraries_and_the_kernel_are_charged_to_the_line_that_called_them() {
+    let Some(desk) = desk() else { return };
+    for (program, tree, table) in
+        [("phases.cpp", "tree[", "table["), ("phases.rs", "tree.entry", "table.entry")]
+    {
+        let profile = profile(&desk, "500000", program, 0);
+        let lines = profile["lines"].as_array().unwrap();
+        assert!(lines.iter().all(|line| line["file"] == program && line["instructions"].is_null()));
+        let shares: f64 = lines.iter().map(|line| line["share"].as_f64().unwrap()).sum();
+        assert!((shares + profile["outside"].as_f64().unwrap() - 1.0).abs() < 1e-6);
+        assert!(causes(line(&profile, tree)).contains(&"tree_container"), "{profile}");
+        assert!(causes(line(&profile, table)).contains(&"hash_container"), "{profile}");
+        assert!(profile["kernel"].as_array().unwrap().iter().any(|part| part["name"] == "page faults"));
+    }
+}
+
+#[test]
+fn a_cause_is_named_only_where_there_is_evidence() {
+    let Some(desk) = desk_with_habits() else { return };
+    let numbers = format!("read 0 {}", "123456789 ".repeat(300_000));
+    for (input, text, expected) in [
+        ("flush 200000", "endl", &["flushing"][..]),
+        (&numbers, "cin >> x", &["stream_synchronisation"]),
+        ("allocate 10000000", "vector<int>(", &["allocation"]),
+        ("multiply 100000000", "% 1000003", &[]),
+    ] {
+        assert_eq!(causes(line(&profile(&desk, input, "./habits", 0), text)), expected);
+    }
+}
+
+#[test]
+fn a_deep_stack_a_time_out_and_a_crash_keep_their_samples() {
+    let Some(desk) = desk_with_habits() else { return };
+    let deep = profile(&desk, "recurse 200000", "./habits", 0);
+    let total = |text| line(&deep, text)["total_share"].as_f64().unwrap();
+    assert!(total("sink = descend(n)") >= total("// bottom"));
+
+    for (input, verdict, text) in
+        [("spin 0", "time-limit", "for (;;)"), ("crash 100000000", "runtime-error", "abort")]
+    {
+        let limit = if verdict == "time-limit" { 0.3 } else { 20.0 };
+        let failed = profile(&desk, input, &format!("--time-limit {limit} ./habits"), 1);
+        assert_eq!(failed["failure"]["verdict"], verdict);
+        assert_eq!(&failed["lines"][0], line(&failed, text));
+    }
+}
+
+#[test]
+fn a_line_is_counted_with_the_library_that_it_calls() {
+    let Some(desk) = desk().filter(|_| has("valgrind")) else { return };
+    let profile = profile(&desk, "20000", "--instructions phases.cpp", 0);
+    assert!(profile["runs"].as_u64() > Some(1));
+    let count = |text| line(&profile, text)["instructions"].as_u64().unwrap();
+    // Sorting takes n log n comparisons at the least, nearly all in functions that are not inlined.
+    assert!(count("sort(") > 3 * 20_000 * 14);
+    assert!((400_000..20 * 400_000).contains(&count("% (n + 7)")));
+}
+
+#[test]
+fn two_programs_show_where_the_time_moved_on_the_worst_input() {
+    let Some(desk) = desk() else { return };
+    let program = |work: &str| {
+        format!(
+            "\u{feff}#include <stdio.h>\r\nvolatile long x;\r\nint main() {{\r\nlong n; scanf(\"%ld\", &n);\r\n{work}\
+             for (long i = 0; i < n; i++) x = i;\r\n}}\r\n"
+        )
+    };
+    desk.write("old.c", program("for (long i = 0; i < n; i++) x = i / n; // </td><script>\r\n"));
+    desk.write("new.c", program(""));
+    desk.write("tests/large.in", "100000000");
+    desk.write("tests/small.in", "1");
+    let ran = desk.run("profile --input tests --out page old.c new.c").expect(0);
+    let ran = ran.says("on tests/large.in").says("Line 5: division");
+    let moved = ran.out.split_once("Where the time moved").unwrap().1;
+    let first_row = moved.lines().find(|row| row.contains(".c:")).unwrap();
+    assert!(first_row.trim_start().starts_with('−') && first_row.contains("old.c:5"), "{moved}");
+    let page = desk.read("page/index.html");
+    assert!(
+        page.contains("Flame graph of new.c")
+            && page.contains("&lt;script&gt;")
+            && !page.contains("</td><script>")
+    );
+}
+
+#[test]
+fn a_variant_is_shown_in_its_own_source() {
+    let ran =
+        Desk::new().run("profile --json --problem split --n 200 --generator random --variant published");
+    let profile = ran.expect(0).json()["profiles"][0].take();
+    let lines = profile["lines"].as_array().unwrap();
+    assert!(lines.iter().all(|line| line["file"].as_str().unwrap().starts_with("variants/")));
+    assert!(line(&profile, "::fill(")["total_share"].as_f64() > Some(0.5), "{profile}");
+}
+
+#[test]
+fn what_cannot_be_shown_is_said() {
+    let desk = Desk::new();
+    desk.write("1.in", "");
+    desk.run("profile --input 1.in 'sleep 0.6'").expect(0).says("waiting in sleep").says("build with -g");
+    desk.run("profile --input 1.in true true true").expect(2).says("one or two");
+    desk.run("profile --problem split --variant cubic").expect(2).says("smaller --n");
+    if has("python3") {
+        desk.write("a.py", "print(sum(i * i for i in range(5000000)))");
+        desk.run("profile --input 1.in a.py").expect(0).says("cProfile");
+    }
+}
