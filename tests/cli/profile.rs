@@ -124,7 +124,7 @@ fn two_programs_show_where_the_time_moved_on_the_worst_input() {
 #[test]
 fn a_variant_is_shown_in_its_own_source() {
     let ran =
-        Desk::new().run("profile --json --problem split --n 200 --generator random --variant published");
+        Desk::new().run("profile --json --problem split --n 200 --generator uniform --variant published");
     let profile = ran.expect(0).json()["profiles"][0].take();
     let lines = profile["lines"].as_array().unwrap();
     assert!(lines.iter().all(|line| line["file"].as_str().unwrap().starts_with("variants/")));
@@ -137,7 +137,9 @@ fn what_cannot_be_shown_is_said() {
     desk.write("1.in", "");
     desk.run("profile --input 1.in 'sleep 0.6'").expect(0).says("waiting in sleep").says("build with -g");
     desk.run("profile --input 1.in true true true").expect(2).says("one or two");
-    desk.run("profile --problem split --variant cubic").expect(2).says("smaller --n");
+    desk.run("profile --problem split --n 7000 --generator uniform --variant published")
+        .expect(2)
+        .says("smaller --n");
     if has("python3") {
         desk.write("a.py", "print(sum(i * i for i in range(5000000)))");
         desk.run("profile --input 1.in a.py").expect(0).says("cProfile");

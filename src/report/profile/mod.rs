@@ -121,7 +121,11 @@ fn functions(profile: &Profile) -> Option<Block> {
     }
     let mut table = fixed_table().figures(["Own", "With calls"]).code("Function");
     for function in functions.iter().take(MOST_ROWS) {
-        table.push([percent(function.share), percent(function.total_share), code(&function.name)]);
+        table.push([
+            percent(function.share),
+            percent(function.total_share),
+            code(brief_name(&function.name)),
+        ]);
     }
     (functions.len() > usize::from(!profile.lines.is_empty())).then(|| table.into_block())
 }
@@ -159,5 +163,5 @@ fn code(text: &str) -> String {
 /// The last two parts of a path, such as `BTreeMap::entry` or `std::sort`.
 fn brief_name(function: &str) -> &str {
     let start = function.rmatch_indices("::").nth(1).map_or(0, |(at, _)| at + 2);
-    if function.starts_with('<') { function } else { &function[start..] }
+    &function[start..]
 }

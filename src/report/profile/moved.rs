@@ -1,6 +1,6 @@
 //! Where the time moved between two contenders.
 
-use super::{LEAST_SHARE, MOST_ROWS, code, file_and_line, fixed_table};
+use super::{LEAST_SHARE, MOST_ROWS, brief_name, code, file_and_line, fixed_table};
 use crate::model::profile::{Difference, Moved};
 use crate::model::units::Nanos;
 use crate::report::document::Block;
@@ -36,7 +36,8 @@ fn table(difference: &Difference, all: &[Moved], title: &str) -> Option<Block> {
         let mut places: Vec<_> =
             moved.places.iter().flatten().map(|(file, line)| file_and_line(file, *line)).collect();
         places.dedup();
-        table.push([change, before, after, code(&moved.text), places.join(", ")]);
+        let text = if places.is_empty() { brief_name(&moved.text) } else { &moved.text };
+        table.push([change, before, after, code(text), places.join(", ")]);
     }
     (!table.rows.is_empty()).then(|| table.into_block())
 }

@@ -1,9 +1,14 @@
-//! Two questions about x86-64 code that a look at a few bytes can answer.
+//! Questions about x86-64 code that a look at a few bytes can answer.
 //!
 //! Nothing here knows where instructions begin, so now and then an operand passes for an opcode.
 
 /// How far away a jump is looked for.
 pub const REACH: u64 = 1024;
+
+/// Whether the code starts with `div` or `idiv`, after any prefix for wide registers.
+pub fn starts_with_division(code: &[u8]) -> bool {
+    matches!(code, [0xf7, operand, ..] | [0x40..=0x4f, 0xf7, operand, ..] if operand >> 3 & 7 >= 6)
+}
 
 /// Whether the code ends with `div` or `idiv`.
 pub fn ends_with_division(code: &[u8]) -> bool {
@@ -42,8 +47,9 @@ mod tests {
     fn a_division_is_known_by_any_operand_and_a_multiplication_is_not() {
         // idiv rcx; div dword [rsp+8]; idiv qword [rip+0x2e10]
         for code in [&[0x48, 0xf7, 0xf9][..], &[0xf7, 0x74, 0x24, 8], &[0x48, 0xf7, 0x3d, 0x10, 0x2e, 0, 0]] {
-            assert!(ends_with_division(code), "{code:x?}");
+            assert!(starts_with_division(code) && ends_with_division(code), "{code:x?}");
         }
+        assert!(!starts_with_division(&[0x48, 0xf7, 0xe1]));
         // mul rcx; neg eax; idiv rcx, then nop
         for code in [&[0x48, 0xf7, 0xe1][..], &[0xf7, 0xd8], &[0x48, 0xf7, 0xf9, 0x90], &[]] {
             assert!(!ends_with_division(code), "{code:x?}");

@@ -4,7 +4,7 @@ use cpp_demangle::DemangleOptions;
 
 pub fn readable(symbol: &str) -> String {
     if let Ok(name) = rustc_demangle::try_demangle(symbol) {
-        return without_arguments(&format!("{name:#}"));
+        return without_trait(&without_arguments(&format!("{name:#}")));
     }
     // What follows marks a compiler's copy (`.isra.0`, `.cold`) or a library's version (`@@GLIBC`).
     let symbol = symbol.split(['.', '@']).next().unwrap_or(symbol);
@@ -12,6 +12,20 @@ pub fn readable(symbol: &str) -> String {
     let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
     let demangled = parsed.and_then(|parsed| parsed.demangle_with_options(&options).ok());
     without_arguments(demangled.as_deref().unwrap_or(symbol)).replace("__cxx11::", "")
+}
+
+/// Rust's line tables give an inlined function no path, so its file's module stands in for one.
+pub fn in_module(name: &str, path: &str) -> String {
+    let file = path.strip_suffix("/mod.rs").or(path.strip_suffix(".rs")).filter(|_| !name.contains("::"));
+    file.and_then(|file| file.rsplit('/').next())
+        .map_or(name.to_owned(), |module| format!("{module}::{name}"))
+}
+
+/// `Type::method` for `<Type as Trait>::method`.
+fn without_trait(name: &str) -> String {
+    let parts = name.strip_prefix('<').and_then(|rest| rest.split_once(">::"));
+    let Some((owner, method)) = parts else { return name.to_owned() };
+    format!("{}::{method}", owner.split(" as ").next().unwrap_or(owner))
 }
 
 /// Drops `<...>` after a name. It keeps C++'s `operator<<` and Rust's `<Type as Trait>::method`.
@@ -45,10 +59,7 @@ mod tests {
             ("_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc", "std::operator<<"),
             ("_ZNSirsERi", "std::basic_istream::operator>>"),
             ("_ZN4main5solve17h0123456789abcdefE", "main::solve"),
-            (
-                "<alloc::vec::Vec<T, A> as core::ops::Drop>::drop",
-                "<alloc::vec::Vec as core::ops::Drop>::drop",
-            ),
+            ("_ZN42_$LT$Vec$LT$T$GT$$u20$as$u20$ops..Drop$GT$4drop17h0123456789abcdefE", "Vec::drop"),
             ("sort_by<u32, fn(u32) -> bool>", "sort_by"),
             ("f", "f"),
         ] {

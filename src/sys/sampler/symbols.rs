@@ -104,6 +104,10 @@ impl<'a> Module<'a> {
         let previous = address.saturating_sub(1);
         match (role, self.code_around(address)) {
             (Role::Return, _) => (previous, false),
+            // Some processors give up a division that has begun, and take the interrupt first.
+            (Role::Next, Some((code, at))) if instructions::starts_with_division(&code[at..]) => {
+                (address, true)
+            }
             (Role::Next, Some((code, at))) if instructions::ends_with_division(&code[..at]) => {
                 (previous, true)
             }
@@ -143,7 +147,8 @@ impl<'a> Module<'a> {
         for frame in &mut frames {
             let known = self.readable_names.entry(std::mem::take(&mut frame.function));
             let name = known.or_insert_with_key(|symbol| names::readable(symbol));
-            frame.function.clone_from(if name.is_empty() { &self.label } else { name });
+            let path = frame.place.as_ref().filter(|_| frame.is_inlined).map_or("", |(path, _)| path);
+            frame.function = if name.is_empty() { self.label.clone() } else { names::in_module(name, path) };
         }
         frames
     }
