@@ -6,6 +6,7 @@ mod fit;
 mod growth;
 mod head_to_head;
 mod older;
+pub mod profile;
 mod ranking;
 mod ratio;
 

@@ -9,6 +9,7 @@ mod hunt;
 mod list;
 mod options;
 pub mod ordinary;
+mod profile;
 mod race;
 mod rank;
 mod report;
@@ -26,6 +27,7 @@ use crate::sys::console::tell;
 use crate::sys::iai;
 use crate::sys::process::interrupt::{self, Interrupted};
 use crate::sys::process::supervisor;
+use crate::sys::sampler;
 use crate::tools::{self, Measured};
 use anyhow::{Context, Result};
 use clap::Parser;
@@ -62,6 +64,8 @@ enum Command {
     Race(race::Options),
     /// Search a source's parameters and pragmas, and write the fastest version
     Tune(tune::Options),
+    /// Show which lines of a program or a variant take the time, and why
+    Profile(profile::Options),
     /// Look for an input on which a program is wrong
     Stress(stress::Options),
     /// Print a variant as one Rust file for a judge
@@ -104,6 +108,7 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
             Command::Compare(options) => compare::run(&options),
             Command::Race(options) => race::run(lab, options),
             Command::Tune(options) => tune::run(lab, options),
+            Command::Profile(options) => profile::run(lab, options),
             Command::Stress(options) => stress::run(lab, options),
             Command::Export(options) => export::run(lab, &options),
             Command::Hunt(options) => hunt::run(lab, options),
@@ -125,6 +130,7 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let status = match arguments.split_first() {
         Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| Status::Fine),
+        Some((flag, rest)) if flag == sampler::FLAG => sampler::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == worker::FLAG => worker::main(lab, rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == tools::calibrate::FLAG => {
             tools::calibrate::workload(lab, rest).map(|()| Status::Fine)

@@ -3,11 +3,13 @@
 #[cfg(test)]
 pub mod fake;
 mod overrun;
+mod profiled;
 mod program;
 mod variant;
 pub mod worker;
 
 pub use overrun::Overrunning;
+pub use profiled::Profiled;
 pub use program::ProgramContender;
 pub use variant::{VariantContender, Workshop};
 

@@ -2,10 +2,12 @@
 
 pub mod average;
 mod matrix;
+pub mod profile;
 mod record;
 mod rng;
 mod stored;
 pub mod text;
+pub mod trace;
 pub mod units;
 mod verdict;
 

@@ -3,6 +3,7 @@
 //! Released records must keep opening. Add fields with defaults; for any other change, raise
 //! `FORMAT` and migrate in `stored`.
 
+use super::profile::Difference;
 use super::units::{Bytes, Nanos, grouped};
 use super::{Failure, Matrix, SkipReason, Verdict};
 use serde::{Deserialize, Serialize};
@@ -59,6 +60,9 @@ pub struct ProblemRun {
     pub boards: Vec<Board>,
     /// One input a board, smallest first.
     pub sweep: Vec<Board>,
+    /// Where the two sides of each question's contrasts spend different times.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
     /// Format 1 only: one contender against itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub noise_floor: Option<Duel>,

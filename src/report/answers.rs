@@ -59,6 +59,23 @@ fn interaction(one: &HeadToHead<'_>, other: &HeadToHead<'_>) -> Option<&'static 
     })
 }
 
+/// For each question, the lines in which its two sides differ most.
+pub fn lines(all: &[Findings<'_>]) -> Vec<Block> {
+    let questions =
+        all.iter().flat_map(|findings| findings.run.questions.iter().map(|one| (findings.run, one)));
+    let folds = questions.filter_map(|(run, question)| {
+        let differences = run.differences.iter().filter(|difference| {
+            question
+                .contrasts
+                .iter()
+                .any(|contrast| difference.names == [&*contrast.first, &*contrast.second])
+        });
+        let title = format!("{} The lines that differ most", question.title);
+        Block::folded(title, differences.flat_map(super::profile::of_contrast).collect())
+    });
+    folds.collect()
+}
+
 /// The figures behind the ratios.
 pub fn details(all: &[Findings<'_>]) -> Option<Block> {
     let mut blocks = Vec::new();

@@ -127,6 +127,13 @@ impl Table {
         Self { name_column: self.columns.len(), ..self }.texts([title])
     }
 
+    /// A column of source text, which also names each row.
+    pub fn code(self, title: &str) -> Self {
+        let mut table = self.names(title);
+        table.columns[table.name_column].is_code = true;
+        table
+    }
+
     /// Columns that are aligned to the right.
     pub fn figures<'a>(self, titles: impl IntoIterator<Item = &'a str>) -> Self {
         self.with_columns(titles, true)

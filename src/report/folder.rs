@@ -1,6 +1,6 @@
 //! A run's folder. Writing to it replaces only what an earlier run wrote.
 
-use super::{CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
+use super::{Block, CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
 use crate::model::Record;
 use crate::sys::console::{tell, warn};
 use crate::sys::files::{self, Staged, decoded, start_of};
@@ -41,19 +41,19 @@ impl Report<'_> {
 
     /// `record` is the text of the record, unless the folder has it already.
     pub fn write_with(&self, record: Option<Vec<u8>>, folder: &Path, given: &Given) -> Result<()> {
-        let blocks = self.document()?;
-        let mut files: Vec<(PathBuf, Vec<u8>)> = vec![
-            (MARKDOWN.into(), markdown::render(&blocks).into()),
-            (PAGE.into(), html::render(&blocks)?.into()),
-            (CSV.into(), csv::render(&self.findings)?.into()),
-        ];
-        let charts = blocks.iter().flat_map(|block| block.charts());
-        files.extend(
-            charts.map(|chart| (Path::new(CHART_FOLDER).join(&chart.file), chart.svg.clone().into())),
-        );
+        let mut files = files_of(&self.document()?)?;
+        files.push((CSV.into(), csv::render(&self.findings)?.into()));
         files.extend(record.map(|record| (RECORD.into(), record)));
         write_files(&files, folder, given)
     }
+}
+
+/// A document as Markdown with its charts, and as a page.
+pub fn files_of(blocks: &[Block]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
+    let texts = [(MARKDOWN.into(), markdown::render(blocks)), (PAGE.into(), html::render(blocks)?)];
+    let charts = blocks.iter().flat_map(Block::charts);
+    let charts = charts.map(|chart| (Path::new(CHART_FOLDER).join(&chart.file), chart.svg.clone()));
+    Ok(texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect())
 }
 
 /// All of the files are written, or none. Each is named relative to `folder`.

@@ -18,6 +18,7 @@ mod markdown;
 mod matrix;
 mod memory;
 mod method;
+pub mod profile;
 mod ranking;
 pub mod registry;
 pub mod terminal;
@@ -49,6 +50,7 @@ impl<'a> Report<'a> {
         let mut blocks = vec![Block::heading(1, TITLE)];
         blocks.extend(self.warnings());
         blocks.extend(answers::section(&self.findings));
+        blocks.extend(answers::lines(&self.findings));
         blocks.extend(answers::details(&self.findings));
         for findings in &self.findings {
             blocks.extend([Block::heading(2, &findings.run.name), Block::text(&findings.run.title)]);

@@ -11,6 +11,7 @@ mod java;
 pub mod layouts;
 pub mod machine;
 pub mod process;
+pub mod sampler;
 pub mod scratch;
 pub mod toolchain;
 pub mod users_files;

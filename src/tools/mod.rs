@@ -7,6 +7,7 @@ pub mod hunt;
 mod juries;
 mod matrix;
 pub mod ordinary;
+pub mod profile;
 pub mod race;
 pub mod rank;
 pub mod scale;

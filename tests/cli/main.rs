@@ -8,6 +8,7 @@ mod input;
 mod packages;
 mod judging;
 mod layers;
+mod profile;
 mod race;
 mod report;
 mod solve;

@@ -5,10 +5,12 @@
 
 mod checked;
 mod counted;
+mod sampled;
 mod timed;
 
 pub use checked::{Answers, Suite};
 pub use counted::{Count, ENTRY_POINT};
+pub use sampled::{Repeat, SAMPLED_FUNCTION};
 pub use timed::{Time, Timer};
 
 use crate::model::{Failure, Verdict};
@@ -152,6 +154,7 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         Answers::KIND => serve::<Answers>(&subject),
         Time::KIND => serve::<Time>(&subject),
         Count::KIND => serve::<Count>(&subject),
+        Repeat::KIND => serve::<Repeat>(&subject),
         kind => bail!("there is no job {kind:?}"),
     }
 }

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use include_dir::{Dir, include_dir};
 use source::Module;
 
-static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
+pub(super) static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 /// Clippy holds `variants/` to these versions: see the `msrv` attributes on its modules.
 const PLAIN_RUST: &str = "1.82";

@@ -5,10 +5,11 @@ mod sweep;
 
 pub use choice::{Choice, Request};
 
-use super::{Measured, juries, was_interrupted};
+use super::{Measured, juries, profile, was_interrupted};
 use crate::contender::{Contender, VariantContender, Workshop, borrowed};
 use crate::engine::rounds::Plan;
 use crate::engine::{CountPlan, Engine, Goal, Heat, Recorder};
+use crate::model::profile::Difference;
 use crate::model::text::{UniqueNames, counted};
 use crate::model::{Board, Kind, ProblemRun};
 use crate::problem::{AnyGenerator, Test};
@@ -56,6 +57,7 @@ struct Ranking<'a> {
     /// The main size, and perhaps a smaller one.
     heats: Vec<Heat>,
     sweep: Vec<Board>,
+    differences: Vec<Difference>,
 }
 
 pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
@@ -145,6 +147,7 @@ fn measure(
         let share = weights[index] / weights[index..].iter().sum::<f64>();
         ranking.time(deadline.saturating_duration_since(Instant::now()).mul_f64(share))?;
     }
+    rankings.iter_mut().try_for_each(Ranking::profile)?;
     for ranking in rankings.iter_mut().filter(|_| counts) {
         let title = ranking.titled("counting instructions and simulated misses");
         ranking.engine.count(&mut ranking.heats, COUNTING, &title)?;
@@ -162,7 +165,15 @@ impl<'a> Ranking<'a> {
         let names: Vec<_> = contenders.iter().map(Contender::name).collect();
         let engine =
             Engine::new(borrowed(contenders), juries::of_variants(request.problem, &names, workshop));
-        Self { request, settings, contenders, engine, heats: Vec::new(), sweep: Vec::new() }
+        Self {
+            request,
+            settings,
+            contenders,
+            engine,
+            heats: Vec::new(),
+            sweep: Vec::new(),
+            differences: Vec::new(),
+        }
     }
 
     fn titled(&self, stage: &str) -> String {
@@ -242,6 +253,16 @@ impl<'a> Ranking<'a> {
         Ok(())
     }
 
+    /// A ranking is worth having where nothing can be sampled.
+    fn profile(&mut self) -> Result<()> {
+        let questions = &self.request.problem.spec.questions;
+        match profile::differences(questions, self.contenders, &self.heats, self.settings.quick) {
+            Ok(differences) => self.differences = differences,
+            Err(error) => self.engine.notes.push(format!("The questions' lines are left out: {error:#}")),
+        }
+        Ok(interrupt::check()?)
+    }
+
     fn finish(mut self, notes: &mut Vec<String>) -> ProblemRun {
         let spec = &self.request.problem.spec;
         notes.extend(self.engine.notes.iter().map(|note| format!("{}: {note}", spec.name)));
@@ -258,6 +279,7 @@ impl<'a> Ranking<'a> {
             questions: spec.questions.clone(),
             boards,
             sweep: self.sweep,
+            differences: self.differences,
             ..ProblemRun::default()
         }
     }
