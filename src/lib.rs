@@ -32,7 +32,7 @@ mod model;
 mod variants;
 
 pub use model::Rng;
-pub use problem::{Generator, InputError, Lab, Problem, Reader, Spec, Variant};
+pub use problem::{Bench, Generator, InputError, Lab, Problem, Reader, Spec, Variant};
 pub use variants::common::about::{About, Complexity};
 pub use variants::common::solver::Solver;
 
@@ -56,7 +56,7 @@ macro_rules! cli_main {
         static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
 
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::cli_main(&$lab)
+            $crate::__private::cli_main($lab.as_ref())
         }
     };
 }
@@ -75,7 +75,7 @@ macro_rules! bench_main {
         $crate::__iai_benchmark!();
 
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::bench_main(&$lab, $crate::__bench_target!(), constlab_iai::benchmark)
+            $crate::__private::bench_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
         }
     };
 }
@@ -86,7 +86,7 @@ macro_rules! bench_main {
 macro_rules! criterion_main {
     ($lab:expr) => {
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::criterion_main(&$lab, $crate::__bench_target!())
+            $crate::__private::criterion_main($lab.as_ref(), $crate::__bench_target!())
         }
     };
 }
@@ -99,7 +99,7 @@ macro_rules! iai_main {
         $crate::__iai_benchmark!();
 
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::iai_main(&$lab, $crate::__bench_target!(), constlab_iai::benchmark)
+            $crate::__private::iai_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
         }
     };
 }

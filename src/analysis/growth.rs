@@ -3,10 +3,11 @@
 use super::Findings;
 
 impl<'a> Findings<'a> {
-    /// `(n, nanoseconds a case)`.
+    /// `(n, nanoseconds a case)`, or an item where there are any.
     pub fn growth(&self, name: &str) -> Vec<(f64, f64)> {
         let points = self.sweep.iter().filter_map(|fit| {
-            let cases = fit.board.inputs.first()?.cases?;
+            let input = fit.board.inputs.first()?;
+            let cases = input.items.map(|items| items.get()).or(input.cases)?;
             Some((fit.board.n? as f64, fit.worst(name)?.time.0 / cases as f64))
         });
         points.collect()

@@ -46,7 +46,7 @@ pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
         return Ok(Status::Fine);
     }
     let options = Options::parse_from(arguments);
-    lab.problems.iter().try_for_each(|problem| problem.check_registry())?;
+    lab.check_registry()?;
     let choice =
         Choice { filters: options.filters, is_exact: options.exact, n: options.run.n, ..Choice::default() };
     if options.list {

@@ -4,6 +4,7 @@ use super::worker::{self, Answers, Count, Errand, Inputs, Suite, Time, Timer};
 use super::{Attempt, Contender, Outcome, Placement};
 use crate::model::units::{Bytes, Nanos, grouped};
 use crate::model::{Counts, Entrant, Failure, Parent, SkipReason, Verdict};
+use crate::problem::bench::agreement;
 use crate::problem::suite::Passed;
 use crate::problem::{AnyProblem, AnyVariant, Recipe, Test};
 use crate::sys::callgrind::{self, Counter};
@@ -48,6 +49,8 @@ pub struct VariantContender {
     variant: Option<&'static str>,
     sizes: std::ops::RangeInclusive<usize>,
     exponent: f64,
+    /// Its process also sets it up, and runs the first variant to check it.
+    is_of_a_bench: bool,
     memory: Option<Bytes>,
     pub workshop: Workshop,
     pub widest_path: VectorPath,
@@ -57,10 +60,11 @@ pub struct VariantContender {
 impl VariantContender {
     pub fn new(problem: &AnyProblem, variant: &AnyVariant, workshop: &Workshop) -> Self {
         let about = variant.about;
+        let complexity = Some(about.complexity).filter(|complexity| !complexity.text.is_empty());
         let entrant = Entrant {
             name: about.name.to_owned(),
             idea: about.idea.to_owned(),
-            complexity: Some(about.complexity.text.to_owned()),
+            complexity: complexity.map(|complexity| complexity.text.to_owned()),
             parent: about
                 .parent
                 .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
@@ -73,7 +77,8 @@ impl VariantContender {
             problem: problem.spec.name,
             variant: Some(about.name),
             sizes: *problem.spec.accepted_n.start()..=about.max_n,
-            exponent: about.complexity.exponent,
+            exponent: complexity.map_or(f64::INFINITY, |complexity| complexity.exponent),
+            is_of_a_bench: !problem.has_text,
             memory: None,
             workshop: workshop.clone(),
             widest_path: VectorPath::current(),
@@ -115,9 +120,17 @@ impl VariantContender {
     }
 
     fn answer_within(&self, inputs: Inputs, placement: Placement, limit: Duration) -> Result<Attempt> {
-        let (launch, ticket) = self.errand(placement, limit).ticket(&Answers(inputs))?;
+        let wall = if self.is_of_a_bench { HANG_LIMITS * limit } else { limit };
+        let (launch, ticket) = self.errand(placement, wall).ticket(&Answers(inputs))?;
         let finished = launch.run()?;
-        let outcome = ticket.reply(&finished)?.map_or_else(Outcome::Failed, Outcome::Done);
+        let outcome = match ticket.reply(&finished)? {
+            Ok(Ok(sample)) if sample.time > limit.into() => Outcome::Skipped(SkipReason::SlowerThan(limit.into())),
+            Ok(Ok(sample)) => Outcome::Done(sample),
+            Err(failure) if self.is_of_a_bench && ticket.answers().path().exists() => {
+                Outcome::Failed(agreement::unchecked("the first variant", &failure))
+            }
+            Ok(Err(failure)) | Err(failure) => Outcome::Failed(failure),
+        };
         Ok(Attempt { outcome, output: Some(ticket.answers()), last_words: finished.last_words(), took: None })
     }
 

@@ -54,6 +54,9 @@ pub struct ProblemRun {
     pub judge: Option<JudgeLimits>,
     /// How many inputs of the first board make the judge's largest file, if that is known.
     pub inputs_per_judge_file: Option<f64>,
+    /// What its inputs' `items` are, such as "query".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
     pub contenders: Vec<Entrant>,
     pub questions: Vec<Question>,
     /// The main board, then smaller ones.
@@ -134,6 +137,9 @@ pub struct Input {
     pub name: String,
     pub description: String,
     pub cases: Option<usize>,
+    /// In all its cases, where times are also shown for one item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub items: Option<std::num::NonZero<usize>>,
     pub seed: Option<u64>,
     /// Of its text, so that two runs are compared only on the same input.
     pub digest: String,
@@ -156,6 +162,9 @@ pub struct Cell {
     pub system_times: Vec<Nanos>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub page_faults: Vec<u64>,
+    /// What a variant took to get ready, which is no part of `times`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_up_times: Vec<Nanos>,
     /// Times of a fixed workload, taken beside `times`. They show how fast the machine was.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub yardstick: Vec<Nanos>,
@@ -171,6 +180,7 @@ pub struct Sample {
     pub cpu: Option<Nanos>,
     pub system: Option<Nanos>,
     pub page_faults: Option<u64>,
+    pub set_up: Option<Nanos>,
     pub peak: Option<Bytes>,
     pub yardstick: Option<Nanos>,
     pub vector_path: Option<String>,
@@ -273,6 +283,12 @@ impl Board {
         self.cells_of(contender).next().is_some()
     }
 
+    /// A time on this input, for one of its items.
+    pub fn per_item(&self, input: &str, time: Nanos) -> Option<Nanos> {
+        let items = self.inputs.iter().find(|one| one.name == input)?.items?;
+        Some(Nanos(time.0 / items.get() as f64))
+    }
+
     /// Completes "the worst case …".
     pub fn place(&self) -> String {
         self.n.map_or("on these inputs".to_owned(), |n| format!("at n = {}", grouped(n as u64)))
@@ -290,6 +306,7 @@ impl Cell {
         self.cpu_times.extend(sample.cpu);
         self.system_times.extend(sample.system);
         self.page_faults.extend(sample.page_faults);
+        self.set_up_times.extend(sample.set_up);
         self.yardstick.extend(sample.yardstick.filter(|_| self.yardstick.len() < Self::MOST_YARDSTICKS));
         self.peak = self.peak.max(sample.peak);
         self.vector_path = sample.vector_path.or(self.vector_path.take());

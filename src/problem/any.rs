@@ -17,12 +17,26 @@ pub struct Case(Rc<dyn Any>);
 
 impl Case {
     pub fn new<P: Problem>(case: P::Case) -> Self {
-        Self(Rc::new(case))
+        Self::of(case)
     }
 
     pub fn get<P: Problem>(&self) -> &P::Case {
+        self.value()
+    }
+
+    pub(super) fn of<T: 'static>(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+
+    pub(super) fn value<T: 'static>(&self) -> &T {
         self.0.downcast_ref().expect("a case goes only to the problem that made it")
     }
+}
+
+/// What a time is also divided by, such as the queries of a case.
+pub struct Items {
+    pub noun: &'static str,
+    pub count: Box<dyn Fn(&Case) -> usize>,
 }
 
 type Cases<'a> = Box<dyn Iterator<Item = Case> + 'a>;
@@ -32,6 +46,9 @@ pub struct AnyProblem {
     pub spec: Spec,
     pub variants: Vec<AnyVariant>,
     pub generators: Vec<AnyGenerator>,
+    /// False for a [`Bench`](crate::Bench), whose cases are only ever made from their recipe.
+    pub has_text: bool,
+    pub items: Option<Items>,
     pub size: fn(&Case) -> usize,
     pub case_text: fn(&Case) -> String,
     pub oracle: fn(&Case) -> String,
@@ -49,6 +66,8 @@ impl AnyProblem {
             spec: P::spec(),
             variants: P::variants().into_iter().map(|variant| variant.0).collect(),
             generators: P::generators().into_iter().map(|generator| generator.0).collect(),
+            has_text: true,
+            items: None,
             size: |case| P::size(case.get::<P>()),
             case_text: |case| P::case_text(case.get::<P>()),
             oracle: |case| P::oracle(case.get::<P>()).to_string(),
@@ -63,6 +82,35 @@ impl AnyProblem {
         }
     }
 
+    /// Its cases and answers print as nothing, and `require_text` stops whatever would need more.
+    pub(super) fn without_text(spec: Spec, size: fn(&Case) -> usize) -> Self {
+        Self {
+            spec,
+            variants: Vec::new(),
+            generators: Vec::new(),
+            has_text: false,
+            items: None,
+            size,
+            case_text: |_| String::new(),
+            oracle: |_| String::new(),
+            samples: Vec::new,
+            small_cases: Vec::new,
+            mutate: |_, _, _| None,
+            simpler: |_| Box::new(std::iter::empty()),
+            read_case: |reader| Err(reader.error("a bench reads no text")),
+            judge_allows_values: |_| true,
+        }
+    }
+
+    pub fn require_text(&self) -> Result<()> {
+        ensure!(
+            self.has_text,
+            "{} is a Bench, whose inputs have no text form; files and programs need a Problem",
+            self.spec.name
+        );
+        Ok(())
+    }
+
     /// Catches slips in a registry before a run is spent on it.
     pub fn check_registry(&self) -> Result<()> {
         let name = self.spec.name;
@@ -70,6 +118,7 @@ impl AnyProblem {
             !self.variants.is_empty() && !self.generators.is_empty(),
             "{name} needs a variant and a generator"
         );
+        ensure!(self.spec.usual_n > 0, "{name} is to be ranked at n = 0, but sizes start at 1");
         let variants = self.variants.iter().map(|variant| ("variants", variant.name()));
         let mut seen = HashSet::new();
         for entry in variants.chain(self.generators.iter().map(|generator| ("generators", generator.name))) {
@@ -154,6 +203,7 @@ impl AnyProblem {
         variant: Option<&AnyVariant>,
         mut visit: impl FnMut(Case, usize) -> Result<()>,
     ) -> Result<()> {
+        self.require_text()?;
         let size_check = |n| self.check_size(n, variant).err().map(|error| error.to_string());
         let mut reader = Reader::new(bytes, &size_check);
         let count = if self.spec.counts_cases {

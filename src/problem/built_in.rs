@@ -16,8 +16,17 @@ const SMALL_FILES_IN_A_RACE: usize = 8;
 
 impl AnyProblem {
     pub fn generated_test(&self, generator: &AnyGenerator, sizes: Vec<usize>, seed: u64) -> Result<Test> {
-        let test =
-            self.test_of_cases(generator.name, generator.description, &generator.cases(&sizes, seed))?;
+        let cases = generator.cases(&sizes, seed);
+        let mut test = if self.has_text {
+            self.test_of_cases(generator.name, generator.description, &cases)?
+        } else {
+            // The recipe stands for the text. A variant's own process checks it, and prints nothing.
+            let recipe = Stored::of(format!("{} {sizes:?} {seed}", generator.name))?;
+            let test = sized(Test::new(generator.name, "", recipe)?, cases.len(), self.largest_size(&cases));
+            Test { answer: Some(Stored::of("")?), ..test }
+        };
+        let items = self.items.as_ref().map(|items| cases.iter().map(&items.count).sum());
+        test.about.items = items.and_then(std::num::NonZero::new);
         Ok(Test { recipe: Some(generator.recipe(sizes, seed)), ..test.with_seed(seed) })
     }
 
@@ -40,6 +49,7 @@ impl AnyProblem {
     }
 
     fn test_of_cases(&self, name: &str, description: &str, cases: &[Case]) -> Result<Test> {
+        self.require_text()?;
         let test = Test::new(name, description, Stored::of(self.file_text(cases))?)?;
         Ok(sized(test, cases.len(), self.largest_size(cases)))
     }

@@ -12,8 +12,8 @@ impl<P: Problem> Generator<P> {
     /// `make(rng, n)` gives a case of size `n`, within the judge's bounds if `n` is. It must take
     /// all its randomness from `rng`. `description` says which weakness it aims at.
     pub fn new(name: &'static str, description: &'static str, make: fn(&mut Rng, usize) -> P::Case) -> Self {
-        let make = Box::new(move |rng: &mut Rng, n| Case::new::<P>(make(rng, n)));
-        Self(AnyGenerator { name, description, many_small: false, make }, PhantomData)
+        let make = move |rng: &mut Rng, n| Case::new::<P>(make(rng, n));
+        Self(AnyGenerator::new(name, description, make), PhantomData)
     }
 
     /// Spreads `n` over many cases of about size 10, as far as the judge allows that many. Past the
@@ -43,6 +43,10 @@ pub(crate) struct AnyGenerator {
 }
 
 impl AnyGenerator {
+    pub(super) fn new(name: &'static str, description: &'static str, make: impl Fn(&mut Rng, usize) -> Case + 'static) -> Self {
+        Self { name, description, many_small: false, make: Box::new(make) }
+    }
+
     pub fn case(&self, rng: &mut Rng, n: usize) -> Case {
         (self.make)(rng, n)
     }

@@ -1,7 +1,9 @@
 //! Problems: their inputs, the judge of an output, and how inputs are changed and shrunk.
 
 mod any;
+pub(crate) mod bench;
 mod built_in;
+mod calls;
 mod checker;
 mod commands;
 mod format;
@@ -20,6 +22,8 @@ mod variant;
 mod words;
 
 pub(crate) use any::{AnyProblem, Case};
+pub use bench::Bench;
+pub(crate) use calls::Calls;
 pub(crate) use checker::{Checker, Ruling};
 pub(crate) use format::Format;
 pub use generator::Generator;

@@ -15,6 +15,9 @@ pub struct Spec {
     pub(crate) accepted_n: RangeInclusive<usize>,
     pub(crate) oracle_max_n: usize,
     pub(crate) boundary_sizes: &'static [usize],
+    pub(crate) sweep_sizes: Vec<usize>,
+    /// The user named those sizes, so a full run goes through them all.
+    pub(crate) is_sweep_chosen: bool,
     pub(crate) counts_cases: bool,
     pub(crate) judge_n: RangeInclusive<usize>,
     pub(crate) judge_most_cases: usize,
@@ -35,6 +38,8 @@ impl Spec {
             accepted_n: 1..=usual_n.saturating_mul(100),
             oracle_max_n: usual_n.min(50),
             boundary_sizes: &[],
+            sweep_sizes: super::sweep_sizes().collect(),
+            is_sweep_chosen: false,
             counts_cases: true,
             judge_n: 1..=usual_n,
             judge_most_cases: 1000,

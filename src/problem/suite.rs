@@ -1,5 +1,6 @@
 //! The oracle suite: hundreds of small cases that a variant must answer before anything else.
 
+use super::bench::agreement;
 use super::{AnyProblem, AnyVariant, Case};
 use crate::model::text::excerpt;
 use crate::model::{Failure, Rng, Verdict};
@@ -13,6 +14,14 @@ const SEEDED_CASES: usize = 300;
 pub struct Passed {
     pub cases: usize,
     pub vector_paths: Vec<String>,
+}
+
+pub fn run(problem: &AnyProblem, variant: &AnyVariant) -> Result<Passed, Failure> {
+    if problem.has_text {
+        check(problem, variant, &suite(problem))
+    } else {
+        agreement::check_small_cases(problem, variant)
+    }
 }
 
 /// Cases with their right answers: the samples, the small cases, then seeded ones of every shape.
@@ -72,20 +81,21 @@ pub fn usable_paths() -> impl Iterator<Item = VectorPath> {
 }
 
 fn check_case(problem: &AnyProblem, variant: &AnyVariant, case: &Case, right: &str) -> Result<(), Failure> {
-    let failure = match catch_unwind(AssertUnwindSafe(|| variant.answer(case))) {
+    let failure = match caught(|| variant.answer(case)) {
         Ok(answer) if answer == right => return Ok(()),
         Ok(answer) => Failure::new(
             Verdict::WrongAnswer,
             format!("it answered {:?}, not {:?}", excerpt(&answer, 80), excerpt(right, 80)),
         ),
-        Err(panic) => {
-            let message =
-                panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Failure::new(
-                Verdict::RuntimeError,
-                format!("it panicked: {}", excerpt(message.unwrap_or("no message"), 200)),
-            )
-        }
+        Err(failure) => failure,
     };
     Err(failure.on(format!("the case {:?}", excerpt(&(problem.case_text)(case), 200))))
+}
+
+/// A panic as a failure.
+pub(super) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Failure::new(Verdict::RuntimeError, format!("it panicked: {}", excerpt(message.unwrap_or("no message"), 200)))
+    })
 }

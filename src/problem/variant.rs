@@ -1,14 +1,17 @@
-//! A registry entry: a [`Solver`] behind function pointers.
+//! A registry entry: a [`Solver`] or a closure, with its types erased.
 
+use super::calls::{Calls, Repeated};
 use super::{Case, Problem};
 use crate::model::units::Bytes;
 use crate::sys::heap;
 use crate::variants::common::about::About;
 use crate::variants::common::registry::Visitor;
 use crate::variants::common::solver::Solver;
+use std::any::Any;
 use std::borrow::Borrow;
 use std::hint::black_box;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// One entry of a problem's registry.
 pub struct Variant<P>(pub(crate) AnyVariant, PhantomData<P>);
@@ -20,16 +23,15 @@ impl<P: Problem> Variant<P> {
         S: Solver<Answer = P::Answer>,
         P::Case: Borrow<S::Case>,
     {
-        let entry = AnyVariant {
-            about: S::ABOUT,
+        let routine = Solving {
             answer: |case| solve::<P, S>(case).to_string(),
             answer_and_peak: |case| {
                 let (answer, peak) = heap::peak_during(|| solve::<P, S>(case));
                 (answer.to_string(), peak)
             },
             run: |case| drop(black_box(solve::<P, S>(black_box(case)))),
-            source: None,
         };
+        let entry = AnyVariant { about: S::ABOUT, has_set_up: false, routine: Rc::new(routine), source: None };
         Self(entry, PhantomData)
     }
 
@@ -52,12 +54,58 @@ pub(crate) struct SourceName {
     pub solver: &'static str,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) struct AnyVariant {
-    pub about: About,
+pub(crate) trait AnyAnswer: Any {
+    fn text(&self) -> String;
+
+    fn equals(&self, other: &dyn AnyAnswer) -> bool {
+        self.text() == other.text()
+    }
+}
+
+impl AnyAnswer for String {
+    fn text(&self) -> String {
+        self.clone()
+    }
+}
+
+/// The code of a variant.
+pub(crate) trait Routine {
+    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes);
+
+    fn answer(&self, case: &Case) -> String {
+        self.answer_and_peak(case).0.text()
+    }
+
+    /// Does any set-up.
+    fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a>;
+}
+
+struct Solving {
     answer: fn(&Case) -> String,
     answer_and_peak: fn(&Case) -> (String, Bytes),
     run: fn(&Case),
+}
+
+impl Routine for Solving {
+    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
+        let (answer, peak) = (self.answer_and_peak)(case);
+        (Box::new(answer), peak)
+    }
+
+    fn answer(&self, case: &Case) -> String {
+        (self.answer)(case)
+    }
+
+    fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a> {
+        Box::new(Repeated(|| cases.iter().for_each(self.run)))
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct AnyVariant {
+    pub about: About,
+    pub has_set_up: bool,
+    pub(super) routine: Rc<dyn Routine>,
     pub source: Option<SourceName>,
 }
 
@@ -72,16 +120,16 @@ impl AnyVariant {
     }
 
     pub fn answer(&self, case: &Case) -> String {
-        (self.answer)(case)
+        self.routine.answer(case)
     }
 
-    pub fn answer_and_peak(&self, case: &Case) -> (String, Bytes) {
-        (self.answer_and_peak)(case)
+    pub fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
+        self.routine.answer_and_peak(case)
     }
 
-    /// What is measured: solving, without printing.
-    pub fn run(&self, cases: &[Case]) {
-        cases.iter().for_each(self.run);
+    /// Does any set-up. What is left is what is measured: solving, without printing.
+    pub fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a> {
+        self.routine.prepare(cases)
     }
 }
 

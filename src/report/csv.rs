@@ -31,6 +31,8 @@ struct Row {
     time_ns: Option<f64>,
     system_ns: Option<f64>,
     page_faults: Option<f64>,
+    item_ns: Option<f64>,
+    set_up_ns: Option<f64>,
 }
 
 pub fn render(all: &[Findings<'_>]) -> Result<String> {
@@ -86,6 +88,8 @@ fn with_figures(row: Row, board: &Board, estimate: &Estimate<'_>) -> Row {
         time_ns: Some(estimate.time.0),
         system_ns: Measure::SystemTime.of(estimate),
         page_faults: Measure::PageFaults.of(estimate),
+        item_ns: board.per_item(&cell.input, estimate.time).map(|time| time.0),
+        set_up_ns: Nanos::median(&cell.set_up_times).map(|time| time.0),
         ..row
     }
 }

@@ -19,7 +19,8 @@ pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
     else {
         return Ok(Vec::new());
     };
-    let mut blocks = vec![charts::growth(&run.name, &input.name, &series)?];
+    let unit = run.item.as_deref().unwrap_or("case");
+    let mut blocks = vec![charts::growth(&run.name, &input.name, unit, &series)?];
     blocks.extend(leads(findings).filter(|_| series.len() > 1));
 
     let sizes: Vec<_> = run.sweep.iter().filter_map(|board| board.n).collect();
@@ -37,10 +38,10 @@ pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
         table.push([Entry::from(*name).meaning(declared), exponent.into()].into_iter().chain(times));
     }
     blocks.push(table.into_block());
-    blocks.push(Block::text(
-        "Times are for one case. The exponent is fitted to the five largest sizes, with a 95% interval. Logarithms and \
+    blocks.push(Block::text(format!(
+        "Times are for one {unit}. The exponent is fitted to the five largest sizes, with a 95% interval. Logarithms and \
          cache misses raise it, and a large linear term lowers it.",
-    ));
+    )));
     Ok(blocks)
 }
 

@@ -3,6 +3,7 @@
 use super::Report;
 use crate::analysis::{Findings, Measure, Standing};
 use crate::model::text::is_unprintable;
+use crate::model::units::Nanos;
 use serde_json::{Value, json};
 
 /// Pretty, and safe to print: JSON itself escapes only some of what can steer a terminal.
@@ -53,6 +54,8 @@ fn row(findings: &Findings<'_>, standing: &Standing<'_>) -> Value {
         "ratio": ratio.estimate, "low": ratio.low(), "high": ratio.high(),
         "time_ns": worst.time, "wall_ns": worst.time, "cpu_ns": worst.part(&worst.cell.cpu_times),
         "peak_bytes": standing.peak, "instructions": worst.cell.counts.as_ref().map(|counts| counts.instructions),
+        "item_ns": findings.run.boards.first().and_then(|board| board.per_item(&worst.cell.input, worst.time)),
+        "set_up_ns": Nanos::median(&worst.cell.set_up_times),
         "worst_input": worst.cell.input, "runs": worst.cell.times.len(),
         "layouts": findings.run.contender(standing.name).map(|contender| contender.layouts),
         "layout_range_ns": worst.layout_range,

@@ -86,7 +86,8 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
     let mut table = Table::new()
         .figures(["Rank"])
         .names(noun(kind))
-        .figures(["Worst case", "Over the best", "By layout", "CPU time"])
+        .figures(["Worst case", &format!("Per {}", findings.run.item.as_deref().unwrap_or("item"))])
+        .figures(["Over the best", "By layout", "CPU time", "Set-up"])
         .texts(["Worst input"])
         .figures(["Geo. mean", memory_title(kind), "Instructions"])
         .figures(misses.iter().map(|&measure| title(measure)));
@@ -102,11 +103,13 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
             Entry::figure(standing.rank.to_string(), standing.rank as f64),
             named(standing.name),
             worst.time.into(),
+            fit.board.per_item(&worst.cell.input, worst.time).into(),
             standing.ratio.into(),
             layout_range(&standing)
                 .map(|(least, most)| Entry::figure(format!("{least} to {most}"), most.0 / least.0))
                 .into(),
             worst.part(&worst.cell.cpu_times).into(),
+            Nanos::median(&worst.cell.set_up_times).into(),
             (*worst.cell.input).into(),
             (fit.board.inputs.len() > 1).then_some(standing.mean).into(),
             standing.peak.into(),

@@ -48,6 +48,9 @@ impl Complexity {
     /// O(n³).
     pub const CUBIC: Self = Self::new("O(n³)", 3.0);
 
+    /// For a bench's variant that declares none. It shows as nothing.
+    pub(crate) const UNDECLARED: Self = Self::new("", 1.0);
+
     /// Any other growth. `exponent` is the power of n, logarithms left out.
     pub const fn new(text: &'static str, exponent: f64) -> Self {
         Self { text, exponent }

@@ -1,12 +1,11 @@
 //! One process's time for a variant on an input.
 
 use super::{Inputs, Job, Subject, vector_path_used};
-use crate::model::average::median;
 use crate::model::units::Nanos;
 use crate::model::{Rng, Sample};
+use crate::problem::{AnyVariant, Calls, Case};
 use crate::sys::process::Resources;
-use anyhow::{Context, Result};
-use criterion::{Criterion, SamplingMode};
+use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::hint::black_box;
 use std::path::Path;
@@ -29,7 +28,7 @@ pub struct Time {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub enum Timer {
     Direct,
-    /// The median of ten samples, in about this long.
+    /// The median of ten samples, in about this long. Without that feature it is `Direct`.
     Criterion(Duration),
 }
 
@@ -39,37 +38,50 @@ impl Job for Time {
 
     fn work(self, subject: &Subject<'_>) -> Result<Sample> {
         let (variant, cases) = (subject.variant()?, subject.cases(&self.inputs)?);
-        let call = || variant.run(&cases);
-        let first = time_calls(1, call);
-        let sample = match self.timer {
-            Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
-                Sample { time: with_criterion(call, duration, subject.folder)?, ..Sample::default() }
-            }
-            _ => warm_if_short(first, call),
-        };
+        let sample = time_variant(variant, &cases, self.timer, subject.folder)?;
         Ok(Sample { yardstick: Some(yardstick()), vector_path: vector_path_used(), ..sample })
     }
 }
 
+pub(super) fn time_variant(variant: &AnyVariant, cases: &[Case], timer: Timer, folder: &Path) -> Result<Sample> {
+    let start = Instant::now();
+    let mut calls = variant.prepare(cases);
+    let set_up = Some(start.elapsed().into()).filter(|_| variant.has_set_up);
+    let (first, _) = time_batch(&mut *calls, 1);
+    let sample = match timer {
+        Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
+            with_criterion(&mut *calls, duration, folder)?
+        }
+        _ => warm_if_short(first, &mut *calls),
+    };
+    Ok(Sample { set_up, ..sample })
+}
+
 /// `first` if that call was long enough, and otherwise a batch of further calls.
-pub(super) fn warm_if_short(first: Sample, call: impl Fn()) -> Sample {
+pub(super) fn warm_if_short(first: Sample, calls: &mut dyn Calls) -> Sample {
     if first.time.duration() >= WARM_UP_BELOW {
         return first;
     }
-    let mut calls = 1;
+    let mut wanted = 1;
     loop {
-        let batch = time_calls(calls, &call);
-        if batch.time.0 * f64::from(calls) >= Nanos::from(SHORTEST_BATCH).0 || calls >= 1 << 28 {
+        let (batch, made) = time_batch(calls, wanted);
+        if batch.time.0 * f64::from(made) >= Nanos::from(SHORTEST_BATCH).0 || made < wanted || made >= 1 << 28 {
             return batch;
         }
-        calls *= 4;
+        wanted *= 4;
     }
 }
 
-/// The figures of one call.
-pub(super) fn time_calls(calls: u32, mut call: impl FnMut()) -> Sample {
+/// With the number of calls, which is below `wanted` if fresh inputs take too long to make.
+fn time_batch(calls: &mut dyn Calls, wanted: u32) -> (Sample, u32) {
+    let count = calls.refill(wanted.into());
+    (time_calls(count as u32, || calls.make(count)), count as u32)
+}
+
+/// The figures of one of the calls that `work` makes.
+pub(super) fn time_calls(calls: u32, work: impl FnOnce()) -> Sample {
     let (before, start) = (Resources::own(), Instant::now());
-    (0..calls).for_each(|_| call());
+    work();
     let (elapsed, after) = (start.elapsed(), Resources::own());
     Sample {
         time: Nanos::per_call(elapsed, calls),
@@ -79,7 +91,17 @@ pub(super) fn time_calls(calls: u32, mut call: impl FnMut()) -> Sample {
     }
 }
 
-fn with_criterion(call: impl Fn(), duration: Duration, folder: &Path) -> Result<Nanos> {
+#[cfg(not(feature = "criterion"))]
+fn with_criterion(calls: &mut dyn Calls, _: Duration, _: &Path) -> Result<Sample> {
+    Ok(warm_if_short(Sample::default(), calls))
+}
+
+#[cfg(feature = "criterion")]
+fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> Result<Sample> {
+    use crate::model::average::median;
+    use anyhow::Context;
+    use criterion::{Criterion, SamplingMode};
+
     #[derive(Deserialize)]
     struct Saved {
         iters: Vec<f64>,
@@ -96,14 +118,15 @@ fn with_criterion(call: impl Fn(), duration: Duration, folder: &Path) -> Result<
         .warm_up_time(duration / 4)
         .measurement_time(duration);
     let mut group = criterion.benchmark_group("lab");
-    group.sampling_mode(SamplingMode::Flat).bench_function("cell", |bencher| bencher.iter(&call));
+    group.sampling_mode(SamplingMode::Flat).bench_function("cell", |bencher| bencher.iter_custom(|count| calls.time(count)));
     group.finish();
     // Criterion only logs a failure to write this.
     let saved =
         std::fs::read(folder.join("lab/cell/new/sample.json")).context("criterion saved no samples")?;
     let saved: Saved = serde_json::from_slice(&saved)?;
     let times = saved.times.iter().zip(&saved.iters).map(|(total, calls)| total / calls);
-    median(times).map(Nanos::rounded).context("criterion took no samples")
+    let time = median(times).map(Nanos::rounded).context("criterion took no samples")?;
+    Ok(Sample { time, ..Sample::default() })
 }
 
 /// Work that no change to a variant can touch. Records are compared by it, so it must stay as it is.

@@ -51,9 +51,10 @@ fn run_group(criterion: &mut Criterion, members: &[Benchmark<'_>]) {
     let cases = LazyCell::new(|| first.generator.cases(&recipe.sizes, recipe.seed));
     let mut group = criterion.benchmark_group(first.group());
     for Benchmark { variant, chosen_n, .. } in members {
+        let mut calls = None;
         let routine = |bencher: &mut Bencher<'_>| {
-            let cases = &*cases;
-            bencher.iter(|| variant.run(cases));
+            let calls = calls.get_or_insert_with(|| variant.prepare(&cases));
+            bencher.iter_custom(|count| calls.time(count));
         };
         match chosen_n {
             Some(n) => group.bench_function(BenchmarkId::new(variant.name(), n), routine),

@@ -183,7 +183,7 @@ impl<'a> Ranking<'a> {
     fn check(&mut self, n: Option<usize>, tests: Vec<Test>) -> Result<()> {
         tell(
             self.titled(&format!(
-                "checking {} against the oracle",
+                "checking {} on small cases",
                 counted(self.contenders.len(), "variant")
             )),
         );
@@ -275,6 +275,7 @@ impl<'a> Ranking<'a> {
             judge: spec.judge_limits,
             inputs_per_judge_file: is_usual
                 .then(|| spec.judge_file_sizes().iter().sum::<usize>() as f64 / spec.usual_n as f64),
+            item: self.request.problem.items.as_ref().map(|items| items.noun.to_owned()),
             contenders: self.engine.entrants(),
             questions: spec.questions.clone(),
             boards,

@@ -6,7 +6,7 @@ use crate::contender::{Contender, VariantContender, borrowed};
 use crate::engine::rounds::Plan;
 use crate::engine::{Engine, Goal, Heat};
 use crate::model::Board;
-use crate::problem::{sweep_batch, sweep_sizes};
+use crate::problem::sweep_batch;
 use crate::sys::console::stage;
 use crate::tools::juries;
 use anyhow::Result;
@@ -39,13 +39,15 @@ impl Ranking<'_> {
         let goal =
             Goal { places: PLACES, finest_reach: 0.02, pairs: goal.close_looks.clone(), ..Goal::default() };
 
-        let sizes: Vec<_> = sweep_sizes().filter(|n| problem.spec.accepted_n.contains(n)).collect();
+        let sizes: Vec<_> = problem.spec.sweep_sizes.iter().copied().filter(|n| problem.spec.accepted_n.contains(n)).collect();
+        let is_whole = problem.spec.is_sweep_chosen && !self.settings.quick;
         let bar = stage(self.titled(&format!("sweeping sizes on {}", generator.name)), sizes.len());
         for (index, &n) in bar.wrap_iter(sizes.iter().enumerate()) {
             let (last, is_needed) = (self.sweep.last(), index < FEWEST_SIZES);
             let goes_on = |one: &&dyn Contender| {
                 let next_call = last.and_then(|last| self.next_call(one.name(), last, n));
                 is_needed
+                    || is_whole && next_call.is_some()
                     || Instant::now() < deadline
                         && next_call.is_some_and(|call| call <= (budget / CALLS_IN_A_BUDGET).as_secs_f64())
             };
