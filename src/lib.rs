@@ -4,9 +4,20 @@
 //! against an oracle, times them with criterion, counts their instructions with iai-callgrind,
 //! ranks them by their worst case, and writes a report that says which wins and why.
 //!
-//! To put your own problem in the lab, implement [`Problem`] and write a bench target
-//! (`harness = false`) that holds only `constlab::bench_main!(Lab::new().with::<Yours>());`.
-//! The crate in `examples/components` is a whole example.
+//! Either way in is a bench target with `harness = false`, which `cargo bench` then runs:
+//!
+//! - [`Bench`] ranks a few functions over any types. See `examples/search`.
+//! - [`Problem`] adds a judge's text format and an oracle, and with them programs, `stress` and
+//!   `hunt`. See `examples/components`.
+//!
+//! The features `cli`, `criterion` and `iai` are on by default. A bench needs none of them, and
+//! builds much sooner without.
+
+// Without a feature, what only it calls is unused, and so is never compiled to code.
+#![cfg_attr(
+    not(all(feature = "cli", feature = "criterion", feature = "iai")),
+    allow(dead_code, unused_imports)
+)]
 
 // Each of these uses only those after it, which tests/cli/layers.rs checks.
 mod cli;
@@ -34,21 +45,40 @@ mod variants;
 pub use model::Rng;
 pub use problem::{Bench, Generator, InputError, Lab, Problem, Reader, Spec, Variant};
 pub use variants::common::about::{About, Complexity};
+/// See the example of [`Problem`].
 pub use variants::common::solver::Solver;
 
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cli::ordinary::{criterion_main, iai_main};
-    pub use crate::cli::{bench_main, cli_main};
+    pub use crate::cli::bench_main;
+    #[cfg(feature = "cli")]
+    pub use crate::cli::commands::cli_main;
+    #[cfg(feature = "criterion")]
+    pub use crate::cli::ordinary::criterion::criterion_main;
     pub use crate::sys::cargo::BenchTarget;
     pub use crate::sys::heap::CountingAllocator;
-    pub use crate::sys::iai::add_pending_jobs;
-    pub use iai_callgrind;
+    #[cfg(feature = "iai")]
+    pub use {crate::cli::ordinary::iai::iai_main, crate::sys::iai::add_pending_jobs, iai_callgrind};
 }
 
 /// Defines `main` as the `constlab` command line over the given [`Lab`], and installs the global
 /// allocator that measures peak memory.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::cli_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["list"]).contains("soa-fused"));
+/// ```
+#[cfg(feature = "cli")]
 #[macro_export]
 macro_rules! cli_main {
     ($lab:expr) => {
@@ -66,6 +96,20 @@ macro_rules! cli_main {
 ///
 /// `cargo bench [-- FILTER] [--quick]` then verifies, times, counts and ranks every variant, and
 /// writes `reports/latest/`.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::bench_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["--bench", "--list"]).contains("split/soa-fused/rising"));
+/// ```
 #[macro_export]
 macro_rules! bench_main {
     ($lab:expr) => {
@@ -82,6 +126,21 @@ macro_rules! bench_main {
 
 /// Defines `main` for a bench target (`harness = false`) in which criterion runs every variant of
 /// the given [`Lab`] on every generator, with its own flags, baselines and plots.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::criterion_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["--bench", "--list"]).contains("split/rising/soa-fused"));
+/// ```
+#[cfg(feature = "criterion")]
 #[macro_export]
 macro_rules! criterion_main {
     ($lab:expr) => {
@@ -93,6 +152,21 @@ macro_rules! criterion_main {
 
 /// Defines `main` for a bench target (`harness = false`) in which iai-callgrind runs every variant
 /// of the given [`Lab`] on every generator, with its own flags, baselines and limits.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::iai_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["--help"]).contains("--save-baseline"));
+/// ```
+#[cfg(feature = "iai")]
 #[macro_export]
 macro_rules! iai_main {
     ($lab:expr) => {
@@ -117,6 +191,7 @@ macro_rules! __bench_target {
 
 /// iai-callgrind's macros must expand in the bench target, whose package and file they look up.
 #[doc(hidden)]
+#[cfg(feature = "iai")]
 #[macro_export]
 macro_rules! __iai_benchmark {
     () => {
@@ -132,6 +207,17 @@ macro_rules! __iai_benchmark {
             pub fn benchmark() {
                 main();
             }
+        }
+    };
+}
+
+#[doc(hidden)]
+#[cfg(not(feature = "iai"))]
+#[macro_export]
+macro_rules! __iai_benchmark {
+    () => {
+        mod constlab_iai {
+            pub fn benchmark() {}
         }
     };
 }

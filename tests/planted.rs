@@ -129,7 +129,8 @@ fn failed_variants_are_shown_and_not_ranked() {
 
 fn a_variant_ranked_alone_still_gets_a_second_opinion() {
     let folder = tempfile::tempdir().unwrap();
-    let (code, printed) = lab(&["rank", "--quick", "--seconds=1", "--variant", "wrong-when-large"], folder.path());
+    let (code, printed) =
+        lab(&["rank", "--quick", "--seconds=1", "--variant", "wrong-when-large"], folder.path());
     assert!(code == Some(1) && printed.contains("failed: wrong answer"), "{printed}");
 }
 
@@ -153,7 +154,10 @@ fn main() -> ExitCode {
         return lab::run();
     }
     let tests: [(&str, fn()); 4] = [
-        ("a_wrong_variant_and_auto_do_not_outvote_a_right_one", a_wrong_variant_and_auto_do_not_outvote_a_right_one),
+        (
+            "a_wrong_variant_and_auto_do_not_outvote_a_right_one",
+            a_wrong_variant_and_auto_do_not_outvote_a_right_one,
+        ),
         ("failed_variants_are_shown_and_not_ranked", failed_variants_are_shown_and_not_ranked),
         (
             "a_variant_ranked_alone_still_gets_a_second_opinion",

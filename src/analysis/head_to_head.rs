@@ -102,7 +102,9 @@ impl<'a> HeadToHead<'a> {
 
     /// The kernel charges time by the tick, so a ratio of such small shares would be noise.
     pub fn hardly_uses_the_kernel(&self) -> bool {
-        self.sides.iter().all(|side| Measure::SystemTime.of(side).is_some_and(|time| time < 0.05 * side.time.0))
+        self.sides
+            .iter()
+            .all(|side| Measure::SystemTime.of(side).is_some_and(|time| time < 0.05 * side.time.0))
     }
 
     /// None if either figure is missing or 0.
@@ -115,10 +117,17 @@ impl<'a> HeadToHead<'a> {
     pub fn causes(&self) -> Vec<Measure> {
         let Some(winner) = self.winner() else { return Vec::new() };
         let lead = self.sides[1 - winner].time.0 - self.sides[winner].time.0;
+        // An instruction that waits for another costs more than the usual price.
+        let loser = self.sides[1 - winner];
+        let priced = |measure: Measure| measure.of(loser).unwrap_or(0.0) * measure.nanos_each();
+        let unexplained = (loser.time.0 - Measure::ALL.into_iter().map(priced).sum::<f64>()).max(0.0);
+        let price = |measure: Measure, count: f64| {
+            measure.nanos_each() + if measure == Measure::Instructions { unexplained / count } else { 0.0 }
+        };
         let saved = |measure: Measure| {
             let figures = self.figures(measure);
             let (less, more) = (figures[winner]?, figures[1 - winner]?);
-            (more > LEAST_DIFFERENCE * less).then(|| ((more - less) * measure.nanos_each(), measure))
+            (more > LEAST_DIFFERENCE * less).then(|| ((more - less) * price(measure, more), measure))
         };
         let mut savings: Vec<_> = Measure::ALL.into_iter().filter_map(saved).collect();
         savings.sort_by(|one, other| other.0.total_cmp(&one.0));

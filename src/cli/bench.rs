@@ -25,6 +25,9 @@ struct Options {
     /// Print what would be measured, and stop
     #[arg(long)]
     list: bool,
+    /// Show which lines of each variant take the time, and write reports/profile, in place of a ranking
+    #[arg(long, conflicts_with_all = ["baseline", "save_baseline", "seconds"])]
+    profile: bool,
     #[command(flatten)]
     run: RunOptions,
     /// Also keep this run under a name, in reports/baselines
@@ -52,6 +55,9 @@ pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
     if options.list {
         let ids = choice.requests(lab)?.into_iter().flat_map(|request| request.ids());
         return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
+    }
+    if options.profile {
+        return options.run.profile(lab, &choice);
     }
     let old = options.baseline.map(|name| Baseline::named(&name)?.load()).transpose()?;
     let new = options.save_baseline.map(|name| Baseline::named(&name)).transpose()?;

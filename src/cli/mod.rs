@@ -1,82 +1,32 @@
-//! The command line, one file to a subcommand.
+//! The command lines: of the `constlab` command, and of the bench targets.
 
 mod bench;
-mod calibrate;
+#[cfg(feature = "cli")]
+pub mod commands;
 mod compare;
-mod export;
-mod generate;
-mod hunt;
-mod list;
-mod options;
 pub mod ordinary;
-mod profile;
-mod race;
 mod rank;
-mod report;
-mod scale;
-mod solve;
-mod stress;
-mod tune;
-mod verify;
 
 use crate::contender::worker;
 use crate::problem::Lab;
-use crate::report::{Block, Report, json, terminal};
+use crate::report::{Block, Report, folder, json, profile, terminal};
 use crate::sys::cargo::BenchTarget;
-use crate::sys::console::tell;
-use crate::sys::iai;
+use crate::sys::console::{tell, warn};
 use crate::sys::process::interrupt::{self, Interrupted};
 use crate::sys::process::supervisor;
 use crate::sys::sampler;
-use crate::tools::{self, Measured};
+use crate::tools::Measured;
+use crate::tools::profile::Profiles;
 use anyhow::{Context, Result};
-use clap::Parser;
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::time::Duration;
 
 const VECTOR_PATH_VARIABLE: &str = "CONSTLAB_VECTOR_PATH";
 const DEFAULT_OUT: &str = "reports/latest";
-
-/// Rank interchangeable solvers on worst-case inputs, and race, stress-test and hunt your own.
-///
-/// Exit status: 0 fine; 1 a finding (a wrong answer, a failed contender, a regression); 2 bad
-/// usage or input. A PROGRAM is a C, C++, Rust or Python source, an executable or a quoted command.
-#[derive(Parser)]
-#[command(name = "constlab", version)]
-enum Command {
-    /// List the problems, their variants and their generators
-    List(list::Options),
-    /// Answer a judge-format input
-    Solve(solve::Options),
-    /// Print a generated input
-    Gen(generate::Options),
-    /// Check every variant against the oracle, and against the others at full size
-    Verify(verify::Options),
-    /// Check, time, count and rank variants, and write a report
-    Rank(rank::Options),
-    /// Write the report of a stored run again
-    Report(report::Options),
-    /// Show what changed between two runs, and fail on a regression
-    Compare(compare::Options),
-    /// Rank whole programs
-    Race(race::Options),
-    /// Search a source's parameters and pragmas, and write the fastest version
-    Tune(tune::Options),
-    /// Show which lines of a program or a variant take the time, and why
-    Profile(profile::Options),
-    /// Look for an input on which a program is wrong
-    Stress(stress::Options),
-    /// Print a variant as one Rust file for a judge
-    Export(export::Options),
-    /// Search for the input that costs a variant or a program most
-    Hunt(hunt::Options),
-    /// Test how small a gap a race can find on this machine
-    Calibrate(calibrate::Options),
-    /// Measure the default variant against the best one, from tiny cases to a million elements
-    Scale(scale::Options),
-}
+const DEFAULT_PROFILE_OUT: &str = "reports/profile";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
@@ -90,39 +40,15 @@ impl Status {
     }
 }
 
-/// What `cli_main!` runs.
-pub fn cli_main(lab: &Lab) -> ExitCode {
-    main(lab, |arguments| {
-        // Building clap's model of every subcommand is a tenth of a fast `solve`.
-        if let Some(options) = solve::Options::if_plain(arguments) {
-            return solve::run(lab, &options);
-        }
-        lab.problems.iter().try_for_each(|problem| problem.check_registry())?;
-        match Command::parse() {
-            Command::List(options) => list::run(lab, &options),
-            Command::Solve(options) => solve::run(lab, &options),
-            Command::Gen(options) => generate::run(lab, &options),
-            Command::Verify(options) => verify::run(lab, &options),
-            Command::Rank(options) => rank::run(lab, options),
-            Command::Report(options) => report::run(&options),
-            Command::Compare(options) => compare::run(&options),
-            Command::Race(options) => race::run(lab, options),
-            Command::Tune(options) => tune::run(lab, options),
-            Command::Profile(options) => profile::run(lab, options),
-            Command::Stress(options) => stress::run(lab, options),
-            Command::Export(options) => export::run(lab, &options),
-            Command::Hunt(options) => hunt::run(lab, options),
-            Command::Calibrate(options) => calibrate::run(lab, &options),
-            Command::Scale(options) => scale::run(lab, &options),
-        }
-    })
-}
-
 /// What `bench_main!` runs.
+#[cfg_attr(not(feature = "iai"), expect(unused_variables))]
 pub fn bench_main(lab: &Lab, target: BenchTarget, iai_benchmark: fn()) -> ExitCode {
-    main(lab, |_| match iai::play_part(iai_benchmark) {
-        Some(played) => played.map(|()| Status::Fine),
-        None => bench::run(lab, target),
+    main(lab, |_| {
+        #[cfg(feature = "iai")]
+        if let Some(played) = crate::sys::iai::play_part(iai_benchmark) {
+            return played.map(|()| Status::Fine);
+        }
+        bench::run(lab, target)
     })
 }
 
@@ -132,8 +58,9 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
         Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == sampler::FLAG => sampler::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == worker::FLAG => worker::main(lab, rest).map(|()| Status::Fine),
-        Some((flag, rest)) if flag == tools::calibrate::FLAG => {
-            tools::calibrate::workload(lab, rest).map(|()| Status::Fine)
+        #[cfg(feature = "cli")]
+        Some((flag, rest)) if flag == crate::tools::calibrate::FLAG => {
+            crate::tools::calibrate::workload(lab, rest).map(|()| Status::Fine)
         }
         _ => limit_vector_path().and_then(|()| command(&arguments)),
     };
@@ -199,9 +126,34 @@ fn conclude(
     Ok(Status::finding_if(measured.record.has_failure()))
 }
 
+/// Writes the page and prints the hottest lines. Neither is lost if the other fails.
+fn conclude_profiles(found: &Profiles, out: &Path, as_json: bool) -> Result<Status> {
+    let Profiles { profiles, difference, notes, given } = found;
+    notes.iter().for_each(warn);
+    let page = profile::page(profiles, difference.as_ref())?;
+    let written = folder::write_files(&folder::files_of(&page)?, out, given);
+    let printed = if as_json {
+        profiles.iter().flat_map(profile::warnings).for_each(warn);
+        print(json::text(&serde_json::json!({ "profiles": profiles, "difference": difference }))).map(drop)
+    } else {
+        print_blocks(&profile::brief(profiles, difference.as_ref()))
+    };
+    written.and(printed)?;
+    Ok(Status::finding_if(profiles.iter().any(|profile| profile.failure.is_some())))
+}
+
 /// The command line of this process, as it could be typed again after `start`.
 fn command_line(start: &str) -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     let words = shlex::try_join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
     Some(format!("{start} {words}").trim_end().trim_end_matches(" --").to_owned())
+}
+
+fn seconds(text: &str) -> Result<Duration> {
+    let seconds = text.parse().unwrap_or(f64::NAN);
+    anyhow::ensure!(
+        (0.001..=1e6).contains(&seconds),
+        "give a number of seconds from 0.001 to 1000000, such as 2.5"
+    );
+    Ok(Duration::from_secs_f64(seconds))
 }

@@ -1,14 +1,14 @@
 //! `constlab rank`, and the job that it shares with `cargo bench`.
 
-use super::options::seconds;
-use super::{DEFAULT_OUT, Status, command_line, conclude};
+use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, conclude, conclude_profiles, seconds};
 use crate::problem::Lab;
 use crate::report::{Report, folder};
 use crate::sys::cargo::BenchTarget;
 use crate::tools::Measured;
+use crate::tools::profile::of_variants;
 use crate::tools::rank::{Choice, Settings, rank};
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -45,9 +45,9 @@ pub struct RunOptions {
     /// Print the rankings and the answers as JSON
     #[arg(long)]
     pub json: bool,
-    /// Where to write the record and the report
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_OUT)]
-    out: PathBuf,
+    /// Where to write the record and the report [default: reports/latest]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
@@ -59,15 +59,25 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
 impl RunOptions {
     pub fn rank(&self, lab: &Lab, choice: &Choice, bench: Option<BenchTarget>) -> Result<Measured> {
         let requests = choice.requests(lab)?;
-        folder::prepare(&self.out)?;
+        folder::prepare(self.out(DEFAULT_OUT))?;
         let command = command_line(if bench.is_some() { "cargo bench --" } else { "constlab" });
-        rank(
-            &requests,
-            &Settings { quick: self.quick, seed: self.seed, budget: self.seconds, bench, command },
-        )
+        rank(&requests, &Settings { bench, command, ..self.settings() })
+    }
+
+    pub fn profile(&self, lab: &Lab, choice: &Choice) -> Result<Status> {
+        let profiles = of_variants(&choice.requests(lab)?, &self.settings())?;
+        conclude_profiles(&profiles, self.out(DEFAULT_PROFILE_OUT), self.json)
+    }
+
+    fn settings(&self) -> Settings {
+        Settings { quick: self.quick, seed: self.seed, budget: self.seconds, bench: None, command: None }
+    }
+
+    fn out(&self, default: &'static str) -> &Path {
+        self.out.as_deref().unwrap_or(Path::new(default))
     }
 
     pub fn conclude(&self, measured: &Measured) -> Result<Status> {
-        conclude(measured, &self.out, self.json.then_some(&|report: &Report<'_>| report.json()))
+        conclude(measured, self.out(DEFAULT_OUT), self.json.then_some(&|report: &Report<'_>| report.json()))
     }
 }

@@ -124,7 +124,9 @@ impl VariantContender {
         let (launch, ticket) = self.errand(placement, wall).ticket(&Answers(inputs))?;
         let finished = launch.run()?;
         let outcome = match ticket.reply(&finished)? {
-            Ok(Ok(sample)) if sample.time > limit.into() => Outcome::Skipped(SkipReason::SlowerThan(limit.into())),
+            Ok(Ok(sample)) if sample.time > limit.into() => {
+                Outcome::Skipped(SkipReason::SlowerThan(limit.into()))
+            }
             Ok(Ok(sample)) => Outcome::Done(sample),
             Err(failure) if self.is_of_a_bench && ticket.answers().path().exists() => {
                 Outcome::Failed(agreement::unchecked("the first variant", &failure))

@@ -74,7 +74,7 @@ pub struct ProblemRun {
     pub matrix: Option<Matrix>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JudgeLimits {
     pub time: Nanos,
     pub memory: Bytes,
@@ -102,7 +102,7 @@ pub struct Parent {
     pub change: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Question {
     pub title: String,
     /// What the first and the second variant of each contrast stand for, in plain words.
@@ -111,7 +111,7 @@ pub struct Question {
     pub contrasts: Vec<Contrast>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Contrast {
     pub setting: String,
     pub first: String,

@@ -6,11 +6,25 @@ use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
 
 /// A named maker of cases, aimed at one weakness.
+///
+/// ```
+/// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+/// let lab = sum!(generator: constlab::Generator::new("largest", "Overflow", |_, n| vec![u32::MAX; n]));
+/// assert_eq!(lab.check(), Ok(()));
+/// ```
 pub struct Generator<P>(pub(crate) AnyGenerator, PhantomData<P>);
 
 impl<P: Problem> Generator<P> {
     /// `make(rng, n)` gives a case of size `n`, within the judge's bounds if `n` is. It must take
     /// all its randomness from `rng`. `description` says which weakness it aims at.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(generator: constlab::Generator::new("digits", "Typical", |rng, n| {
+    ///     (0..n).map(|_| rng.range(0..=9)).collect()
+    /// }));
+    /// assert_eq!(lab.check(), Ok(()));
+    /// ```
     pub fn new(name: &'static str, description: &'static str, make: fn(&mut Rng, usize) -> P::Case) -> Self {
         let make = move |rng: &mut Rng, n| Case::new::<P>(make(rng, n));
         Self(AnyGenerator::new(name, description, make), PhantomData)
@@ -18,6 +32,12 @@ impl<P: Problem> Generator<P> {
 
     /// Spreads `n` over many cases of about size 10, as far as the judge allows that many. Past the
     /// judge's total size, the cases grow in number only.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(generator: constlab::Generator::new("tiny", "Set-up", |_, n| vec![1; n]).many_small());
+    /// assert_eq!(lab.check(), Ok(()));
+    /// ```
     #[must_use]
     pub fn many_small(mut self) -> Self {
         self.0.many_small = true;
@@ -43,7 +63,11 @@ pub(crate) struct AnyGenerator {
 }
 
 impl AnyGenerator {
-    pub(super) fn new(name: &'static str, description: &'static str, make: impl Fn(&mut Rng, usize) -> Case + 'static) -> Self {
+    pub(super) fn new(
+        name: &'static str,
+        description: &'static str,
+        make: impl Fn(&mut Rng, usize) -> Case + 'static,
+    ) -> Self {
         Self { name, description, many_small: false, make: Box::new(make) }
     }
 

@@ -10,11 +10,13 @@ mod format;
 pub(crate) mod games;
 mod generator;
 mod lab;
+#[cfg(feature = "cli")]
 pub(crate) mod package;
 mod reader;
 mod space;
 mod spec;
 pub(crate) mod suite;
+#[cfg(feature = "cli")]
 mod task;
 mod test;
 mod test_folder;
@@ -32,6 +34,7 @@ pub use lab::Lab;
 pub use reader::{InputError, Reader};
 pub(crate) use space::{Draft, Draw, Selection, Space};
 pub use spec::Spec;
+#[cfg(feature = "cli")]
 pub(crate) use task::{Task, TaskRequest};
 pub(crate) use test::Test;
 pub(crate) use variant::AnyVariant;
@@ -45,6 +48,60 @@ use std::fmt::Display;
 /// A problem: its format, its oracle, its variants and its inputs.
 ///
 /// Two answers are equal when they print the same.
+///
+/// In other items' examples, `sum!` stands for a lab of this problem, with the part that it names replaced.
+///
+/// ```
+/// use constlab::{About, Complexity, Generator, InputError, Lab, Problem, Reader, Solver, Spec, Variant};
+///
+/// struct Fold;
+///
+/// impl Solver for Fold {
+///     type Case = [u32];
+///     type Answer = u64;
+///     const ABOUT: About = About::new("fold", "One pass", Complexity::LINEAR);
+///
+///     fn solve(values: &[u32]) -> u64 {
+///         values.iter().fold(0, |sum, &value| sum + u64::from(value))
+///     }
+/// }
+///
+/// struct Sum;
+///
+/// impl Problem for Sum {
+///     type Case = Vec<u32>;
+///     type Answer = u64;
+///
+///     fn spec() -> Spec {
+///         Spec::new("sum", "Add up an array", 1000)
+///     }
+///     fn variants() -> Vec<Variant<Self>> {
+///         vec![Variant::of::<Fold>()]
+///     }
+///     fn generators() -> Vec<Generator<Self>> {
+///         vec![Generator::new("rising", "Typical", |_, n| (0..n as u32).collect())]
+///     }
+///     fn size(values: &Vec<u32>) -> usize {
+///         values.len()
+///     }
+///     fn read_case(reader: &mut Reader<'_>) -> Result<Vec<u32>, InputError> {
+///         reader.size().and_then(|n| reader.values(n))
+///     }
+///     fn case_text(values: &Vec<u32>) -> String {
+///         values.iter().fold(values.len().to_string(), |text, value| format!("{text} {value}")) + "\n"
+///     }
+///     fn oracle(values: &Vec<u32>) -> u64 {
+///         values.iter().map(|&value| u64::from(value)).sum()
+///     }
+///     fn samples() -> Vec<(Vec<u32>, &'static str)> {
+///         vec![(vec![1, 2, 3], "6")]
+///     }
+/// }
+///
+/// let lab = Lab::new().with::<Sum>();
+/// assert_eq!(lab.check(), Ok(()));
+/// assert_eq!(lab.solve("sum", "1\n2\n20 22\n").unwrap(), "42\n");
+/// ```
 pub trait Problem: Sized + 'static {
     /// One test case.
     type Case: 'static;

@@ -14,6 +14,12 @@ const LONGEST_NUMBER_BYTES: usize = 1000;
 const LONGEST_WORD_BYTES: usize = 1 << 26;
 
 /// Why an input was refused, and where.
+///
+/// ```
+/// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+/// let error = sum!().solve("sum", "1\n2\n20 x\n").unwrap_err();
+/// assert!(error.starts_with("case 1, line 3: "));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[error("{}line {line}: {cause}", case.map_or(String::new(), |case| format!("case {case}, ")))]
 pub struct InputError {
@@ -28,6 +34,11 @@ pub(crate) type SizeCheck<'a> = &'a dyn Fn(usize) -> Option<String>;
 /// The words of an input, for [`Problem::read_case`](crate::Problem::read_case).
 ///
 /// Any white space separates words. Errors carry the case and the line.
+///
+/// ```
+/// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+/// assert_eq!(sum!().solve("sum", "\u{feff}1\r\n2\t20\r\n22").unwrap(), "42\n");
+/// ```
 pub struct Reader<'a> {
     source: Box<dyn Read + 'a>,
     buffer: Vec<u8>,
@@ -71,6 +82,13 @@ impl<'a> Reader<'a> {
     /// Reads the size of a case, and checks it against the problem's and the variant's limits.
     ///
     /// Do not reserve memory for it: the rest of the file may not be there.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(read_case: |reader| Ok(vec![1; reader.size()?]));
+    /// assert_eq!(lab.solve("sum", "1\n5\n").unwrap(), "5\n");
+    /// assert!(lab.solve("sum", "1\n0\n").unwrap_err().contains("n is 0"));
+    /// ```
     pub fn size(&mut self) -> Result<usize, InputError> {
         let size = self.number("n", 0..=u64::MAX)?;
         let size = usize::try_from(size).unwrap_or(usize::MAX);
@@ -79,6 +97,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a whole number within `range`. `what` names it in an error.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(read_case: |reader| Ok(vec![reader.number("a digit", 0..=9)?]));
+    /// assert!(lab.solve("sum", "1\n10\n").unwrap_err().contains("a digit"));
+    /// ```
     pub fn number<T>(&mut self, what: &str, range: RangeInclusive<T>) -> Result<T, InputError>
     where
         T: TryFrom<i128> + TryInto<i128> + Copy,
@@ -87,6 +111,12 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads `count` numbers that fit a `u32`, much faster than one by one.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(read_case: |reader| reader.values(3));
+    /// assert_eq!(lab.solve("sum", "1\n1 2 3\n").unwrap(), "6\n");
+    /// ```
     pub fn values(&mut self, count: usize) -> Result<Vec<u32>, InputError> {
         let mut values = Vec::with_capacity(count.min(BUFFER_BYTES));
         while values.len() < count {
@@ -98,11 +128,26 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads one word. `what` names it in an error.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(read_case: |reader| Ok(reader.word("the text")?.bytes().map(u32::from).collect()));
+    /// assert_eq!(lab.solve("sum", "1\nAB\n").unwrap(), "131\n");
+    /// ```
     pub fn word(&mut self, what: &str) -> Result<String, InputError> {
         self.required_word(|| what.to_owned(), LONGEST_WORD_BYTES)
     }
 
     /// An error at the word that was read last.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// let lab = sum!(read_case: |reader| {
+    ///     let values = reader.values(2)?;
+    ///     if values.is_sorted() { Ok(values) } else { Err(reader.error("the values must rise")) }
+    /// });
+    /// assert_eq!(lab.solve("sum", "1\n2 1\n").unwrap_err(), "case 1, line 2: the values must rise");
+    /// ```
     pub fn error(&self, cause: impl Into<String>) -> InputError {
         let LineBreaks { feeds, returns } = self.line_breaks.after(&self.buffer[..self.at]);
         InputError { case: self.case, line: 1 + feeds.max(returns), cause: cause.into() }

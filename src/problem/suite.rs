@@ -95,7 +95,11 @@ fn check_case(problem: &AnyProblem, variant: &AnyVariant, case: &Case, right: &s
 /// A panic as a failure.
 pub(super) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Failure::new(Verdict::RuntimeError, format!("it panicked: {}", excerpt(message.unwrap_or("no message"), 200)))
+        let message =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Failure::new(
+            Verdict::RuntimeError,
+            format!("it panicked: {}", excerpt(message.unwrap_or("no message"), 200)),
+        )
     })
 }

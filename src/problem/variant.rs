@@ -13,11 +13,27 @@ use std::hint::black_box;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-/// One entry of a problem's registry.
+/// One entry of a problem's registry. See the example of [`Problem`].
 pub struct Variant<P>(pub(crate) AnyVariant, PhantomData<P>);
 
 impl<P: Problem> Variant<P> {
     /// The entry for solver `S`.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// use constlab::{About, Complexity};
+    /// struct First;
+    /// impl constlab::Solver for First {
+    ///     type Case = [u32];
+    ///     type Answer = u64;
+    ///     const ABOUT: About = About::new("first", "Stops early", Complexity::LINEAR);
+    ///     fn solve(values: &[u32]) -> u64 {
+    ///         values[0].into()
+    ///     }
+    /// }
+    /// // The registry is `vec![Variant::of::<First>()]`.
+    /// assert!(sum!(variant: First).check().unwrap_err().starts_with("sum/first"));
+    /// ```
     pub fn of<S>() -> Self
     where
         S: Solver<Answer = P::Answer>,
@@ -31,7 +47,8 @@ impl<P: Problem> Variant<P> {
             },
             run: |case| drop(black_box(solve::<P, S>(black_box(case)))),
         };
-        let entry = AnyVariant { about: S::ABOUT, has_set_up: false, routine: Rc::new(routine), source: None };
+        let entry =
+            AnyVariant { about: S::ABOUT, has_set_up: false, routine: Rc::new(routine), source: None };
         Self(entry, PhantomData)
     }
 

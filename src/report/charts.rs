@@ -93,7 +93,7 @@ pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
 }
 
 /// `series` are `(name, [(n, nanoseconds)])`.
-pub fn growth(problem: &str, generator: &str, series: &[(&str, Vec<Point>)]) -> Result<Block> {
+pub fn growth(problem: &str, generator: &str, unit: &str, series: &[(&str, Vec<Point>)]) -> Result<Block> {
     const LEGEND_COLUMNS: usize = 2;
     let bottom = 330.0;
     let legend_top = bottom + AXIS_HEIGHT + 10.0;
@@ -103,7 +103,7 @@ pub fn growth(problem: &str, generator: &str, series: &[(&str, Vec<Point>)]) -> 
     let x = LogAxis::around(points().map(|point| point.0), PLOT_LEFT, WIDTH - 14.0);
     let y = LogAxis::around(points().map(|point| point.1), bottom, TOP);
     canvas.x_axis(&x, (TOP, bottom), "n (log scale)", |n| events(n as u64));
-    canvas.y_axis(&y, (PLOT_LEFT, WIDTH - 14.0), "time a case (log scale)", show_time);
+    canvas.y_axis(&y, (PLOT_LEFT, WIDTH - 14.0), &format!("time for one {unit} (log scale)"), show_time);
     for (index, (name, points)) in series.iter().enumerate() {
         let class = format!("c{} d{}", index % 5, index / 5 % 3);
         let points: Vec<_> =

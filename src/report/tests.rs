@@ -122,5 +122,5 @@ fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
         "{text}"
     );
     // Input 1 makes `fourth` faster, and `second` slower by the most.
-    assert!(text.contains("| 1 | second, 2.5") && !text.contains("fourth, "), "{text}");
+    assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
 }

@@ -1,6 +1,5 @@
 //! Instruction counts and simulated misses, from Callgrind.
 
-use super::iai;
 use super::machine::first_line;
 use super::process::{Finished, Launch, Limits};
 use super::sampler::{self, CALL_GRAPH_OPTIONS, EVENT_NAMES};
@@ -22,12 +21,18 @@ pub const HOW_TO_INSTALL: &str = "install it, for instance with: sudo apt-get in
 #[derive(Clone, Copy, PartialEq)]
 pub enum Counter {
     /// Under `cargo bench`.
+    #[cfg(feature = "iai")]
     IaiCallgrind,
     /// Everywhere else: iai-callgrind's runner needs a Cargo package around it.
     Valgrind,
 }
 
 impl Counter {
+    #[cfg(feature = "iai")]
+    pub const UNDER_CARGO: Self = Self::IaiCallgrind;
+    #[cfg(not(feature = "iai"))]
+    pub const UNDER_CARGO: Self = Self::Valgrind;
+
     /// For the record. None if Valgrind is not installed.
     pub fn version(self) -> Option<String> {
         let version = first_line("valgrind", &["--version"])?;
@@ -40,7 +45,8 @@ impl Counter {
         let mut options = simulation_options();
         options.extend(["--collect-atstart=no".to_owned(), format!("--dump-after={entry_point}")]);
         let (finished, dumps) = match self {
-            Self::IaiCallgrind => iai::run(launch, entry_point, options, home.path())?,
+            #[cfg(feature = "iai")]
+            Self::IaiCallgrind => super::iai::run(launch, entry_point, options, home.path())?,
             Self::Valgrind => {
                 options.push(format!("--toggle-collect={entry_point}"));
                 (under_valgrind(launch, options, home.path()).run()?, home.path().to_owned())

@@ -6,6 +6,7 @@ mod compile;
 pub mod console;
 pub mod files;
 pub mod heap;
+#[cfg(feature = "iai")]
 pub mod iai;
 mod java;
 pub mod layouts;

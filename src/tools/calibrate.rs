@@ -119,7 +119,7 @@ fn work(problem: Option<&AnyProblem>, units: u64) -> Result<()> {
     if let Some(problem) = problem {
         let cases = [problem.generators[0].case(&mut Rng::new(1), problem.spec.quick_n)];
         let variant = problem.variant_or_default(None)?;
-        variant.prepare(&cases).time(units as u64);
+        variant.prepare(&cases).time(units);
     } else {
         let step = |state: u64, _| state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(state >> 29);
         black_box((0..units * 5000).fold(black_box(1), step));

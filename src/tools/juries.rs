@@ -2,7 +2,7 @@
 
 use crate::contender::{Contender, ProgramContender, VariantContender, Workshop};
 use crate::engine::Jury;
-use crate::problem::{AnyProblem, AnyVariant, Checker, Task};
+use crate::problem::{AnyProblem, AnyVariant, Checker};
 use crate::sys::process::Limits;
 use anyhow::Result;
 use std::time::Duration;
@@ -22,8 +22,9 @@ pub fn of_variants<'a>(problem: &AnyProblem, judged: &[&str], workshop: &Worksho
     jury
 }
 
+#[cfg(feature = "cli")]
 /// The user's reference, or else the problem's oracle or variants. With neither, the programs vote.
-pub fn of_programs<'a>(task: &'a Task<'_>, judged_variants: &[&str]) -> Result<Jury<'a>> {
+pub fn of_programs<'a>(task: &'a crate::problem::Task<'_>, judged_variants: &[&str]) -> Result<Jury<'a>> {
     let mut jury = Jury::new(&task.checker);
     if let Some(reference) = &task.reference {
         let limits = Limits { wall: task.limits.wall.max(LEAST_REFERENCE_TIME), ..Limits::HELPER };

@@ -1,26 +1,40 @@
 //! What the commands do: each a function from a request to a result.
 
+#[cfg(feature = "cli")]
 pub mod calibrate;
+#[cfg(feature = "cli")]
 pub mod export;
+#[cfg(feature = "cli")]
 pub mod generate;
+#[cfg(feature = "cli")]
 pub mod hunt;
 mod juries;
+#[cfg(feature = "cli")]
 mod matrix;
 pub mod ordinary;
 pub mod profile;
+#[cfg(feature = "cli")]
 pub mod race;
 pub mod rank;
+#[cfg(feature = "cli")]
 pub mod scale;
 pub mod stored;
+#[cfg(feature = "cli")]
 pub mod stress;
+#[cfg(feature = "cli")]
 pub mod sweep;
+#[cfg(feature = "cli")]
 pub mod tune;
+#[cfg(feature = "cli")]
 pub mod verify;
 
 use crate::model::Record;
 use crate::sys::process::interrupt::Interrupted;
 use crate::sys::users_files::Given;
 use anyhow::Result;
+use include_dir::{Dir, include_dir};
+
+static VARIANT_SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 /// A run that has ended, or that Ctrl-C has cut short.
 pub struct Measured {

@@ -16,8 +16,8 @@ fn rank_takes_own_files_and_goes_on_without_valgrind() {
     desk.write("mine.txt", desk.run("gen split uniform --n 3001").expect(0).out);
     desk.write("out/charts/mine.svg", "not the lab's");
     desk.write("out/charts/stale.svg", r#"<svg class="constlab-chart">"#);
-    let mut rank =
-        desk.command("rank split --quick --seconds 1 --variant cubic --variant auto --input mine.txt --out out");
+    let mut rank = desk
+        .command("rank split --quick --seconds 1 --variant cubic --variant auto --input mine.txt --out out");
     Ran::of(rank.env("PATH", ""))
         .expect(0)
         .says("apt-get install valgrind")
@@ -50,7 +50,10 @@ fn names_stay_text_in_every_format() {
     let desk = rebuild(&record);
     for file in ["index.html", "report.md", "charts/----i--ranking.svg"] {
         let text = desk.read(file);
-        assert!(text.contains("script&gt;") && !text.contains("<script>|") && !text.contains("<i>"), "{file}");
+        assert!(
+            text.contains("script&gt;") && !text.contains("<script>|") && !text.contains("<i>"),
+            "{file}"
+        );
     }
     assert!(desk.read("report.md").contains(r"=&lt;script&gt;\|\[x\](y) \*"));
     assert!(desk.read("cells.csv").contains(",'=<script>|[x](y) *,"));

@@ -1,6 +1,6 @@
 //! What a variant declares about itself. Only the lab reads it, so an export leaves it out.
 
-/// A variant's name, idea, complexity, size limit and parent.
+/// A variant's name, idea, complexity, size limit and parent. See the example of `Problem`.
 #[derive(Clone, Copy, Debug)]
 pub struct About {
     pub(crate) name: &'static str,
@@ -12,17 +12,62 @@ pub struct About {
 
 impl About {
     /// A variant with no parent, and no size limit but the problem's. `idea` is one line.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// use constlab::{About, Complexity};
+    /// struct Zero;
+    /// impl constlab::Solver for Zero {
+    ///     type Case = [u32];
+    ///     type Answer = u64;
+    ///     const ABOUT: About = About::new("zero", "Guesses", Complexity::LINEAR);
+    ///     fn solve(values: &[u32]) -> u64 {
+    ///         0
+    ///     }
+    /// }
+    /// assert!(sum!(variant: Zero).check().unwrap_err().starts_with("sum/zero"));
+    /// ```
     pub const fn new(name: &'static str, idea: &'static str, complexity: Complexity) -> Self {
         Self { name, idea, complexity, max_n: usize::MAX, parent: None }
     }
 
     /// The largest case that this variant takes.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// use constlab::{About, Complexity};
+    /// struct First;
+    /// impl constlab::Solver for First {
+    ///     type Case = [u32];
+    ///     type Answer = u64;
+    ///     const ABOUT: About = About::new("first", "Reads one value", Complexity::LINEAR).max_n(1);
+    ///     fn solve(values: &[u32]) -> u64 {
+    ///         values[0].into()
+    ///     }
+    /// }
+    /// assert_eq!(sum!(variant: First).check(), Ok(()));
+    /// ```
     pub const fn max_n(mut self, max_n: usize) -> Self {
         self.max_n = max_n;
         self
     }
 
     /// The variant from which this one differs, and the one change between them.
+    ///
+    /// ```
+    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
+    /// use constlab::{About, Complexity};
+    /// struct Back;
+    /// impl constlab::Solver for Back {
+    ///     type Case = [u32];
+    ///     type Answer = u64;
+    ///     const ABOUT: About = About::new("back", "From the end", Complexity::LINEAR).parent("front", "the order");
+    ///     fn solve(values: &[u32]) -> u64 {
+    ///         values.iter().rev().map(|&value| u64::from(value)).sum()
+    ///     }
+    /// }
+    /// assert!(sum!(variant: Back).check().unwrap_err().contains("there is no variant \"front\""));
+    /// ```
     pub const fn parent(mut self, name: &'static str, change: &'static str) -> Self {
         self.parent = Some((name, change));
         self
@@ -30,6 +75,12 @@ impl About {
 }
 
 /// Declared worst-case growth, from which the lab predicts what a larger size would cost.
+///
+/// ```
+/// let bench = constlab::Bench::new("root", 1000).input("n", |_, n| n);
+/// let bench = bench.variant("scan", |&n| (0..=n).filter(|k| k * k <= n).max());
+/// assert_eq!(bench.complexity(constlab::Complexity::LINEAR).check(), Ok(()));
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Complexity {
     pub(crate) text: &'static str,
@@ -52,6 +103,12 @@ impl Complexity {
     pub(crate) const UNDECLARED: Self = Self::new("", 1.0);
 
     /// Any other growth. `exponent` is the power of n, logarithms left out.
+    ///
+    /// ```
+    /// let bench = constlab::Bench::new("root", 1000).input("n", |_, n| n);
+    /// let bench = bench.variant("climb", |&n| (0..).take_while(|k| k * k <= n).last());
+    /// assert_eq!(bench.complexity(constlab::Complexity::new("O(√n)", 0.5)).check(), Ok(()));
+    /// ```
     pub const fn new(text: &'static str, exponent: f64) -> Self {
         Self { text, exponent }
     }

@@ -30,7 +30,8 @@ impl Eytzinger {
     #[inline]
     pub fn lower_bound(&self, query: i32) -> i32 {
         // SAFETY: a line is its keys and nothing else, and there are more of them than `last_node`.
-        let keys: &[i32] = unsafe { std::slice::from_raw_parts(self.lines.as_ptr().cast(), self.last_node + 1) };
+        let keys: &[i32] =
+            unsafe { std::slice::from_raw_parts(self.lines.as_ptr().cast(), self.last_node + 1) };
         let mut node = 1;
         while let Some(&key) = keys.get(node) {
             prefetch(self.lines.as_ptr().wrapping_add(node));

@@ -3,9 +3,9 @@
 use super::timed::{Timer, time_calls, time_variant, warm_if_short};
 use super::{Inputs, Job, Subject, Ticket, vector_path_used};
 use crate::model::{Failure, Sample};
-use crate::problem::{AnyVariant, Case};
 use crate::problem::bench::agreement;
 use crate::problem::suite::{self, Passed};
+use crate::problem::{AnyVariant, Case};
 use crate::sys::scratch::Stored;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
@@ -42,7 +42,8 @@ impl Job for Answers {
             for case in &cases {
                 let answered = subject.variant.map(|variant| variant.answer_and_peak(case));
                 peak = peak.max(answered.as_ref().map(|answered| answered.1));
-                answers += &answered.map_or_else(|| (subject.problem.oracle)(case), |answered| answered.0.text());
+                answers +=
+                    &answered.map_or_else(|| (subject.problem.oracle)(case), |answered| answered.0.text());
                 answers.push('\n');
             }
         });
@@ -60,7 +61,8 @@ fn agree(subject: &Subject<'_>, variant: &AnyVariant, cases: &[Case]) -> Result<
     let answers: Vec<_> = cases.iter().map(|case| variant.answer_and_peak(case)).collect();
     std::fs::write(subject.folder.join(ANSWERS_FILE), "")?;
     let mut pairs = cases.iter().zip(&answers);
-    let agreed = pairs.try_for_each(|(case, (given, _))| agreement::check(subject.problem, variant, case, &**given));
+    let agreed =
+        pairs.try_for_each(|(case, (given, _))| agreement::check(subject.problem, variant, case, &**given));
     Ok(agreed.map(|()| Sample { peak: answers.iter().map(|answer| answer.1).max(), ..sample }))
 }
 

@@ -1,7 +1,7 @@
 //! The calls that the sampler watches.
 
 use super::{Inputs, Job, Subject};
-use crate::problem::{AnyVariant, Case};
+use crate::problem::Calls;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
@@ -18,15 +18,10 @@ pub struct Repeat {
 
 #[unsafe(no_mangle)]
 #[inline(never)]
-fn constlab_sampled_calls(variant: &AnyVariant, cases: &[Case], duration: Duration) -> u64 {
-    let (start, mut calls) = (Instant::now(), 0);
-    while calls == 0 || start.elapsed() < duration {
-        // Batches grow, so that reading the clock does not show.
-        let batch = 1 + calls / 16;
-        (0..batch).for_each(|_| variant.run(cases));
-        calls += batch;
-    }
-    calls
+fn constlab_sampled_calls(calls: &mut dyn Calls, count: u64) {
+    calls.make(count);
+    // Keeps the call above from becoming a jump.
+    std::hint::black_box(());
 }
 
 impl Job for Repeat {
@@ -35,6 +30,15 @@ impl Job for Repeat {
     type Reply = u64;
 
     fn work(self, subject: &Subject<'_>) -> Result<u64> {
-        Ok(constlab_sampled_calls(subject.variant()?, &subject.cases(&self.inputs)?, self.duration))
+        let cases = subject.cases(&self.inputs)?;
+        let mut calls = subject.variant()?.prepare(&cases);
+        let (start, mut made) = (Instant::now(), 0);
+        while made == 0 || start.elapsed() < self.duration {
+            // Batches grow, so that reading the clock does not show.
+            let batch = calls.refill(1 + made / 16);
+            constlab_sampled_calls(&mut *calls, batch);
+            made += batch;
+        }
+        Ok(made)
     }
 }

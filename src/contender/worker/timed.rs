@@ -43,7 +43,12 @@ impl Job for Time {
     }
 }
 
-pub(super) fn time_variant(variant: &AnyVariant, cases: &[Case], timer: Timer, folder: &Path) -> Result<Sample> {
+pub(super) fn time_variant(
+    variant: &AnyVariant,
+    cases: &[Case],
+    timer: Timer,
+    folder: &Path,
+) -> Result<Sample> {
     let start = Instant::now();
     let mut calls = variant.prepare(cases);
     let set_up = Some(start.elapsed().into()).filter(|_| variant.has_set_up);
@@ -65,7 +70,8 @@ pub(super) fn warm_if_short(first: Sample, calls: &mut dyn Calls) -> Sample {
     let mut wanted = 1;
     loop {
         let (batch, made) = time_batch(calls, wanted);
-        if batch.time.0 * f64::from(made) >= Nanos::from(SHORTEST_BATCH).0 || made < wanted || made >= 1 << 28 {
+        if batch.time.0 * f64::from(made) >= Nanos::from(SHORTEST_BATCH).0 || made < wanted || made >= 1 << 28
+        {
             return batch;
         }
         wanted *= 4;
@@ -118,7 +124,9 @@ fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> R
         .warm_up_time(duration / 4)
         .measurement_time(duration);
     let mut group = criterion.benchmark_group("lab");
-    group.sampling_mode(SamplingMode::Flat).bench_function("cell", |bencher| bencher.iter_custom(|count| calls.time(count)));
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function("cell", |bencher| bencher.iter_custom(|count| calls.time(count)));
     group.finish();
     // Criterion only logs a failure to write this.
     let saved =

@@ -19,7 +19,12 @@ pub fn trusted(problem: &AnyProblem, n: usize) -> Option<&AnyVariant> {
 }
 
 /// Holds the answer that `variant` gave against the trusted variant's.
-pub fn check(problem: &AnyProblem, variant: &AnyVariant, case: &Case, given: &dyn AnyAnswer) -> Result<(), Failure> {
+pub fn check(
+    problem: &AnyProblem,
+    variant: &AnyVariant,
+    case: &Case,
+    given: &dyn AnyAnswer,
+) -> Result<(), Failure> {
     let trusted = trusted(problem, (problem.size)(case));
     let Some(trusted) = trusted.filter(|trusted| trusted.name() != variant.name()) else { return Ok(()) };
     let (right, _) =
@@ -28,7 +33,10 @@ pub fn check(problem: &AnyProblem, variant: &AnyVariant, case: &Case, given: &dy
         return Ok(());
     }
     let [given, right] = around_the_difference(&given.text(), &right.text());
-    Err(Failure::new(Verdict::WrongAnswer, format!("it answered {given}, but {} answered {right}", trusted.name())))
+    Err(Failure::new(
+        Verdict::WrongAnswer,
+        format!("it answered {given}, but {} answered {right}", trusted.name()),
+    ))
 }
 
 /// The fault is the trusted variant's, not that of the one being checked.
@@ -48,7 +56,10 @@ pub fn check_small_cases(problem: &AnyProblem, variant: &AnyVariant) -> Result<P
         for generator in &problem.generators {
             let place = || format!("{} at n = {}", generator.name, grouped(n as u64));
             let case = caught(|| generator.case(&mut rng, n)).map_err(|failure| {
-                let detail = format!("the input could not be made ({}); `min_n` leaves out small sizes", failure.detail);
+                let detail = format!(
+                    "the input could not be made ({}); `min_n` leaves out small sizes",
+                    failure.detail
+                );
                 Failure::new(Verdict::CheckerFailed, detail).on(place())
             })?;
             caught(|| variant.answer_and_peak(&case))

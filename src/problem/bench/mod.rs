@@ -221,7 +221,12 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
 
     fn add(mut self, name: &'static str, has_set_up: bool, routine: impl Routine + 'static) -> Self {
         let about = About::new(name, "", Complexity::UNDECLARED);
-        self.problem().variants.push(AnyVariant { about, has_set_up, routine: Rc::new(routine), source: None });
+        self.problem().variants.push(AnyVariant {
+            about,
+            has_set_up,
+            routine: Rc::new(routine),
+            source: None,
+        });
         self
     }
 

@@ -2,9 +2,9 @@
 
 use super::input_of;
 use crate::model::units::Bytes;
+use crate::problem::Case;
 use crate::problem::calls::{Calls, Repeated};
 use crate::problem::variant::{AnyAnswer, Routine};
-use crate::problem::Case;
 use crate::sys::heap;
 use std::any::Any;
 use std::fmt::Debug;
@@ -48,7 +48,8 @@ where
     fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a> {
         let ready: Vec<_> = cases.iter().map(input_of).map(|input| ((self.set_up)(input), input)).collect();
         // The compiler must neither carry a result from one call to the next, nor drop one as unused.
-        let call = |(state, input): &(S, &I)| drop(black_box((self.call)(black_box(state), black_box(input))));
+        let call =
+            |(state, input): &(S, &I)| drop(black_box((self.call)(black_box(state), black_box(input))));
         match <[_; 1]>::try_from(ready) {
             // A loop over one case would show in a call of a nanosecond.
             Ok([only]) => Box::new(Repeated(move || call(&only))),

@@ -6,12 +6,10 @@ mod tests;
 mod text;
 mod usage;
 
+use super::VARIANT_SOURCES;
 use crate::problem::{AnyProblem, AnyVariant};
 use anyhow::{Context, Result};
-use include_dir::{Dir, include_dir};
 use source::Module;
-
-pub(super) static SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 /// Clippy holds `variants/` to these versions: see the `msrv` attributes on its modules.
 const PLAIN_RUST: &str = "1.82";
@@ -51,7 +49,7 @@ fn code_for(files: &[(&str, &str)], roots: &[&str]) -> Result<String> {
 }
 
 fn files_under(folders: &[&str]) -> Vec<(&'static str, &'static str)> {
-    let mut folders: Vec<_> = folders.iter().filter_map(|folder| SOURCES.get_dir(folder)).collect();
+    let mut folders: Vec<_> = folders.iter().filter_map(|folder| VARIANT_SOURCES.get_dir(folder)).collect();
     let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());

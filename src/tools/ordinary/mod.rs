@@ -1,6 +1,8 @@
 //! The registry as ordinary benchmarks, which criterion or iai-callgrind runs in its own way.
 
+#[cfg(feature = "criterion")]
 pub mod criterion;
+#[cfg(feature = "iai")]
 pub mod iai;
 mod ranking;
 

@@ -1,27 +1,27 @@
 //! Shows where one or two contenders spend their time.
 
 mod questions;
+#[cfg(feature = "cli")]
+pub mod request;
 mod sources;
 
 pub use questions::differences;
 
-use super::juries;
+use super::{juries, rank};
 use crate::analysis::profile::{self as analysis, Observed};
-use crate::contender::{Contender, Profiled, ProgramContender, VariantContender, Workshop};
-use crate::engine::{Engine, Heat};
+use crate::contender::{Contender, Profiled, VariantContender, Workshop};
+use crate::engine::{Engine, Heat, Jury};
 use crate::model::profile::{Difference, Profile};
-use crate::model::text::{UniqueNames, counted};
+use crate::model::text::counted;
 use crate::model::units::Nanos;
 use crate::model::{Failure, SkipReason};
-use crate::problem::{Lab, Selection, Task, TaskRequest, Test};
+use crate::problem::{AnyProblem, AnyVariant, Test};
 use crate::sys::callgrind::{Counter, HOW_TO_INSTALL};
 use crate::sys::console::{stage, tell};
 use crate::sys::process::interrupt;
-use crate::sys::toolchain::{Language, Layouts, Toolchain, command_words};
 use crate::sys::users_files::Given;
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
-use std::path::Path;
 use std::time::Duration;
 
 /// For running a short contender again and again.
@@ -29,20 +29,8 @@ const SAMPLING_BUDGET: Duration = Duration::from_secs(2);
 /// Below this, a share can be ten points out.
 const FEW_SAMPLES: u64 = 150;
 
-const PYTHON_LINES: &str = "Python's own lines and functions cannot be seen from outside, so these are the \
-    interpreter's functions. For yours, run python3 -m cProfile.";
-const PROGRAM_LINES: &str = "No sample fell on a line whose source could be found, so there are only functions. \
-    Give the source itself, or build with -g, without -s or -gz, and keep the source where it was.";
 const VARIANT_LINES: &str = "This build has no line tables, so there are only functions. Set debug = \
     \"line-tables-only\" under [profile.release] in Cargo.toml, and do not strip it.";
-
-pub struct Request {
-    pub task: TaskRequest,
-    pub selection: Selection,
-    pub variants: Vec<String>,
-    pub programs: Vec<String>,
-    pub counts_instructions: bool,
-}
 
 pub struct Profiles {
     pub profiles: Vec<Profile>,
@@ -58,64 +46,51 @@ struct Subject {
     without_lines: &'static str,
 }
 
-pub fn profile(lab: &Lab, request: &Request) -> Result<Profiles> {
-    let entered = request.variants.len() + request.programs.len();
-    ensure!((1..=2).contains(&entered), "give one or two programs or variants, not {entered}");
-    let mut task = Task::open(lab, &request.task)?;
-    request.programs.iter().for_each(|typed| task.given.add_command(typed));
-    let tests = task.tests(&request.selection)?;
-    let subjects = subjects(&task, request)?;
+/// Each chosen variant on its own worst input. Two variants share one input, and are compared.
+pub fn of_variants(requests: &[rank::Request<'_>], settings: &rank::Settings) -> Result<Profiles> {
+    let (workshop, mut profiles) = (Workshop::plain(rank::CHOSEN_CALL_LIMIT)?, Vec::new());
+    let is_pair = matches!(requests, [only] if only.variants.len() == 2);
+    let mut notes = Vec::new();
+    for request in requests {
+        let (n, tests) = rank::main_tests(request, settings)?;
+        let (able, unable): (Vec<_>, Vec<_>) =
+            request.variants.iter().copied().partition(|variant| n <= Some(variant.about.max_n));
+        notes.extend(unable.iter().map(|variant| format!("{} needs a smaller --n.", variant.name())));
+        for group in able.chunks(if is_pair { 2 } else { 1 }) {
+            let names: Vec<_> = group.iter().map(|variant| variant.name()).collect();
+            let subjects: Vec<_> =
+                group.iter().map(|variant| Subject::variant(request.problem, variant, &workshop)).collect();
+            let jury = juries::of_variants(request.problem, &names, &workshop);
+            profiles.extend(on_the_worst(&subjects, jury, tests.clone(), false)?);
+        }
+    }
+    Ok(Profiles {
+        difference: difference(&profiles).filter(|_| is_pair),
+        profiles,
+        notes,
+        given: Given::default(),
+    })
+}
 
-    let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
+fn on_the_worst(
+    subjects: &[Subject],
+    jury: Jury<'_>,
+    tests: Vec<Test>,
+    counts: bool,
+) -> Result<Vec<Profile>> {
     let contenders = subjects.iter().map(|subject| &*subject.contender as &dyn Contender).collect();
-    let mut engine = Engine::new(contenders, juries::of_programs(&task, &variants)?);
+    let mut engine = Engine::new(contenders, jury);
     let test = worst_test(&mut engine, tests)?;
     let profiles = subjects.iter().zip(engine.entrants()).map(|(subject, entrant)| {
         tell(format_args!("sampling {} on {}", entrant.name, test.about.name));
-        subject.profile(&test, entrant.failure, request.counts_instructions)
+        subject.profile(&test, entrant.failure, counts)
     });
-    let profiles = profiles.collect::<Result<Vec<_>>>()?;
-    let difference =
-        if let [first, second] = &profiles[..] { Some(analysis::difference([first, second])) } else { None };
-    Ok(Profiles { profiles, difference, notes: task.notes.clone(), given: task.given.clone() })
+    profiles.collect()
 }
 
-fn subjects(task: &Task<'_>, request: &Request) -> Result<Vec<Subject>> {
-    ensure!(
-        !matches!(&request.variants[..], [first, second] if first == second),
-        "the two variants are the same; give one, or two that differ"
-    );
-    let (mut subjects, mut names) = (Vec::new(), UniqueNames::default());
-    for name in &request.variants {
-        let problem = task.built_in.context("only a built-in problem has variants")?;
-        let variant = problem.variant(name)?;
-        names.take(variant.name());
-        let contender = VariantContender::new(problem, variant, &Workshop::plain(task.limits.wall)?);
-        subjects.push(Subject { contender: Box::new(contender), without_lines: VARIANT_LINES });
-    }
-    let toolchain = with_lines(&task.toolchain);
-    for typed in &request.programs {
-        tell(format_args!("preparing {typed}"));
-        let built =
-            toolchain.build(typed, Layouts::One)?.map_err(|failure| anyhow!("{typed} failed: {failure}"))?;
-        let contender =
-            ProgramContender::new(names.take(typed), Ok(built), task.limits, task.file_io.clone());
-        let (first, _) = command_words(typed)?;
-        let is_python =
-            Language::of(Path::new(&first)) == Some(Language::Python) || first.starts_with("python");
-        let without_lines = if is_python { PYTHON_LINES } else { PROGRAM_LINES };
-        subjects.push(Subject { contender: Box::new(contender), without_lines });
-    }
-    Ok(subjects)
-}
-
-/// The judge's flags, and line tables. Rust's full debug information would change the code.
-fn with_lines(judges: &Toolchain) -> Toolchain {
-    let mut toolchain = judges.clone();
-    toolchain.cflags += " -g";
-    toolchain.cxxflags += " -g";
-    toolchain.rustflags += " -C debuginfo=1";
-    toolchain
+fn difference(profiles: &[Profile]) -> Option<Difference> {
+    let [first, second] = profiles else { return None };
+    Some(analysis::difference([first, second]))
 }
 
 /// The first on which a contender fails or runs out of time, or else that of the slowest run.
@@ -136,6 +111,13 @@ fn worst_test(engine: &mut Engine<'_>, mut tests: Vec<Test>) -> Result<Test> {
 }
 
 impl Subject {
+    fn variant(problem: &AnyProblem, variant: &AnyVariant, workshop: &Workshop) -> Self {
+        Self {
+            contender: Box::new(VariantContender::new(problem, variant, workshop)),
+            without_lines: VARIANT_LINES,
+        }
+    }
+
     fn profile(&self, test: &Test, failure: Option<Failure>, counts: bool) -> Result<Profile> {
         let (mut observed, cut_short) = observe(&*self.contender, test, SAMPLING_BUDGET)?;
         let mut missing = Vec::new();

@@ -26,7 +26,7 @@ use std::time::{Duration, Instant};
 /// A variant with a slower call is skipped at that size.
 pub const CALL_LIMIT: Duration = Duration::from_secs(2);
 /// The same, for a size or a file that the user chose.
-const CHOSEN_CALL_LIMIT: Duration = Duration::from_secs(10);
+pub(super) const CHOSEN_CALL_LIMIT: Duration = Duration::from_secs(10);
 /// The default budget is so much a variant, up to a bound.
 const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(390));
 const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(24));
@@ -87,7 +87,7 @@ fn workshop(settings: &Settings) -> Result<(Workshop, Vec<String>)> {
         notes.push("This is a debug build, so its times say nothing about optimised code.".to_owned());
     }
     if let Some(bench) = settings.bench {
-        workshop.counter = Counter::IaiCallgrind;
+        workshop.counter = Counter::UNDER_CARGO;
         tell("linking the bench in each code layout");
         match bench.link_layouts() {
             Ok(layouts) => workshop.layouts = layouts,
@@ -117,7 +117,7 @@ fn generated(request: &Request<'_>, generators: &[&AnyGenerator], n: usize, seed
 }
 
 /// With their size, if they all have the same.
-fn main_tests(request: &Request<'_>, settings: &Settings) -> Result<(Option<usize>, Vec<Test>)> {
+pub(super) fn main_tests(request: &Request<'_>, settings: &Settings) -> Result<(Option<usize>, Vec<Test>)> {
     let spec = &request.problem.spec;
     let n = request.n.unwrap_or(if settings.quick { spec.quick_n } else { spec.usual_n });
     let mut tests = generated(request, &request.generators, n, settings.seed)?;
@@ -181,12 +181,7 @@ impl<'a> Ranking<'a> {
     }
 
     fn check(&mut self, n: Option<usize>, tests: Vec<Test>) -> Result<()> {
-        tell(
-            self.titled(&format!(
-                "checking {} on small cases",
-                counted(self.contenders.len(), "variant")
-            )),
-        );
+        tell(self.titled(&format!("checking {} on small cases", counted(self.contenders.len(), "variant"))));
         for (contender, passed) in
             self.contenders.iter().zip(on_all_cores(self.contenders, VariantContender::run_suite))
         {

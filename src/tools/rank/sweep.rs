@@ -39,7 +39,13 @@ impl Ranking<'_> {
         let goal =
             Goal { places: PLACES, finest_reach: 0.02, pairs: goal.close_looks.clone(), ..Goal::default() };
 
-        let sizes: Vec<_> = problem.spec.sweep_sizes.iter().copied().filter(|n| problem.spec.accepted_n.contains(n)).collect();
+        let sizes: Vec<_> = problem
+            .spec
+            .sweep_sizes
+            .iter()
+            .copied()
+            .filter(|n| problem.spec.accepted_n.contains(n))
+            .collect();
         let is_whole = problem.spec.is_sweep_chosen && !self.settings.quick;
         let bar = stage(self.titled(&format!("sweeping sizes on {}", generator.name)), sizes.len());
         for (index, &n) in bar.wrap_iter(sizes.iter().enumerate()) {

@@ -21,8 +21,9 @@ pub fn read_with_constants<T: DeserializeOwned + Default>(
     }
     parse_file(path, |text| {
         let text = constants.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
-        let value = serde_saphyr::from_str::<Option<T>>(&text).map_err(|error| anyhow!("{}", error.without_snippet()))?;
-Ok(value.unwrap_or_default())
+        let value = serde_saphyr::from_str::<Option<T>>(&text)
+            .map_err(|error| anyhow!("{}", error.without_snippet()))?;
+        Ok(value.unwrap_or_default())
     })
 }
 

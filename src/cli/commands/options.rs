@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use super::seconds;
 use crate::model::units::Bytes;
 use crate::problem::{Leniency, Selection, TaskRequest};
 use crate::sys::toolchain::{C_FLAGS, CXX_FLAGS, RUST_FLAGS, Toolchain};
@@ -103,12 +104,6 @@ impl JudgingOptions {
             toolchain: Toolchain { cflags: self.cflags, cxxflags: self.cxxflags, rustflags: self.rustflags },
         }
     }
-}
-
-pub fn seconds(text: &str) -> Result<Duration> {
-    let seconds = text.parse().unwrap_or(f64::NAN);
-    ensure!((0.001..=1e6).contains(&seconds), "give a number of seconds from 0.001 to 1000000, such as 2.5");
-    Ok(Duration::from_secs_f64(seconds))
 }
 
 fn tolerance(text: &str) -> Result<f64> {

@@ -1,7 +1,7 @@
 //! `constlab stress`.
 
-use super::options::{JudgingOptions, seconds};
-use super::{Status, print};
+use super::options::JudgingOptions;
+use super::{Status, print, seconds};
 use crate::model::text::{counted, excerpt, printable};
 use crate::problem::Lab;
 use crate::sys::files::start_of;

@@ -1,33 +1,19 @@
-//! `cargo bench --bench criterion` and `cargo bench --bench iai`. The flags are the tools' own.
+//! `cargo bench --bench iai`.
 
-use super::{Status, main, print, print_blocks};
-use crate::model::units::{Nanos, grouped};
+use super::{benchmarks, conclude};
+use crate::cli::{Status, main};
+use crate::model::units::grouped;
 use crate::problem::Lab;
-use crate::report::terminal;
 use crate::sys::callgrind::{Counter, HOW_TO_INSTALL};
 use crate::sys::cargo::BenchTarget;
-use crate::sys::console::tell;
 use crate::sys::iai::play_part;
-use crate::tools::ordinary::{Benchmark, Ranked, criterion, iai, rank};
-use anyhow::{Context, Result, ensure};
+use crate::tools::ordinary::{iai, rank};
+use anyhow::ensure;
 use clap::Parser;
 use iai_callgrind_runner::runner::args::{BenchmarkFilter, CommandLineArgs};
 use iai_callgrind_runner::runner::format::OutputFormatKind;
 use std::ffi::OsString;
 use std::process::ExitCode;
-
-/// Both tools refuse a flag that is not theirs.
-const SIZE_VARIABLE: &str = "CONSTLAB_N";
-
-/// What `criterion_main!` runs.
-pub fn criterion_main(lab: &Lab, target: BenchTarget) -> ExitCode {
-    main(lab, |arguments| {
-        let figures = criterion::run(&benchmarks(lab)?, target)?;
-        let ranked = rank(lab, &figures, "criterion's time", |time| Nanos::rounded(time).to_string())?;
-        let has = |word: &str| arguments.iter().any(|argument| argument == word);
-        conclude(&ranked, has("--output-format=bencher") || has("--output-format") && has("bencher"))
-    })
-}
 
 /// What `iai_main!` runs. If iai-callgrind fails, the exit status is its own.
 pub fn iai_main(lab: &Lab, target: BenchTarget, iai_benchmark: fn()) -> ExitCode {
@@ -57,24 +43,4 @@ fn without_filter(arguments: &[OsString], filter: &str) -> Vec<OsString> {
     let has_none =
         |rest: &Vec<_>| CommandLineArgs::try_parse_from(rest).is_ok_and(|rest| rest.filter.is_none());
     shortened.find(has_none).unwrap_or_else(|| arguments.to_vec())
-}
-
-fn benchmarks(lab: &Lab) -> Result<Vec<Benchmark<'_>>> {
-    let text = std::env::var_os(SIZE_VARIABLE).filter(|text| !text.is_empty());
-    let n = text.map(|text| {
-        text.to_string_lossy()
-            .parse()
-            .with_context(|| format!("{SIZE_VARIABLE} is {text:?}, which is no size"))
-    });
-    Benchmark::all(lab, n.transpose()?)
-}
-
-/// Output that is for a program to read is kept clear of the ranking.
-fn conclude(ranked: &Ranked, is_for_a_program: bool) -> Result<Status> {
-    if is_for_a_program {
-        terminal::render(&ranked.blocks).lines().for_each(tell);
-    } else if !ranked.blocks.is_empty() {
-        print("\n").and_then(|_| print_blocks(&ranked.blocks))?;
-    }
-    Ok(Status::finding_if(ranked.has_failure))
 }

@@ -1,7 +1,7 @@
 //! `constlab race`.
 
-use super::options::{InputOptions, seconds};
-use super::{DEFAULT_OUT, Status, command_line, conclude};
+use super::options::InputOptions;
+use super::{DEFAULT_OUT, Status, command_line, conclude, seconds};
 use crate::problem::Lab;
 use crate::report::{Report, json};
 use crate::tools::race::{DEFAULT_BUDGET, Request, race};

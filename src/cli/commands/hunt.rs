@@ -1,7 +1,7 @@
 //! `constlab hunt`.
 
-use super::options::{JudgingOptions, seconds};
-use super::{Status, print};
+use super::options::JudgingOptions;
+use super::{Status, print, seconds};
 use crate::model::text::{counted, printable};
 use crate::model::units::times;
 use crate::problem::Lab;

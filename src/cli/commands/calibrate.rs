@@ -1,8 +1,7 @@
 //! `constlab calibrate`.
 
 use super::compare::share;
-use super::options::seconds;
-use super::{Status, print_blocks};
+use super::{Status, print_blocks, seconds};
 use crate::model::average::median;
 use crate::model::units::{Nanos, percent};
 use crate::problem::Lab;

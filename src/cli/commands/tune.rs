@@ -1,7 +1,7 @@
 //! `constlab tune`.
 
-use super::options::{InputOptions, seconds};
-use super::{Status, print, print_blocks};
+use super::options::InputOptions;
+use super::{Status, print, print_blocks, seconds};
 use crate::analysis::Ratio;
 use crate::model::Verdict;
 use crate::model::text::{counted, listed, printable};

@@ -1,0 +1,91 @@
+//! The `constlab` command, one file to a subcommand.
+
+mod calibrate;
+mod export;
+mod generate;
+mod hunt;
+mod list;
+mod options;
+mod profile;
+mod race;
+mod report;
+mod scale;
+mod solve;
+mod stress;
+mod tune;
+mod verify;
+
+use super::{
+    DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, compare, conclude, conclude_profiles, main,
+    print, print_blocks, print_report, rank, seconds,
+};
+use crate::problem::Lab;
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Rank interchangeable solvers on worst-case inputs, and race, stress-test and hunt your own.
+///
+/// Exit status: 0 fine; 1 a finding (a wrong answer, a failed contender, a regression); 2 bad
+/// usage or input. A PROGRAM is a C, C++, Rust, Java or Python source, an executable or a quoted command.
+#[derive(Parser)]
+#[command(name = "constlab", version)]
+enum Command {
+    /// List the problems, their variants and their generators
+    List(list::Options),
+    /// Answer a judge-format input
+    Solve(solve::Options),
+    /// Print a generated input
+    Gen(generate::Options),
+    /// Check every variant against the oracle, and against the others at full size
+    Verify(verify::Options),
+    /// Check, time, count and rank variants, and write a report
+    Rank(rank::Options),
+    /// Write the report of a stored run again
+    Report(report::Options),
+    /// Show what changed between two runs, and fail on a regression
+    Compare(compare::Options),
+    /// Rank whole programs
+    Race(race::Options),
+    /// Search a source's parameters and pragmas, and write the fastest version
+    Tune(tune::Options),
+    /// Show which lines of a program or a variant take the time, and why
+    Profile(profile::Options),
+    /// Look for an input on which a program is wrong
+    Stress(stress::Options),
+    /// Print a variant as one Rust file for a judge
+    Export(export::Options),
+    /// Search for the input that costs a variant or a program most
+    Hunt(hunt::Options),
+    /// Test how small a gap a race can find on this machine
+    Calibrate(calibrate::Options),
+    /// Measure the default variant against the best one, from tiny cases to a million elements
+    Scale(scale::Options),
+}
+
+/// What `cli_main!` runs.
+pub fn cli_main(lab: &Lab) -> ExitCode {
+    main(lab, |arguments| {
+        // Building clap's model of every subcommand is a tenth of a fast `solve`.
+        if let Some(options) = solve::Options::if_plain(arguments) {
+            return solve::run(lab, &options);
+        }
+        lab.check_registry()?;
+        match Command::parse() {
+            Command::List(options) => list::run(lab, &options),
+            Command::Solve(options) => solve::run(lab, &options),
+            Command::Gen(options) => generate::run(lab, &options),
+            Command::Verify(options) => verify::run(lab, &options),
+            Command::Rank(options) => rank::run(lab, options),
+            Command::Report(options) => report::run(&options),
+            Command::Compare(options) => compare::run(&options),
+            Command::Race(options) => race::run(lab, options),
+            Command::Tune(options) => tune::run(lab, options),
+            Command::Profile(options) => profile::run(lab, options),
+            Command::Stress(options) => stress::run(lab, options),
+            Command::Export(options) => export::run(lab, &options),
+            Command::Hunt(options) => hunt::run(lab, options),
+            Command::Calibrate(options) => calibrate::run(lab, &options),
+            Command::Scale(options) => scale::run(lab, &options),
+        }
+    })
+}
