@@ -7,6 +7,9 @@ const WORSE: f64 = 1.005;
 /// Single inputs only have to show a flip, so they need less.
 const FINEST_REACH_ON_ONE_INPUT: f64 = 0.04;
 const FEWEST_RUNS: usize = 8;
+/// Two interrupted runs in one layout look like a slow layout, so such a spread must be seen more often.
+const SUSPECT_SPREAD: f64 = 1.1;
+const FEWEST_RUNS_IF_SUSPECT: usize = 20;
 
 /// The worst cases of neighbours in the ranking are always compared.
 #[derive(Clone)]
@@ -107,7 +110,10 @@ impl Goal {
 }
 
 fn has_few_runs(estimates: &[&Estimate<'_>]) -> bool {
-    estimates.iter().any(|estimate| estimate.cell.times.len() < FEWEST_RUNS)
+    estimates.iter().any(|estimate| {
+        let is_suspect = estimate.layout_spread > SUSPECT_SPREAD;
+        estimate.cell.times.len() < if is_suspect { FEWEST_RUNS_IF_SUSPECT } else { FEWEST_RUNS }
+    })
 }
 
 /// The cell of `worst`, and those of its contender that may be slower still, by more than `margin`.

@@ -30,7 +30,7 @@ impl Lab {
     ///
     /// ```
     /// let answers = constlab::Lab::built_in().solve("token", "1\n3\n0 0 0\n");
-    /// assert_eq!(answers.unwrap(), "Bob\n");
+    /// assert_eq!(answers.unwrap(), "1\n");
     /// ```
     pub fn built_in() -> Self {
         Self::new().with::<Split>().with::<Token>()

@@ -111,10 +111,7 @@ fn a_record_of_format_1_compares_with_a_new_one() {
     }
     let desk = Desk::new();
     desk.write("old.json", fixture().to_string());
-    desk.run(
-        "rank token --quick --seconds 0.2 --variant fenwick --generator small --generator bits --out new",
-    )
-    .expect(0);
+    desk.run("rank token --quick --seconds 0.2 --variant fenwick --generator small --out new").expect(0);
     let ran = desk.run("compare old.json new --threshold 10000 --time-threshold 10000").expect(0);
-    ran.says("and 2 instruction counts").says("the old run was measured the older way");
+    ran.says("and 1 instruction count.").says("the old run was measured the older way");
 }

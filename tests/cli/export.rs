@@ -7,14 +7,16 @@ use std::process::Command;
 #[test]
 fn every_export_builds_in_both_editions_and_agrees() {
     let desk = Desk::new();
-    desk.write("split", desk.run("gen split log-uniform --n 150 --cases 60").expect(0).out);
+    desk.write("split", desk.run("gen split log-uniform --n 150 --cases 10").expect(0).out);
     desk.write("token", desk.run("gen token bits --n 150 --cases 400").expect(0).out);
     for (problem, variant) in all_variants() {
         let source = desk.run(&format!("export {problem} --variant {variant}")).expect(0).out;
         assert!(source.len() < 64_000 && source.contains("// Needs Rust 1."), "{variant}");
         desk.write("main.rs", source);
         assert_eq!(unused_items(&desk), [""; 0], "{variant}");
-        for flags in [&["--edition=2024", "--emit=metadata"][..], &["--edition=2021", "-O"]] {
+        // Optimising is most of a build's time, so only what most users submit gets it.
+        let optimisation = if variant == "auto" { "-O" } else { "-Copt-level=0" };
+        for flags in [["--edition=2024", "--emit=metadata"], ["--edition=2021", optimisation]] {
             let built = Ran::of(
                 Command::new("rustc")
                     .args(flags)

@@ -23,7 +23,8 @@ fn each_layer_uses_only_those_below_it() {
                 .filter(|line| !line.trim_start().starts_with("//"));
             for line in code {
                 // A macro's `$crate` is used in the user's crate, and a quoted path is only text.
-                for used in line.replace("$crate", "").replace("\"crate", "").split("crate::").skip(1) {
+                let unquoted: String = line.split('"').step_by(2).collect();
+                for used in unquoted.replace("$crate", "").split("crate::").skip(1) {
                     assert!(
                         LAYERS[place..].iter().any(|layer| used.starts_with(layer)),
                         "{}: {line}",

@@ -8,6 +8,7 @@ mod input;
 mod judging;
 mod layers;
 mod packages;
+mod page;
 mod profile;
 mod race;
 mod report;

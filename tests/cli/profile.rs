@@ -128,7 +128,7 @@ fn a_variant_is_shown_in_its_own_source() {
     let profile = ran.expect(0).json()["profiles"][0].take();
     let lines = profile["lines"].as_array().unwrap();
     assert!(lines.iter().all(|line| line["file"].as_str().unwrap().starts_with("variants/")));
-    assert!(line(&profile, "::fill(")["total_share"].as_f64() > Some(0.5), "{profile}");
+    assert!(line(&profile, "fill_by_length::solve::")["total_share"].as_f64() > Some(0.5), "{profile}");
 }
 
 #[test]

@@ -43,6 +43,8 @@ pub struct Estimate<'a> {
     pub time: Nanos,
     /// Its time in the fastest and the slowest layout, if those are shown to differ.
     pub layout_range: Option<(Nanos, Nanos)>,
+    /// The slowest layout's time over the fastest's, whether or not that is only noise.
+    pub layout_spread: f64,
     log_time: Jackknifed,
     /// How many equal stretches its runs are worth.
     stretches: f64,

@@ -39,7 +39,7 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn of(board: &'a Board) -> Self {
-        let mut model = Self::default();
+        let mut model = Self { first_guess: vec![0.0; regression::FIRST_EFFECT], ..Self::default() };
         let rounds: BTreeSet<_> = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).collect();
         let (mut stretch, mut start) = (0, 0);
         for (index, round) in rounds.into_iter().enumerate() {
@@ -67,7 +67,7 @@ impl<'a> Model<'a> {
                         bend,
                     ));
                 }
-                let observation = Observation { value: time.0.ln(), effects, bend, weight: 1.0 };
+                let observation = Observation::new(time.0.ln(), &effects, bend, 1.0);
                 model.observations.push((Some(model.stretch_of_round[&round]), observation));
             }
         }
@@ -77,8 +77,7 @@ impl<'a> Model<'a> {
     /// The effect's place. It is added, with its prior, if it is new.
     fn effect(&mut self, effect: Effect<'a>, prior: f64, bend: f64) -> usize {
         *self.places.entry(effect).or_insert_with(|| {
-            let effects = vec![self.first_guess.len()];
-            self.observations.push((None, Observation { value: 0.0, effects, bend, weight: prior }));
+            self.observations.push((None, Observation::new(0.0, &[self.first_guess.len()], bend, prior)));
             self.first_guess.push(0.0);
             self.first_guess.len() - 1
         })
@@ -86,7 +85,7 @@ impl<'a> Model<'a> {
 
     fn fit_without(&self, left_out: Option<usize>, mut effects: Vec<f64>) -> Vec<f64> {
         let kept = self.observations.iter().filter(|(stretch, _)| left_out.is_none() || *stretch != left_out);
-        regression::fit(&kept.map(|(_, observation)| observation).collect::<Vec<_>>(), &mut effects);
+        regression::fit(&kept.map(|(_, observation)| *observation).collect::<Vec<_>>(), &mut effects);
         effects
     }
 
@@ -101,7 +100,15 @@ impl<'a> Model<'a> {
     fn estimate(&self, fits: &[Vec<f64>], index: usize, cell: &'a Cell) -> Estimate<'a> {
         if cell.rounds.is_empty() {
             let (time, log_time) = (cell.rough_time(), Jackknifed::default());
-            return Estimate { cell, index, time, layout_range: None, log_time, stretches: 0.0 };
+            return Estimate {
+                cell,
+                index,
+                time,
+                layout_range: None,
+                layout_spread: 1.0,
+                log_time,
+                stretches: 0.0,
+            };
         }
         let in_each_layout = self.layouts[&*cell.contender].iter().map(|&layout| {
             let effects = [
@@ -131,7 +138,8 @@ impl<'a> Model<'a> {
         let differ = reach.is_some_and(|reach| slowest.value - fastest.value > reach + STANDING_DOUBT);
         let time = |figure: &Jackknifed| Nanos::rounded(figure.value.exp());
         let layout_range = differ.then(|| (time(fastest), time(slowest)));
-        Estimate { cell, index, time: time(&log_time), layout_range, log_time, stretches }
+        let layout_spread = (slowest.value - fastest.value).exp();
+        Estimate { cell, index, time: time(&log_time), layout_range, layout_spread, log_time, stretches }
     }
 }
 

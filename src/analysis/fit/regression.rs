@@ -9,32 +9,52 @@ const MOST_GRADIENT_STEPS: usize = 100;
 /// A step that moves no effect by this much is the last. The values are logarithms of times.
 const SETTLED: f64 = 5e-5;
 
+/// Effect 0 stays 0, and fills the places that an observation does not need.
+pub const FIRST_EFFECT: usize = 1;
+
 /// Says that `value` is about the sum of some effects. A prior is one with a single effect.
+#[derive(Clone, Copy)]
 pub struct Observation {
-    pub value: f64,
-    pub effects: Vec<usize>,
+    value: f64,
+    effects: [usize; 4],
     /// Beyond this, a residual is an outlier.
-    pub bend: f64,
-    pub weight: f64,
+    bend: f64,
+    weight: f64,
 }
 
 impl Observation {
+    pub fn new(value: f64, some_effects: &[usize], bend: f64, weight: f64) -> Self {
+        let mut effects = [0; 4];
+        effects[..some_effects.len()].copy_from_slice(some_effects);
+        Self { value, effects, bend, weight }
+    }
+
+    #[inline(always)]
     fn sum(&self, effects: &[f64]) -> f64 {
-        self.effects.iter().map(|&effect| effects[effect]).sum()
+        let [a, b, c, d] = self.effects;
+        effects[a] + effects[b] + effects[c] + effects[d]
+    }
+
+    #[inline(always)]
+    fn add_to(&self, totals: &mut [f64], amount: f64) {
+        for effect in self.effects {
+            if effect >= FIRST_EFFECT {
+                totals[effect] += amount;
+            }
+        }
     }
 }
 
 /// Improves `effects` until they fit. One that no observation names stays as it is.
-pub fn fit(observations: &[&Observation], effects: &mut [f64]) {
+pub fn fit(observations: &[Observation], effects: &mut [f64]) {
     for _ in 0..MOST_STEPS {
-        let (mut pull, mut weights) = (vec![0.0; effects.len()], Vec::with_capacity(observations.len()));
-        for observation in observations {
+        let (mut pull, mut weighted) = (vec![0.0; effects.len()], observations.to_vec());
+        for observation in &mut weighted {
             let residual = observation.value - observation.sum(effects);
-            let weight = observation.weight * (observation.bend / residual.abs()).min(1.0);
-            observation.effects.iter().for_each(|&effect| pull[effect] += weight * residual);
-            weights.push(weight);
+            observation.weight *= (observation.bend / residual.abs()).min(1.0);
+            observation.add_to(&mut pull, observation.weight * residual);
         }
-        let step = solve(observations, &weights, pull);
+        let step = solve(&weighted, pull);
         effects.iter_mut().zip(&step).for_each(|(effect, step)| *effect += step);
         if step.iter().all(|step| step.abs() < SETTLED) {
             break;
@@ -43,17 +63,10 @@ pub fn fit(observations: &[&Observation], effects: &mut [f64]) {
 }
 
 /// The step that cancels `pull` in the normal equations, which their diagonal preconditions.
-fn solve(observations: &[&Observation], weights: &[f64], mut pull: Vec<f64>) -> Vec<f64> {
+fn solve(observations: &[Observation], mut pull: Vec<f64>) -> Vec<f64> {
     let size = pull.len();
-    let spread = |amount: &dyn Fn(&Observation) -> f64| {
-        let mut totals = vec![0.0; size];
-        for (observation, weight) in observations.iter().zip(weights) {
-            let amount = weight * amount(observation);
-            observation.effects.iter().for_each(|&effect| totals[effect] += amount);
-        }
-        totals
-    };
-    let diagonal = spread(&|_| 1.0);
+    let mut diagonal = vec![0.0; size];
+    observations.iter().for_each(|observation| observation.add_to(&mut diagonal, observation.weight));
     let scaled = |pull: &[f64]| -> Vec<f64> {
         pull.iter()
             .zip(&diagonal)
@@ -64,12 +77,15 @@ fn solve(observations: &[&Observation], weights: &[f64], mut pull: Vec<f64>) -> 
 
     let (mut step, mut direction) = (vec![0.0; size], scaled(&pull));
     let mut error = dot(&pull, &direction);
-    let enough = (error * 1e-4).max(1e-18);
+    let enough = (error * 1e-3).max(1e-18);
     for _ in 0..MOST_GRADIENT_STEPS {
         if error <= enough {
             break;
         }
-        let response = spread(&|observation| observation.sum(&direction));
+        let mut response = vec![0.0; size];
+        for observation in observations {
+            observation.add_to(&mut response, observation.weight * observation.sum(&direction));
+        }
         let length = error / dot(&direction, &response);
         for effect in 0..size {
             step[effect] += length * direction[effect];
