@@ -5,24 +5,36 @@ use std::fmt;
 
 /// With too few runs for an interval, only a gap wider than this is believed.
 const BEYOND_DOUBT: f64 = 2.0;
+/// A few erratic runs give an interval that reaches further than this factor, and says nothing. It
+/// counts as none, and the gap must then be this wide.
+const BEYOND_ERRATIC: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
     pub estimate: f64,
     /// The ends of its 99% interval. None if there were too few runs for one.
     pub interval: Option<(f64, f64)>,
+    /// The gap that is believed when there is no interval.
+    doubt: f64,
 }
 
 impl Ratio {
-    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)) };
+    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)), doubt: 1.0 };
 
     /// `reach` is how far the interval goes either way, in logarithms.
     pub fn new(estimate: f64, reach: Option<f64>) -> Self {
-        Self { estimate, interval: reach.map(|reach| (estimate * (-reach).exp(), estimate * reach.exp())) }
+        match reach.map(f64::exp) {
+            Some(factor) if factor > BEYOND_ERRATIC => Self { estimate, interval: None, doubt: BEYOND_ERRATIC },
+            factor => Self::within(estimate, factor.map(|factor| (estimate / factor, estimate * factor))),
+        }
+    }
+
+    pub fn within(estimate: f64, interval: Option<(f64, f64)>) -> Self {
+        Self { estimate, interval, doubt: BEYOND_DOUBT }
     }
 
     fn ends(self) -> (f64, f64) {
-        self.interval.unwrap_or((self.estimate / BEYOND_DOUBT, self.estimate * BEYOND_DOUBT))
+        self.interval.unwrap_or((self.estimate / self.doubt, self.estimate * self.doubt))
     }
 
     pub fn low(self) -> Option<f64> {
@@ -64,5 +76,17 @@ impl fmt::Display for Ratio {
             }
             None => write!(f, "{} (no interval)", times(self.estimate)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Ratio;
+
+    #[test]
+    fn an_interval_that_says_nothing_hides_no_wide_gap() {
+        let [narrow, wide] = [3.0, 96.0].map(|estimate| Ratio::new(estimate, Some(12.0)));
+        assert!(narrow.is_tie() && wide.is_above_one());
+        assert_eq!(wide.to_string(), "96.0× (no interval)");
     }
 }

@@ -141,7 +141,7 @@ fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
         .iter()
         .any(|standing| standing.ratio.interval.is_none() && !standing.worst.cell.rounds.is_empty())
     {
-        notes.push("With no interval, there were too few runs, and gaps under 2× count as ties. Give more --seconds.".to_owned());
+        notes.push("With no interval, there were too few runs, and only a wide gap is believed. Give more --seconds.".to_owned());
     }
     notes
 }

@@ -72,7 +72,10 @@ pub(super) fn warm_if_short(first: Sample, calls: &mut dyn Calls) -> Sample {
         let (batch, made) = time_batch(calls, wanted);
         if batch.time.0 * f64::from(made) >= Nanos::from(SHORTEST_BATCH).0 || made < wanted || made >= 1 << 28
         {
-            return batch;
+            // Being interrupted would multiply so short a time, and two more batches cost less than a process.
+            let more = if wanted > 1 { 2 } else { 0 };
+            let others = (0..more).map(|_| time_batch(calls, made).0);
+            return others.fold(batch, |best, other| if other.time < best.time { other } else { best });
         }
         wanted *= 4;
     }
