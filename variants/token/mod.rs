@@ -18,5 +18,7 @@ crate::variants::common::registry::registry! {
     eager_cut::EagerCut,
     look_ahead::LookAhead,
     weak_word::WeakWord,
+    falling_front::FallingFront,
+    front_bits::FrontBits,
     auto::Auto,
 }

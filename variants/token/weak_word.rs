@@ -2,12 +2,10 @@
 
 use super::parts::fused_sweep;
 use super::parts::reach::Reach;
-use super::parts::weak_strengths::WeakStrengths;
+use super::parts::weak_strengths::Word;
 use super::parts::winner::Winner;
 use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::solver::Solver;
-
-type Word = WeakStrengths<6>;
 
 pub struct WeakWord;
 
@@ -22,12 +20,17 @@ impl Solver for WeakWord {
     .parent("look-ahead", "a bit for each weak strength");
 
     fn solve(raises: &[u32]) -> Winner {
-        let reach = Reach::new(raises);
+        Self::solve_within(&Reach::new(raises))
+    }
+}
+
+impl WeakWord {
+    pub fn solve_within(reach: &Reach) -> Winner {
         if reach.strongest() < Word::LIMIT {
-            return Word::solve_alone(&reach);
+            return Word::solve_alone(reach);
         }
         let mut weak = Word::new();
-        fused_sweep::sweep::<true, { Word::LIMIT }>(&reach, |raise, free_above| weak.step(raise, free_above));
+        fused_sweep::sweep::<true, { Word::LIMIT }>(reach, |raise, free_above| weak.step(raise, free_above));
         weak.winner()
     }
 }

@@ -8,6 +8,7 @@
 //! - On a cell with no raise every free strength loses. A log of woken strengths finds them all.
 //! - Until the next such cell, a run no longer than every raise on the way cannot be cut.
 
+use super::front::{Collapse, can_lower_front};
 use super::reach::Reach;
 use super::runs_by_length::{LengthBuckets, Lengths};
 use super::winner::Winner;
@@ -27,24 +28,36 @@ pub fn solve<const LOOK_AHEAD: bool>(raises: &[u32]) -> Winner {
 pub fn sweep<const LOOK_AHEAD: bool, const WEAKEST: usize>(reach: &Reach, mut visit: impl FnMut(u32, u32)) {
     let mut sweep = Sweep::new(reach.raises.len(), WEAKEST, reach.strongest());
     let mut floors = Vec::new();
-    for ((index, &raise), limit) in reach.raises.iter().enumerate().rev().zip(reach.limits()) {
-        let wakes = (sweep.wake_ups.first(index + 1) == WEAKEST) & (WEAKEST <= limit);
-        let is_free = wakes | (sweep.tags[WEAKEST] != 0);
-        if raise == 0 {
-            sweep.lose_all(index + 1, limit);
-            // Its own call, so that the visitor is compiled for a raise of 0.
-            visit(0, u32::from(is_free).wrapping_neg());
-            continue;
-        }
-        if LOOK_AHEAD && floors.is_empty() {
-            least_raises_ahead(&reach.raises[..index + 1], &mut floors);
-        }
-        let floor = floors.pop().unwrap_or(0);
-        sweep.wake_and_cut(index + 1, limit, raise as usize, floor as usize);
-        // A run is cut from its lower end, so `WEAKEST` has either lost or still starts its run.
-        let kept = sweep.tags[WEAKEST];
-        visit(raise, kept | u32::from(is_free & (kept == 0)).wrapping_neg());
+    for (cell, limit) in (1..reach.raises.len() + 1).rev().zip(reach.limits()) {
+        sweep.step::<LOOK_AHEAD, WEAKEST>(&reach.raises[..cell], limit, &mut floors, &mut visit);
     }
+}
+
+/// Like `sweep` with look-ahead, but only below a front, which must not fall under `WEAKEST`.
+#[inline(always)]
+pub fn sweep_below_front<const WEAKEST: usize>(
+    raises: &[u32],
+    mut front: usize,
+    mut visit: impl FnMut(u32, u32),
+) -> Result<(), Collapse> {
+    let mut sweep = Sweep::new(raises.len(), WEAKEST, front);
+    let mut floors = Vec::new();
+    for (time, cell) in (1..raises.len() + 1).rev().enumerate() {
+        let floor = sweep.step::<true, WEAKEST>(&raises[..cell], front, &mut floors, &mut visit);
+        // What the cut left of the front's run could have been raised past the front.
+        let unknown = sweep.tags[front] as usize;
+        if unknown != 0 && can_lower_front(raises[cell - 1], time) {
+            if unknown > floor {
+                sweep.lengths.remove(front + 1 - unknown..front + 1);
+            }
+            front -= unknown;
+            sweep.tags[front + 1] = 0;
+            if front < WEAKEST {
+                return Err(Collapse(time));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// For each cell after the last zero in `raises`, the least raise between that zero and it.
@@ -80,6 +93,35 @@ impl Sweep {
             lengths: LengthBuckets::new(strongest),
             woken: Vec::with_capacity(strongest),
         }
+    }
+
+    /// Sweeps the last cell of `raises`, and returns its floor.
+    #[inline(always)]
+    fn step<const LOOK_AHEAD: bool, const WEAKEST: usize>(
+        &mut self,
+        raises: &[u32],
+        limit: usize,
+        floors: &mut Vec<u32>,
+        visit: &mut impl FnMut(u32, u32),
+    ) -> usize {
+        let (cell, raise) = (raises.len(), raises[raises.len() - 1]);
+        let wakes = (self.wake_ups.first(cell) == WEAKEST) & (WEAKEST <= limit);
+        let is_free = wakes | (self.tags[WEAKEST] != 0);
+        if raise == 0 {
+            self.lose_all(cell, limit);
+            // Its own call, so that the visitor is compiled for a raise of 0.
+            visit(0, u32::from(is_free).wrapping_neg());
+            return 0;
+        }
+        if LOOK_AHEAD && floors.is_empty() {
+            least_raises_ahead(raises, floors);
+        }
+        let floor = floors.pop().unwrap_or(0) as usize;
+        self.wake_and_cut(cell, limit, raise as usize, floor);
+        // A run is cut from its lower end, so `WEAKEST` has either lost or still starts its run.
+        let kept = self.tags[WEAKEST];
+        visit(raise, kept | u32::from(is_free & (kept == 0)).wrapping_neg());
+        floor
     }
 
     #[inline(always)]

@@ -1,10 +1,18 @@
 //! What the `token` variants are built from. `variants/README.md` has an index.
 
+mod avx2_words;
+pub mod bit_cut;
+pub mod bit_sweep;
 pub mod boundary_tags;
+pub mod front;
 pub mod fused_sweep;
 pub mod plain_sweep;
 pub mod reach;
 pub mod run_finder;
 pub mod runs_by_length;
+#[cfg(test)]
+mod tests;
+pub mod wake_times;
 pub mod weak_strengths;
 pub mod winner;
+pub mod words;

@@ -7,7 +7,7 @@ use super::reach::Reach;
 use super::winner::Winner;
 
 /// Word `j` holds bit `j` of each strength's number.
-const STRENGTHS: [u64; 6] = [
+pub const STRENGTHS: [u64; 6] = [
     0xAAAA_AAAA_AAAA_AAAA,
     0xCCCC_CCCC_CCCC_CCCC,
     0xF0F0_F0F0_F0F0_F0F0,
@@ -16,10 +16,14 @@ const STRENGTHS: [u64; 6] = [
     0xFFFF_FFFF_0000_0000,
 ];
 
+pub type Word = WeakStrengths<6>;
+
 /// The strengths whose numbers have `BITS` bits, which is at most 6.
 pub struct WeakStrengths<const BITS: usize> {
     /// For how many more cells each strength is blocked, sliced by bit like `STRENGTHS`.
     countdowns: [u64; BITS],
+    /// The strengths whose countdowns run. Kept on its own, it is ready sooner after a loss.
+    blocked: u64,
     lost: u64,
 }
 
@@ -39,24 +43,37 @@ impl<const BITS: usize> WeakStrengths<BITS> {
 
     /// At the goal, where every strength loses.
     pub fn new() -> Self {
-        Self { countdowns: std::array::from_fn(|bit| STRENGTHS[bit] & Self::ALL), lost: Self::ALL }
+        let countdowns = std::array::from_fn(|bit| STRENGTHS[bit] & Self::ALL);
+        Self { countdowns, blocked: Self::ALL, lost: Self::ALL }
     }
 
     /// Moves back one cell, on which `free_above` strengths in a row from `LIMIT` up are free.
     #[inline(always)]
     pub fn step(&mut self, raise: u32, free_above: u32) {
-        let blocked = self.countdowns.iter().fold(0, |blocked, word| blocked | word);
         // A strength wins if a raise takes it to a blocked one, in the word or above it.
-        let (mut wins, mut spread) = (blocked, raise.min(Self::STRONGEST));
+        let (mut wins, mut spread) = (self.blocked, raise.min(Self::STRONGEST));
         for _ in 0..BITS {
             wins |= wins >> (spread - spread / 2);
             spread /= 2;
         }
-        self.lost = !wins & (Self::ALL >> raise.saturating_sub(free_above).min(Self::STRONGEST));
+        self.lose(!wins & (Self::ALL >> raise.saturating_sub(free_above).min(Self::STRONGEST)));
+    }
+
+    /// On the cell to which the next step moves.
+    #[inline(always)]
+    pub fn blocked(&self) -> u64 {
+        self.blocked
+    }
+
+    /// Moves back one cell, on which the strengths in `lost` lose.
+    #[inline(always)]
+    pub fn lose(&mut self, lost: u64) {
+        self.lost = lost;
         // Take 1 from each running countdown, and start those of the strengths that lost.
-        let mut borrow = blocked;
+        let mut borrow = self.blocked;
+        self.blocked = self.countdowns[1..].iter().fold(0, |above_one, word| above_one | word) | lost;
         for (word, strength) in self.countdowns.iter_mut().zip(STRENGTHS) {
-            (*word, borrow) = ((*word ^ borrow) | (self.lost & strength), borrow & !*word);
+            (*word, borrow) = ((*word ^ borrow) | (lost & strength), borrow & !*word);
         }
     }
 
