@@ -28,8 +28,8 @@ pub fn solve<const LOOK_AHEAD: bool>(raises: &[u32]) -> Winner {
 pub fn sweep<const LOOK_AHEAD: bool, const WEAKEST: usize>(reach: &Reach, mut visit: impl FnMut(u32, u32)) {
     let mut sweep = Sweep::new(reach.raises.len(), WEAKEST, reach.strongest());
     let mut floors = Vec::new();
-    for (cell, limit) in (1..reach.raises.len() + 1).rev().zip(reach.limits()) {
-        sweep.step::<LOOK_AHEAD, WEAKEST>(&reach.raises[..cell], limit, &mut floors, &mut visit);
+    for ((index, &raise), limit) in reach.raises.iter().enumerate().rev().zip(reach.limits()) {
+        sweep.step::<LOOK_AHEAD, WEAKEST>(reach.raises, index + 1, raise, limit, &mut floors, &mut visit);
     }
 }
 
@@ -42,11 +42,11 @@ pub fn sweep_below_front<const WEAKEST: usize>(
 ) -> Result<(), Collapse> {
     let mut sweep = Sweep::new(raises.len(), WEAKEST, front);
     let mut floors = Vec::new();
-    for (time, cell) in (1..raises.len() + 1).rev().enumerate() {
-        let floor = sweep.step::<true, WEAKEST>(&raises[..cell], front, &mut floors, &mut visit);
+    for (time, (index, &raise)) in raises.iter().enumerate().rev().enumerate() {
+        let floor = sweep.step::<true, WEAKEST>(raises, index + 1, raise, front, &mut floors, &mut visit);
         // What the cut left of the front's run could have been raised past the front.
         let unknown = sweep.tags[front] as usize;
-        if unknown != 0 && can_lower_front(raises[cell - 1], time) {
+        if unknown != 0 && can_lower_front(raise, time) {
             if unknown > floor {
                 sweep.lengths.remove(front + 1 - unknown..front + 1);
             }
@@ -95,16 +95,17 @@ impl Sweep {
         }
     }
 
-    /// Sweeps the last cell of `raises`, and returns its floor.
+    /// Sweeps one cell, and returns its floor.
     #[inline(always)]
     fn step<const LOOK_AHEAD: bool, const WEAKEST: usize>(
         &mut self,
         raises: &[u32],
+        cell: usize,
+        raise: u32,
         limit: usize,
         floors: &mut Vec<u32>,
         visit: &mut impl FnMut(u32, u32),
     ) -> usize {
-        let (cell, raise) = (raises.len(), raises[raises.len() - 1]);
         let wakes = (self.wake_ups.first(cell) == WEAKEST) & (WEAKEST <= limit);
         let is_free = wakes | (self.tags[WEAKEST] != 0);
         if raise == 0 {
@@ -114,7 +115,7 @@ impl Sweep {
             return 0;
         }
         if LOOK_AHEAD && floors.is_empty() {
-            least_raises_ahead(raises, floors);
+            least_raises_ahead(&raises[..cell], floors);
         }
         let floor = floors.pop().unwrap_or(0) as usize;
         self.wake_and_cut(cell, limit, raise as usize, floor);
