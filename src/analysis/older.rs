@@ -14,7 +14,7 @@ pub fn ratio(board: &Board, over: &Cell, under: &Cell, estimate: f64) -> Ratio {
         let (overs, unders) = (times_in(duel, over)?, times_in(duel, under)?);
         sign_test(overs.iter().zip(unders).map(|(over, under)| over.0 / under.0).collect())
     });
-    Ratio { estimate, interval: paired.map(|(low, high)| (low.min(estimate), high.max(estimate))) }
+    Ratio::within(estimate, paired.map(|(low, high)| (low.min(estimate), high.max(estimate))))
 }
 
 fn times_in<'a>(duel: &'a Duel, cell: &Cell) -> Option<&'a [Nanos]> {

@@ -24,7 +24,9 @@ impl Ratio {
     /// `reach` is how far the interval goes either way, in logarithms.
     pub fn new(estimate: f64, reach: Option<f64>) -> Self {
         match reach.map(f64::exp) {
-            Some(factor) if factor > BEYOND_ERRATIC => Self { estimate, interval: None, doubt: BEYOND_ERRATIC },
+            Some(factor) if factor > BEYOND_ERRATIC => {
+                Self { estimate, interval: None, doubt: BEYOND_ERRATIC }
+            }
             factor => Self::within(estimate, factor.map(|factor| (estimate / factor, estimate * factor))),
         }
     }

@@ -29,7 +29,7 @@ function addSorting(table) {
 }
 
 function addFilter(table) {
-  const input = make("input", { type: "search", placeholder: "part of a name, or several" });
+  const input = make("input", { type: "search", placeholder: "parts of names" });
   input.oninput = () => {
     const words = input.value.toLowerCase().split(/[\s,]+/).filter(Boolean);
     for (const row of table.tBodies[0].rows) {

@@ -42,6 +42,16 @@ fn a_record_of_format_1_opens_whole() {
 }
 
 #[test]
+fn a_record_of_format_2_opens_whole() {
+    let text = include_str!("../fixtures/format-2.json");
+    let desk = rebuild(text);
+    desk.run("report run.json --out copy").expect(0);
+    let [copy, original] = [&*desk.read("copy/run.json"), text].map(serde_json::from_str::<Value>);
+    assert_eq!(copy.unwrap(), original.unwrap());
+    assert!(desk.read("report.md").contains("The lines that differ most"));
+}
+
+#[test]
 fn names_stay_text_in_every_format() {
     let record = fixture()
         .to_string()
@@ -72,7 +82,28 @@ fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
         );
     }
     let (report, readme) = (desk.read("report.md"), committed("README.md"));
-    let headline = report.split("\n\n").find(|block| block.starts_with("| Problem |")).unwrap();
-    assert!(readme.contains(&format!("\n{headline}\n\n")), "the README's table should be:\n{headline}");
+    let answers = report.split_once("## The answers\n\n").unwrap().1.split_once("\n\n| ").unwrap().0;
+    let questions = answers.split("### ").skip(1).map(|part| part.split_once("\n\n").unwrap());
+    let quoted: String =
+        questions.map(|(title, list)| format!("**{title}**\n{}\n\n", list.trim_end())).collect();
+    assert!(readme.contains(&quoted), "the README's answers should be:\n{quoted}");
     assert!(readme.contains("(reports/reference/charts/split-ranking.svg)"));
+}
+
+#[test]
+fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
+    let json =
+        Ran::of(Desk::new().command("report --json").arg(in_project("reports/reference/run.json"))).json();
+    let problems = json["problems"].as_array().unwrap();
+    let questions: Vec<_> = problems.iter().flat_map(|one| one["questions"].as_array().unwrap()).collect();
+    assert_eq!(
+        Vec::from_iter(questions.iter().map(|one| one["n"].clone())),
+        [3000, 3000, 3000, 3000, 100_000]
+    );
+    for question in questions {
+        let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
+        assert!(width < 1.15 && question["instruction_ratio"].is_f64(), "{question}");
+    }
+    let rows = problems.iter().flat_map(|one| one["ranking"].as_array().unwrap());
+    assert!(rows.filter(|row| row["rank"].is_u64()).all(|row| row["instructions"].is_u64()));
 }

@@ -16,6 +16,7 @@ mod read;
 mod recipe;
 mod shapes;
 mod shrink;
+#[cfg(feature = "cli")]
 mod space;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ mod walk;
 mod words;
 
 pub use recipe::Recipe;
+#[cfg(feature = "cli")]
 pub use space::Described;
 pub use values::Values;
 
