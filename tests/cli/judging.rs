@@ -184,7 +184,7 @@ fn what_forked_processes_share_counts_once_and_threads_get_a_usual_stack() {
 #[test]
 fn a_flood_of_standard_error_is_explained() {
     Desk::new()
-        .race("--seeds 1 --gen 'echo 1' \"sh -c 'exec yes >&2'\"")
+        .race("--seeds 1 --gen 'echo 1' \"sh -c 'exec head -c 200M /dev/zero >&2'\"")
         .says("it wrote more than 128 MiB to standard error");
 }
 

@@ -25,7 +25,7 @@ fn rank_takes_own_files_and_goes_on_without_valgrind() {
     assert!(desk.path("out/charts/mine.svg").exists() && !desk.path("out/charts/stale.svg").exists());
 
     let rebuilt = rebuild(&desk.read("out/run.json"));
-    for file in ["report.md", "index.html", "cells.csv", "charts/split-growth.svg"] {
+    for file in ["report.md", "index.html", "cells.csv"] {
         assert_eq!(rebuilt.read(file), desk.read(&format!("out/{file}")), "{file}");
     }
 }

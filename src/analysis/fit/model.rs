@@ -38,7 +38,15 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
+    /// Drift passes for noise until a first fit has shown it, and would let outliers count in full.
     pub fn of(board: &'a Board) -> Self {
+        let rough = Self::with_noise(board, &noise_of_each_contender(board, |_| 0.0));
+        let effects = rough.fit_without(None, rough.first_guess.clone());
+        let noise = noise_of_each_contender(board, |round| effects[rough.places[&Effect::Round(round)]]);
+        Self { first_guess: effects, ..Self::with_noise(board, &noise) }
+    }
+
+    fn with_noise(board: &'a Board, noise: &HashMap<&str, f64>) -> Self {
         let mut model = Self { first_guess: vec![0.0; regression::FIRST_EFFECT], ..Self::default() };
         let rounds: BTreeSet<_> = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).collect();
         let (mut stretch, mut start) = (0, 0);
@@ -51,7 +59,6 @@ impl<'a> Model<'a> {
         for cell in &board.cells {
             model.layouts.entry(&cell.contender).or_default().extend(&cell.layouts);
         }
-        let noise = noise_of_each_contender(board);
         let typical_bend = BEND * median(noise.values().copied()).unwrap_or(LEAST_NOISE);
         for (index, cell) in board.cells.iter().enumerate() {
             let (name, bend) = (&*cell.contender, BEND * noise[&*cell.contender]);
@@ -144,14 +151,16 @@ impl<'a> Model<'a> {
 }
 
 /// From the steps between successive runs, in the same layout where there are enough of those.
-fn noise_of_each_contender(board: &Board) -> HashMap<&str, f64> {
+fn noise_of_each_contender(board: &Board, drift: impl Fn(u32) -> f64) -> HashMap<&str, f64> {
     let mut steps = HashMap::<_, [Vec<f64>; 2]>::new();
     for cell in &board.cells {
         let ([alike, any], mut last) = (steps.entry(&*cell.contender).or_default(), HashMap::new());
-        for (time, layout) in cell.times.iter().zip(&cell.layouts) {
-            alike.extend(last.insert(layout, time.0).map(|last| (time.0 / last).ln().abs()));
+        let logs: Vec<_> =
+            cell.times.iter().zip(&cell.rounds).map(|(time, &round)| time.0.ln() - drift(round)).collect();
+        for (&log, layout) in logs.iter().zip(&cell.layouts) {
+            alike.extend(last.insert(layout, log).map(|last| (log - last).abs()));
         }
-        any.extend(cell.times.windows(2).map(|pair| (pair[1].0 / pair[0].0).ln().abs()));
+        any.extend(logs.windows(2).map(|pair| (pair[1] - pair[0]).abs()));
     }
     // The median step of normal noise is 0.954 deviations.
     let deviation = |[alike, any]: [Vec<f64>; 2]| {

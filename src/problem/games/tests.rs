@@ -113,7 +113,7 @@ fn variants_agree_at_full_size() {
             );
             // The slow ones meet the others at full size in `constlab verify`, and here once.
             let is_typical = generator.name == problem.generators[0].name;
-            let others = &names[if is_typical { 0 } else { names.len() / 2 }..];
+            let others = &names[if is_typical { 0 } else { names.len() * 2 / 3 }..];
             assert_agreement(
                 problem,
                 others[0],

@@ -31,7 +31,7 @@ pub fn brief(profiles: &[Profile], difference: Option<&Difference>) -> Vec<Block
 }
 
 pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Result<Vec<Block>> {
-    let mut blocks = vec![Block::heading(1, "constlab profile")];
+    let mut blocks = vec![Block::heading(1, super::TITLE)];
     blocks.extend(difference.into_iter().flat_map(moved::section));
     for (index, profile) in profiles.iter().enumerate() {
         blocks.extend([Block::heading(2, &profile.name), Block::text(extent(profile) + ".")]);

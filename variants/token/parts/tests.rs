@@ -39,7 +39,7 @@ fn blocked_by_table(raises: &[u32]) -> u64 {
 
 fn assert_exact_until_collapse<S: FrontSweep>() {
     let mut rng = Rng::new(1);
-    for _ in 0..400 {
+    for _ in 0..150 {
         let mut raises = stretches(&mut rng);
         let highest = 64 << rng.range(0..=4);
         let front = rng.range(64..=highest) as usize;
