@@ -39,7 +39,16 @@ pub trait Lanes: Copy {
     fn max(self, other: Self) -> Self;
     /// In each lane, `if self < bound { below } else { otherwise }`.
     fn if_below(self, bound: Self, below: Self, otherwise: Self) -> Self;
+    /// A bit for each lane that is at most `bound`.
+    fn bits_up_to(self, bound: Self) -> u32;
     fn least(self) -> Self::Element;
+
+    #[inline(always)]
+    fn load(from: &[Self::Element]) -> Self {
+        let mut vector = Self::highest();
+        vector.lanes_mut().copy_from_slice(&from[..Self::COUNT]);
+        vector
+    }
 
     #[inline(always)]
     fn highest() -> Self {
@@ -116,6 +125,11 @@ impl<E: Element, const COUNT: usize> Lanes for Portable<E, COUNT> {
     }
 
     #[inline]
+    fn bits_up_to(self, bound: Self) -> u32 {
+        (0..COUNT).map(|i| u32::from(self.0[i] <= bound.0[i]) << i).sum()
+    }
+
+    #[inline]
     fn least(self) -> E {
         self.0.into_iter().fold(E::HIGHEST, E::min)
     }
@@ -123,16 +137,13 @@ impl<E: Element, const COUNT: usize> Lanes for Portable<E, COUNT> {
 
 /// What the dense band needs besides.
 pub trait ShortLanes: Lanes<Element = u16> {
-    fn complement(self) -> Self;
-
     /// In each lane, `if sums[lane] < bounds[lane] { below } else { otherwise }`. Both are below 2^63.
     fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self;
 
     #[inline(always)]
-    fn load(from: &[u16]) -> Self {
-        let mut vector = Self::highest();
-        vector.lanes_mut().copy_from_slice(&from[..Self::COUNT]);
-        vector
+    fn complement(mut self) -> Self {
+        self.lanes_mut().iter_mut().for_each(|lane| *lane = !*lane);
+        self
     }
 
     #[inline(always)]
@@ -142,11 +153,6 @@ pub trait ShortLanes: Lanes<Element = u16> {
 }
 
 impl<const COUNT: usize> ShortLanes for Portable<u16, COUNT> {
-    #[inline]
-    fn complement(self) -> Self {
-        self.each(|_, lane| !lane)
-    }
-
     #[inline]
     fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
         let (sums, bounds) = (&sums[..COUNT], &bounds[..COUNT]);

@@ -17,9 +17,9 @@ pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 }
 
 macro_rules! register {
-    ($name:ident($register:ty): [$element:ty; $count:expr], $all:ident, $add:ident, $min:ident, $max:ident,
+    ($name:ident($register:ty): [$element:ty; $count:expr], $all:ident, [$($method:ident: $instruction:ident),*],
      if_below: |$x:ident, $bound:ident, $below:ident, $otherwise:ident| $if_below:expr,
-     least: |$vector:ident| $least:expr) => {
+     bits_up_to: $bits:expr, least: |$vector:ident| $least:expr) => {
         /// Private, so only the `run_` function of its instruction set can hand it to a kernel.
         #[derive(Clone, Copy)]
         #[repr(transparent)]
@@ -47,29 +47,24 @@ macro_rules! register {
                 Self(unsafe { $all(element as _) })
             }
 
-            #[inline(always)]
-            fn wrapping_add(self, other: Self) -> Self {
+            $(#[inline(always)]
+            fn $method(self, other: Self) -> Self {
                 // SAFETY: as in `all`.
-                Self(unsafe { $add(self.0, other.0) })
-            }
-
-            #[inline(always)]
-            fn min(self, other: Self) -> Self {
-                // SAFETY: as in `all`.
-                Self(unsafe { $min(self.0, other.0) })
-            }
-
-            #[inline(always)]
-            fn max(self, other: Self) -> Self {
-                // SAFETY: as in `all`.
-                Self(unsafe { $max(self.0, other.0) })
-            }
+                Self(unsafe { $instruction(self.0, other.0) })
+            })*
 
             #[inline(always)]
             fn if_below(self, bound: Self, below: Self, otherwise: Self) -> Self {
                 let ($x, $bound, $below, $otherwise) = (self.0, bound.0, below.0, otherwise.0);
                 // SAFETY: as in `all`.
                 Self(unsafe { $if_below })
+            }
+
+            #[inline(always)]
+            fn bits_up_to(self, bound: Self) -> u32 {
+                let ($x, $bound) = (self.0, bound.0);
+                // SAFETY: as in `all`.
+                (unsafe { $bits }) as u32
             }
 
             #[inline(always)]
@@ -83,18 +78,25 @@ macro_rules! register {
 }
 
 // AVX2 has no unsigned comparison, but `max(x, bound) == x` says that `x >= bound`.
-register!(Avx2Of16(__m256i): [u16; 16], _mm256_set1_epi16, _mm256_add_epi16, _mm256_min_epu16, _mm256_max_epu16,
+register!(Avx2Of16(__m256i): [u16; 16], _mm256_set1_epi16,
+    [wrapping_add: _mm256_add_epi16, min: _mm256_min_epu16, max: _mm256_max_epu16],
     if_below: |x, bound, below, otherwise|
         _mm256_blendv_epi8(below, otherwise, _mm256_cmpeq_epi16(_mm256_max_epu16(x, bound), x)),
+    bits_up_to: {
+        let mask = _mm256_cmpeq_epi16(_mm256_min_epu16(x, bound), x);
+        _mm_movemask_epi8(_mm_packs_epi16(_mm256_castsi256_si128(mask), _mm256_extracti128_si256::<1>(mask)))
+    },
     least: |vector| {
         let half = _mm_min_epu16(_mm256_castsi256_si128(vector), _mm256_extracti128_si256::<1>(vector));
         _mm_cvtsi128_si32(_mm_minpos_epu16(half))
     }
 );
 
-register!(Avx2Of32(__m256i): [u32; 8], _mm256_set1_epi32, _mm256_add_epi32, _mm256_min_epu32, _mm256_max_epu32,
+register!(Avx2Of32(__m256i): [u32; 8], _mm256_set1_epi32,
+    [wrapping_add: _mm256_add_epi32, min: _mm256_min_epu32, max: _mm256_max_epu32],
     if_below: |x, bound, below, otherwise|
         _mm256_blendv_epi8(below, otherwise, _mm256_cmpeq_epi32(_mm256_max_epu32(x, bound), x)),
+    bits_up_to: _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpeq_epi32(_mm256_min_epu32(x, bound), x))),
     least: |vector| {
         let half = _mm_min_epu32(_mm256_castsi256_si128(vector), _mm256_extracti128_si256::<1>(vector));
         let quarter = _mm_min_epu32(half, _mm_srli_si128::<8>(half));
@@ -102,30 +104,28 @@ register!(Avx2Of32(__m256i): [u32; 8], _mm256_set1_epi32, _mm256_add_epi32, _mm2
     }
 );
 
-register!(Avx512Of16(__m512i): [u16; 32], _mm512_set1_epi16, _mm512_add_epi16, _mm512_min_epu16, _mm512_max_epu16,
+register!(Avx512Of16(__m512i): [u16; 32], _mm512_set1_epi16,
+    [wrapping_add: _mm512_add_epi16, min: _mm512_min_epu16, max: _mm512_max_epu16],
     if_below: |x, bound, below, otherwise|
         _mm512_mask_blend_epi16(_mm512_cmplt_epu16_mask(x, bound), otherwise, below),
+    bits_up_to: _mm512_cmple_epu16_mask(x, bound),
     least: |vector|
         Avx2Of16(_mm256_min_epu16(_mm512_castsi512_si256(vector), _mm512_extracti64x4_epi64::<1>(vector))).least()
 );
 
-register!(Avx512Of32(__m512i): [u32; 16], _mm512_set1_epi32, _mm512_add_epi32, _mm512_min_epu32, _mm512_max_epu32,
+register!(Avx512Of32(__m512i): [u32; 16], _mm512_set1_epi32,
+    [wrapping_add: _mm512_add_epi32, min: _mm512_min_epu32, max: _mm512_max_epu32],
     if_below: |x, bound, below, otherwise|
         _mm512_mask_blend_epi32(_mm512_cmplt_epu32_mask(x, bound), otherwise, below),
+    bits_up_to: _mm512_cmple_epu32_mask(x, bound),
     least: |vector| _mm512_reduce_min_epu32(vector)
 );
 
 impl ShortLanes for Avx2Of16 {
     #[inline(always)]
-    fn complement(self) -> Self {
-        // SAFETY: this type is used only on a CPU that has its instructions.
-        Self(unsafe { _mm256_xor_si256(self.0, Self::highest().0) })
-    }
-
-    #[inline(always)]
     fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
         let [sums, bounds] = [sums[..16].as_ptr().cast::<__m256i>(), bounds[..16].as_ptr().cast()];
-        // SAFETY: as in `complement`, and each pointer is to four registers' worth.
+        // SAFETY: as in `all`, and each pointer is to four registers' worth.
         unsafe {
             let mut masks = [below.0; 4];
             for part in 0..4 {
@@ -145,15 +145,9 @@ impl ShortLanes for Avx2Of16 {
 
 impl ShortLanes for Avx512Of16 {
     #[inline(always)]
-    fn complement(self) -> Self {
-        // SAFETY: this type is used only on a CPU that has its instructions.
-        Self(unsafe { _mm512_xor_si512(self.0, Self::highest().0) })
-    }
-
-    #[inline(always)]
     fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self {
         let [sums, bounds] = [sums[..32].as_ptr().cast::<__m512i>(), bounds[..32].as_ptr().cast()];
-        // SAFETY: as in `complement`, and each pointer is to four registers' worth.
+        // SAFETY: as in `all`, and each pointer is to four registers' worth.
         unsafe {
             let mut masks = [0; 4];
             for part in 0..4 {

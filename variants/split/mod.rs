@@ -18,7 +18,9 @@ crate::variants::common::registry::registry! {
     sparse_vector::SparseVector,
     sparse_buckets::SparseBuckets,
     sparse_band::SparseBand,
+    sparse_scan::SparseScan,
     sparse_tree::SparseTree,
     sparse_wide::SparseWide,
+    sparse_rounds::SparseRounds,
     auto::Auto,
 }

@@ -44,6 +44,18 @@ pub struct BucketSearch {
 }
 
 impl BucketSearch {
+    /// Stage 0 starts loading the bound's bucket, and stage 1 its sums.
+    #[inline(always)]
+    pub fn prefetch(&self, bound: u64, stage: usize) {
+        let bucket = self.root.bucket(bound);
+        if stage == 0 {
+            memory::prefetch(&self.before, bucket);
+        } else {
+            memory::prefetch(&self.sums, self.before[bucket] as usize);
+            memory::prefetch(&self.sums, self.before[bucket] as usize + PROBES);
+        }
+    }
+
     fn add_table(&mut self, first: usize, end: usize) -> Table {
         let sums = &self.sums[first..end];
         let span = sums[sums.len() - 1] - sums[0];
@@ -105,7 +117,8 @@ impl Search for BucketSearch {
             let first = self.before[bucket] as usize;
             let near = &self.sums[first..first + CROWDED];
             let below = |start: usize, stride: usize| {
-                (1..PROBES).filter(|probe| near[start + probe * stride - 1] < bound).count() * stride
+                let probe = |index: usize| usize::from(near[start + index * stride - 1] < bound);
+                (probe(1) + probe(2) + probe(3)) * stride
             };
             if near[PROBES - 1] >= bound {
                 return first + below(0, 1);

@@ -45,10 +45,9 @@ impl Band {
         let columns = vec![u16::MAX; WIDTH * stride];
         let mut band =
             Self { stride, rows: scores, columns, heads: std::array::from_fn(|_| vec![0; stride]) };
-        (0..blocks).for_each(
-            #[inline(always)]
-            |block| band.summarise::<V>(block * V::COUNT),
-        );
+        for block in 0..blocks {
+            band.summarise::<V>(block * V::COUNT);
+        }
         band
     }
 

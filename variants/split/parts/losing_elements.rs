@@ -37,6 +37,7 @@ pub trait Columns<E> {
 
     fn cover(&self, column: usize) -> E;
 
+    /// Call `least_in_window` first, if the window is still of use.
     fn set_cover(&mut self, column: usize, element: E);
 
     /// Starts the column's window anew, as if it had seen only `least`.
@@ -57,20 +58,33 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
     values: &[u32],
     heads: &impl Heads<E>,
 ) -> Outcome {
-    let n = values.len();
     let states = losing_states::find::<S, P, LAYERS, E, _>(values, heads);
+    from_states::<P, E, C>(values.len(), &states, heads, LAYERS > 1)
+}
+
+/// Pass 2 alone.
+#[inline(always)]
+pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
+    n: usize,
+    mut unread: &[P],
+    heads: &impl Heads<E>,
+    prefetches: bool,
+) -> Outcome {
     let mut columns = C::new(n);
     let mut cover_ends = Agenda::new(n);
     let mut window_starts = Agenda::new(n);
     let mut mids = memory::filled(0u32, n);
     let mut found = [E::default(); MOST_IN_A_ROW];
-    let mut unread = &states[..];
 
     let mut l = n - heads.width();
     loop {
         window_starts.advance_to(l, |column| columns.prefetch(column, column));
         cover_ends.advance_to(l, |column| columns.prefetch(column, column));
-        window_starts.for_each(l, |column| columns.open_window(column, E::HIGHEST));
+        window_starts.for_each(
+            l,
+            #[inline(always)]
+            |column| columns.open_window(column, E::HIGHEST),
+        );
         let mut last = unread[0].unpack();
         let mut element = heads.of_row(l).element;
         found[0] = heads.of_column(l).element;
@@ -80,7 +94,7 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             let next =
                 unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
             let Some(next) = next else { break };
-            if LAYERS > 1 {
+            if prefetches {
                 // Pass 1 has listed every state to come, about a row's worth of which is enough notice.
                 if let Some(ahead) = unread.get(count + PREFETCH_DISTANCE).map(|state| state.unpack()) {
                     columns.prefetch(ahead.column, ahead.row_cover_end);
@@ -136,7 +150,14 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
             window_starts.book(l, state.next_mid, column);
             mids[column] = state.next_mid as u32;
         }
-        cover_ends.for_each(l, |column| columns.set_cover(column, E::default()));
+        cover_ends.for_each(
+            l,
+            #[inline(always)]
+            |column| {
+                columns.least_in_window(column);
+                columns.set_cover(column, E::default());
+            },
+        );
         unread = &unread[count..];
         l -= 1;
     }

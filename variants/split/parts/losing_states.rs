@@ -95,7 +95,6 @@ pub const MOST_IN_A_ROW: usize = 64;
 pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &[u32], heads: &H) -> Vec<P> {
     let (n, width) = (values.len(), heads.width());
     let search = S::new(values);
-    let sums = search.sums();
     // Column n is never covered, and ends every row.
     let mut uncovered = Bitset::<LAYERS>::new(n);
     uncovered.insert(n);
@@ -122,7 +121,7 @@ pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &
             }
             uncovered.remove(r);
             (cover_end, top) = (row_cover_end(&search, n, l, r), column_cover_top(&search, l, r));
-            let mid = search.count_below((sums[l] + sums[r + 1]).div_ceil(2), l + 1, r + 1) - 1;
+            let mid = split_point(&search, l, r);
             states[last_in_column[r] as usize].set_next_mid(mid);
         }
         cover_ends.for_each(l, |column| uncovered.insert(column));
@@ -132,13 +131,19 @@ pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &
 
 /// The first column at which row `l` has more than twice the sum of `(l, r)`, or n.
 #[inline(always)]
-fn row_cover_end(search: &impl Search, n: usize, l: usize, r: usize) -> usize {
+pub fn row_cover_end(search: &impl Search, n: usize, l: usize, r: usize) -> usize {
     search.count_below(2 * search.sums()[r + 1] - search.sums()[l] + 1, r + 2, n + 1) - 1
 }
 
 /// The first row at which column `r` has less than twice the sum of `(l, r)`, or `l`.
 #[inline(always)]
-fn column_cover_top(search: &impl Search, l: usize, r: usize) -> usize {
+pub fn column_cover_top(search: &impl Search, l: usize, r: usize) -> usize {
     let (before, through) = (search.sums()[l], search.sums()[r + 1]);
     if before == through { l } else { search.count_below((2 * before + 1).saturating_sub(through), 0, l) }
+}
+
+/// The first `m` with `2 * sum(l, m) >= sum(l, r)`. That sum must not be 0.
+#[inline(always)]
+pub fn split_point(search: &impl Search, l: usize, r: usize) -> usize {
+    search.count_below((search.sums()[l] + search.sums()[r + 1]).div_ceil(2), l + 1, r + 1) - 1
 }

@@ -1,20 +1,29 @@
-//! A wrong search seldom changes the game's answer, so the buckets are checked by themselves.
+//! A wrong search seldom changes the game's answer, so the buckets and the rounds are checked by themselves.
 
+use super::band_heads::Singles;
 use super::bucket_search::BucketSearch;
+use super::losing_states::{self, Packed, Wide};
+use super::octave_rounds;
 use super::prefix_sums::Search;
 use crate::Rng;
+use crate::variants::common::lanes::Portable;
+
+/// Stretches at different scales, zeros included, crowd buckets to several depths.
+fn stretches(rng: &mut Rng, length_bits: u32) -> Vec<u32> {
+    let mut values = Vec::new();
+    for _ in 0..rng.range(1..=8) {
+        let most = u32::MAX.checked_shr(rng.range(0..=32)).unwrap_or(0);
+        let longest = 1 << rng.range(0..=length_bits);
+        values.extend((0..rng.range(1..=longest)).map(|_| rng.range(0..=most)));
+    }
+    values
+}
 
 #[test]
 fn buckets_count_the_sums_below_any_bound() {
     let mut rng = Rng::new(1);
     for _ in 0..300 {
-        // Stretches at different scales, zeros included, crowd buckets to several depths.
-        let mut values = Vec::new();
-        for _ in 0..rng.range(1..=8) {
-            let most = u32::MAX.checked_shr(rng.range(0..=32)).unwrap_or(0);
-            let longest = 1 << rng.range(0..=7);
-            values.extend((0..rng.range(1..=longest)).map(|_| rng.range(0..=most)));
-        }
+        let values = stretches(&mut rng, 7);
         let search = BucketSearch::new(&values);
         let sums = &search.sums()[..=values.len()];
         let mut bounds: Vec<u64> =
@@ -24,5 +33,20 @@ fn buckets_count_the_sums_below_any_bound() {
             let below = sums.partition_point(|&sum| sum < bound);
             assert_eq!(search.count_below(bound, 0, sums.len()), below, "{bound} in the sums of {values:?}");
         }
+    }
+}
+
+#[test]
+fn rounds_find_the_same_states_as_rows() {
+    let fields = |state: &Wide| {
+        let state = state.unpack();
+        [state.column, state.row_cover_end, state.column_cover_top, state.next_mid]
+    };
+    let mut rng = Rng::new(2);
+    for _ in 0..100 {
+        let values = stretches(&mut rng, 13);
+        let by_rows = losing_states::find::<BucketSearch, Wide, 3, u32, _>(&values, &Singles(&values));
+        let by_rounds = octave_rounds::find::<Portable<u32, 4>>(&values);
+        assert!(by_rounds.iter().map(fields).eq(by_rows.iter().map(fields)), "{values:?}");
     }
 }

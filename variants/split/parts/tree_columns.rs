@@ -123,7 +123,6 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
 
     #[inline(always)]
     fn set_cover(&mut self, column: usize, element: u32) {
-        self.least_in_window(column);
         let (mut node, mut least) = (column, element);
         for level in &mut self.levels {
             let (covers, child) = (&mut level[node / V::COUNT].least_cover, node % V::COUNT);
@@ -131,7 +130,7 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
                 break;
             }
             *covers = in_lanes(child, child + 1, V::all(least), *covers);
-            least = covers.least();
+            least = if element == 0 { 0 } else { covers.least() };
             node /= V::COUNT;
         }
     }
