@@ -1,7 +1,4 @@
-//! Lists of items waiting for a step of a sweep, all in one linked array.
-//!
-//! An item waits for one step at a time, so its link lives at its own index and nothing is
-//! allocated after the start.
+//! Waiting lists in one linked array.
 
 use super::memory;
 
@@ -23,13 +20,12 @@ impl Calendar {
         self.next[item] = std::mem::replace(&mut self.first[step], item as u32);
     }
 
-    /// The item that was booked last for `step`, or `END`.
     #[inline(always)]
     pub fn first(&self, step: usize) -> usize {
         self.first[step] as usize
     }
 
-    /// The item after `item` in its list, or `END`. Read it before booking `item` again.
+    /// Read it before booking `item` again.
     #[inline(always)]
     pub fn after(&self, item: usize) -> usize {
         self.next[item] as usize

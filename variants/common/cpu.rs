@@ -1,7 +1,4 @@
 //! Run-time choice of vector instructions.
-//!
-//! Vector logic is written once, against `Lanes`. `dispatch` builds it for each instruction set,
-//! so one binary runs on every CPU and under Valgrind.
 
 use super::lanes::{Lanes, Portable, ShortLanes};
 use std::cell::Cell;
@@ -29,7 +26,6 @@ impl VectorPath {
         }
     }
 
-    /// The widest path that this CPU can run.
     pub fn widest() -> Self {
         #[cfg(target_arch = "x86_64")]
         {

@@ -1,18 +1,12 @@
-//! The fast path of both input readers: plain decimal numbers, 64 bytes at a time.
-//!
-//! A byte-by-byte loop mispredicts the end of nearly every number, and cannot start on a number
-//! before the last one ends. Here one bit mask marks all the digits of a block, so the numbers in
-//! it are independent, and each is converted eight digits at once in a 64-bit word.
+//! Reads plain decimal numbers, 64 bytes at a time.
 
 const BLOCK: usize = 64;
 /// Conversion loads a whole word from inside a number, which may end the block.
 const WINDOW: usize = BLOCK + 16;
 const MOST_DIGITS: usize = 10;
 
-/// Appends numbers from `text` to `numbers` until that holds `wanted`, and returns the bytes used.
-///
-/// `text` must not start inside a word. The scan stops, between words, near the end of `text` and
-/// near anything but `u32` values and ASCII white space; the caller's slow path goes on from there.
+/// Fills `numbers` up to `wanted`, and returns the bytes used. `text` must start between words.
+/// The scan stops between words, near the end or near anything but `u32` values and white space.
 pub fn scan(text: &[u8], numbers: &mut Vec<u32>, wanted: usize) -> usize {
     let mut used = 0;
     while let Some(window) = text[used..].first_chunk::<WINDOW>() {
@@ -32,7 +26,7 @@ pub fn scan(text: &[u8], numbers: &mut Vec<u32>, wanted: usize) -> usize {
     used
 }
 
-/// Appends every number that ends in the block, or none if one of them is no `u32`.
+/// Appends the numbers that end in the block, or none if one is no `u32`.
 #[inline(always)]
 fn convert_block(window: &[u8; WINDOW], mut starts: u64, mut ends: u64, numbers: &mut Vec<u32>) -> bool {
     let before = numbers.len();
@@ -69,7 +63,6 @@ fn eight_digits(word: u64) -> u64 {
     (fours & 0x0000_ffff_0000_ffff).wrapping_mul(10_000 << 32 | 1) >> 32
 }
 
-/// One bit for each byte of the block: is it a digit, and is it white space?
 #[cfg(target_arch = "x86_64")]
 #[inline(always)]
 fn classify(window: &[u8; WINDOW]) -> (u64, u64) {

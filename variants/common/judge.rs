@@ -5,7 +5,7 @@ use super::{digits, memory};
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
 
-/// Small enough to stay in cache: reading the whole input would page-fault once every 4 KB.
+/// Reading the whole input would page-fault once every 4 KB.
 const BUFFER_BYTES: usize = 1 << 16;
 
 pub fn answer_all<S: Solver<Case = [u32]>>(input: impl Read, output: impl Write) -> io::Result<()>

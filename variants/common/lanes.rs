@@ -1,4 +1,4 @@
-//! The few vector operations that the solvers need, and their portable form.
+//! Vector operations, and their portable form.
 
 /// An unsigned lane. The default is the lowest value.
 pub trait Element: Copy + Ord + Default + Into<u32> {
@@ -60,7 +60,6 @@ pub trait Lanes: Copy {
         Self::all(Self::Element::from_index(index))
     }
 
-    /// 0, 1, 2 and so on.
     #[inline(always)]
     fn counting() -> Self {
         let mut vector = Self::highest();
@@ -71,7 +70,6 @@ pub trait Lanes: Copy {
     }
 }
 
-/// Plain loops over an array, for any CPU.
 #[derive(Clone, Copy)]
 pub struct Portable<E, const COUNT: usize>([E; COUNT]);
 
@@ -135,14 +133,15 @@ impl<E: Element, const COUNT: usize> Lanes for Portable<E, COUNT> {
     }
 }
 
-/// What the dense band needs besides.
 pub trait ShortLanes: Lanes<Element = u16> {
-    /// In each lane, `if sums[lane] < bounds[lane] { below } else { otherwise }`. Both are below 2^63.
+    /// Like `if_below`, for sums and bounds below 2^63.
     fn if_sum_below(sums: &[u64], bounds: &[u64], below: Self, otherwise: Self) -> Self;
 
     #[inline(always)]
     fn complement(mut self) -> Self {
-        self.lanes_mut().iter_mut().for_each(|lane| *lane = !*lane);
+        for lane in self.lanes_mut() {
+            *lane = !*lane;
+        }
         self
     }
 

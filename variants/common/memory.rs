@@ -3,14 +3,13 @@
 const PAGE_BYTES: usize = 4 << 10;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
-/// An empty vector. A large one asks for huge pages, since random access to ordinary ones spends
-/// most of its time on misses in the address-translation cache.
+/// An empty vector. A large one asks for huge pages, which spare random access its TLB misses.
 pub fn with_capacity<T>(capacity: usize) -> Vec<T> {
     let bytes = capacity * size_of::<T>();
     if bytes < HUGE_PAGE_BYTES {
         return Vec::with_capacity(capacity);
     }
-    // With the allocator's header this maps whole huge pages, which Linux then also aligns.
+    // With the allocator's header this is whole huge pages, which Linux aligns.
     let bytes = (bytes + PAGE_BYTES).next_multiple_of(HUGE_PAGE_BYTES) - PAGE_BYTES / 2;
     let vector = Vec::with_capacity(bytes / size_of::<T>());
     let start = vector.as_ptr() as usize;
@@ -18,7 +17,6 @@ pub fn with_capacity<T>(capacity: usize) -> Vec<T> {
     vector
 }
 
-/// Like `vec![value; length]`.
 pub fn filled<T: Clone>(value: T, length: usize) -> Vec<T> {
     let mut vector = with_capacity(length);
     vector.resize(length, value);
@@ -31,18 +29,15 @@ fn advise_huge_pages(start: usize, bytes: usize) {
     unsafe extern "C" {
         fn madvise(start: *mut std::ffi::c_void, bytes: usize, advice: i32) -> i32;
     }
-    // SAFETY: this advice leaves the memory's content alone, and a refusal does no harm.
+    // SAFETY: this advice changes no content, and a refusal does no harm.
     unsafe { madvise(start as _, bytes, MADV_HUGEPAGE) };
 }
 
 #[cfg(not(target_os = "linux"))]
 fn advise_huge_pages(_start: usize, _bytes: usize) {}
 
-/// Lets each case reuse the pages of the last one. At first glibc returns them to the kernel, and
-/// the next case pays a fault for each again.
-///
-/// Once it has seen a large block freed, it keeps twice that much (see mallopt(3)). Setting its
-/// thresholds by hand would stop them from rising further, at the cost of variants that need more.
+/// Spares each case the last one's page faults: glibc keeps twice the largest block that it has
+/// seen freed. Setting that with mallopt(3) would stop it from rising further.
 pub fn keep_freed_pages() {
     drop(std::hint::black_box(Vec::<u8>::with_capacity(HUGE_PAGE_BYTES - 2 * PAGE_BYTES)));
 }

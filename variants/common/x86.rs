@@ -1,5 +1,4 @@
-//! `Lanes` in AVX2 and AVX-512 registers. The same logic left to the auto-vectoriser was no faster
-//! than scalar code, which is what earns these intrinsics their `unsafe`.
+//! `Lanes` in AVX2 and AVX-512 registers.
 #![cfg(target_arch = "x86_64")]
 
 use super::cpu::Kernel;
@@ -17,21 +16,21 @@ pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
 }
 
 macro_rules! register {
-    ($name:ident($register:ty): [$element:ty; $count:expr], $all:ident, [$($method:ident: $instruction:ident),*],
+    ($wrapper:ident($register:ty): [$element:ty; $count:expr], $all:ident, [$($method:ident: $instruction:ident),*],
      if_below: |$x:ident, $bound:ident, $below:ident, $otherwise:ident| $if_below:expr,
      bits_up_to: $bits:expr, least: |$vector:ident| $least:expr) => {
-        /// Private, so only the `run_` function of its instruction set can hand it to a kernel.
+        /// Private, so only its own `run_` function can hand it to a kernel.
         #[derive(Clone, Copy)]
         #[repr(transparent)]
-        struct $name($register);
+        struct $wrapper($register);
 
-        impl Lanes for $name {
+        impl Lanes for $wrapper {
             type Element = $element;
             const COUNT: usize = $count;
 
             #[inline(always)]
             fn lanes(&self) -> &[$element] {
-                // SAFETY: the array is as large as the register and less aligned; any bits suit both.
+                // SAFETY: the array is as large, and less aligned; any bits suit both.
                 unsafe { &*std::ptr::from_ref(self).cast::<[$element; $count]>() }
             }
 
@@ -77,7 +76,7 @@ macro_rules! register {
     };
 }
 
-// AVX2 has no unsigned comparison, but `max(x, bound) == x` says that `x >= bound`.
+// AVX2 compares unsigned lanes only by way of `min` and `max`.
 register!(Avx2Of16(__m256i): [u16; 16], _mm256_set1_epi16,
     [wrapping_add: _mm256_add_epi16, min: _mm256_min_epu16, max: _mm256_max_epu16],
     if_below: |x, bound, below, otherwise|

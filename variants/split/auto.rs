@@ -9,11 +9,9 @@ use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::cpu::VectorPath;
 use crate::variants::common::solver::Solver;
 
-/// Up to here the recurrence's two allocations beat the sparse algorithm's dozen.
-/// `constlab scale` checks this switch point and the next.
-const CUBIC_UP_TO: usize = 14;
+/// Up to here allocations decide. `constlab scale` checks this switch point and the next.
+const CUBIC_UP_TO: usize = 11;
 
-/// The wider the lanes, the longer the quadratic scan stays ahead of the trees.
 fn scan_up_to(path: VectorPath) -> usize {
     match path {
         VectorPath::Portable => 11_000,

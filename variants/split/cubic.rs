@@ -16,7 +16,7 @@ impl Solver for Cubic {
     fn solve(values: &[u32]) -> Outcome {
         let n = values.len();
         let sums = prefix_sums(values);
-        // A score stands at [l][r] and at [r][l], so that both windows are contiguous.
+        // Scores stand at [l][r] and [r][l], so both windows are contiguous.
         let mut scores = vec![0; n * n];
         for l in (0..n).rev() {
             scores[l * n + l] = Outcome::stuck(values[l]).score();

@@ -1,4 +1,8 @@
 //! The dense recurrence where it is cheapest, for short states, and the sparse one beyond.
+//!
+//! A row has about as many losing states at each doubling of the length, so many of them are
+//! short. The sparse passes spend hundreds of instructions on each. Reading every child of every
+//! short state is cheaper, since it has no branch and fills every lane.
 
 use super::parts::bucket_search::BucketSearch;
 use super::parts::dense_band::{self, Band};

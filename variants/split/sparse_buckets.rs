@@ -1,4 +1,7 @@
 //! Once the sweep is cheap, pass 1's three binary searches a state are a large part of the time.
+//!
+//! Evenly spread sums land a few to a bucket, and are then compared without a branch. One huge
+//! value crowds all the others into a bucket or two, so a crowded bucket has a table of its own.
 
 use super::parts::bucket_search::BucketSearch;
 use super::parts::outcome::Outcome;

@@ -1,4 +1,4 @@
-//! Out of cache, a row's searches wait for one miss after another. Those of many rows need not.
+//! One row waits for each cache miss in turn. Many rows need not.
 
 use super::parts::band_heads::Singles;
 use super::parts::outcome::Outcome;

@@ -1,7 +1,6 @@
-//! A losing state looks up the covers in its windows, so no row is swept and nothing is booked.
+//! A losing state looks up its windows' covers, so no row is swept.
 
-use super::cubic::Cubic;
-use super::parts::bucket_search::BucketSearch;
+use super::parts::band_heads::Singles;
 use super::parts::dense_band::{self, Band};
 use super::parts::outcome::Outcome;
 use super::parts::ranks::Ranks;
@@ -25,8 +24,7 @@ impl Solver for SparseScan {
     .parent("sparse-band", "scan the windows' ends, not whole rows");
 
     fn solve(values: &[u32]) -> Outcome {
-        // The start must lie outside the band.
-        if values.len() <= dense_band::WIDTH { Cubic::solve(values) } else { cpu::dispatch(Scan(values)) }
+        cpu::dispatch(Scan(values))
     }
 }
 
@@ -38,7 +36,10 @@ impl Kernel for Scan<'_> {
     #[inline(always)]
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
         let ranks = Ranks::new(self.0);
-        let band = Band::new::<V16>(self.0, &ranks.of_position);
-        ranks.restore(window_scan::solve::<BucketSearch, V16>(self.0, &band))
+        ranks.restore(if self.0.len() <= dense_band::WIDTH {
+            window_scan::solve::<V16>(self.0, &Singles(&ranks.of_position))
+        } else {
+            window_scan::solve::<V16>(self.0, &Band::new::<V16>(self.0, &ranks.of_position))
+        })
     }
 }

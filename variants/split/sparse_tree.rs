@@ -1,4 +1,9 @@
 //! The sparse algorithm in tree form, which leaves no quadratic term.
+//!
+//! One tree holds the least cover under each node, and answers row windows. The other takes a row
+//! cover for a range of columns at O(log n) nodes. While a column's cover stays the same,
+//! `min(max(cover, x), max(cover, y)) = max(cover, min(x, y))`, so those row covers can wait in
+//! the tree until the cover changes or the window is read.
 
 use super::parts::band_heads::Singles;
 use super::parts::losing_elements;

@@ -10,8 +10,7 @@ pub struct Head<E> {
     pub element: E,
 }
 
-/// What is known of the states with `r - l < width`, which the sparse passes then leave out.
-/// Row `l` leaves this band after column `l + width - 1`, and that column leaves it after row `l`.
+/// The band of states with `r - l < width`, which the sparse passes leave out.
 pub trait Heads<E> {
     fn width(&self) -> usize;
 
@@ -27,31 +26,26 @@ pub trait Heads<E> {
     fn least_in_column(&self, l: usize, span: usize) -> E;
 }
 
-/// The narrowest band: single elements. They lose, and so lie in no losing state's window.
+/// Single elements, which lose, and so lie in no losing state's window.
 pub struct Singles<'a, E>(pub &'a [E]);
 
 impl<E: Element> Heads<E> for Singles<'_, E> {
-    #[inline(always)]
     fn width(&self) -> usize {
         1
     }
 
-    #[inline(always)]
     fn of_row(&self, l: usize) -> Head<E> {
         Head { span: 0, element: self.0[l] }
     }
 
-    #[inline(always)]
     fn of_column(&self, l: usize) -> Head<E> {
         self.of_row(l)
     }
 
-    #[inline(always)]
     fn least_in_row(&self, _l: usize, _span: usize) -> E {
         E::HIGHEST
     }
 
-    #[inline(always)]
     fn least_in_column(&self, _l: usize, _span: usize) -> E {
         E::HIGHEST
     }

@@ -1,25 +1,19 @@
-//! Finds a prefix sum's place from its top bits, in place of a binary search.
-//!
-//! Evenly spread sums land a few to a bucket, and are then compared without a branch. One huge
-//! value crowds all the others into a bucket or two, so a crowded bucket has a table of its own.
+//! Finds a prefix sum's place from its top bits.
 
 use std::cell::Cell;
 
 use super::prefix_sums::{Search, prefix_sums};
 use crate::variants::common::memory;
 
-/// Sums compared after a look-up.
 const PROBES: usize = 4;
 /// A bucket with fewer sums is searched in two rounds of probes.
 const CROWDED: usize = PROBES * PROBES;
 
-/// One to two buckets for each of a range of sums.
 #[derive(Clone, Copy, Default)]
 struct Table {
     lowest: u64,
     span: u64,
     shift: u32,
-    /// Where its buckets start in `before`.
     start: u32,
 }
 
@@ -39,7 +33,7 @@ pub struct BucketSearch {
     before: Vec<u32>,
     nested: Vec<Table>,
     nested_of_bucket: Vec<u32>,
-    /// The nested table last entered. Searches come close together, so this spares most the descent.
+    /// The nested table last entered, which the next search is likely to need.
     recent: Cell<Table>,
 }
 
@@ -113,7 +107,7 @@ impl Search for BucketSearch {
             (bound.min(self.root.span) >> self.root.shift) as usize
         };
         loop {
-            // Later buckets hold no sum below the bound, so probes may run past this one's end.
+            // Later buckets hold no sum below the bound, so probes may overrun.
             let first = self.before[bucket] as usize;
             let near = &self.sums[first..first + CROWDED];
             let below = |start: usize, stride: usize| {

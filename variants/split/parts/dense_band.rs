@@ -1,19 +1,13 @@
-//! The short states, solved by the plain recurrence, a vector of rows at a time.
-//!
-//! A row has about as many losing states at each doubling of the length, so many of them are
-//! short. The sparse passes spend hundreds of instructions on each. Reading every child of every
-//! short state is cheaper, since it has no branch and fills every lane.
+//! The short states, by the plain recurrence in vector lanes.
 
 use super::band_heads::{Head, Heads};
 use super::prefix_sums::prefix_sums;
 use crate::variants::common::lanes::ShortLanes;
 
 pub const WIDTH: usize = 16;
-/// A score is `WINS + rank` for a win, and the complement of that for a loss. So a state's score
-/// is the complement of the least score among its children.
+/// A score is `WINS + rank` for a win, and its complement for a loss. Each complements its least child.
 const WINS: u16 = 1 << 15;
 pub const MAX_N: usize = WINS as usize;
-/// The most lanes of any vector.
 const MOST_LANES: usize = 32;
 
 pub struct Band {
@@ -28,7 +22,7 @@ pub struct Band {
 impl Band {
     #[inline(always)]
     pub fn new<V: ShortLanes>(values: &[u32], ranks: &[u16]) -> Self {
-        // Lanes past the last state read padding, and what they give is never used.
+        // Lanes past the last state read padding.
         let blocks = values.len().div_ceil(V::COUNT);
         let stride = blocks * V::COUNT + WIDTH;
         let mut sums = prefix_sums(values);
@@ -78,7 +72,7 @@ impl Band {
         Head { span: usize::from(self.heads[index][l]), element: !self.heads[index + 1][l] % WINS }
     }
 
-    /// Only winning states are asked about, since they lie in a losing state's window.
+    /// The states in a losing state's window all win.
     #[inline(always)]
     fn least(&self, minima: &[u16], l: usize, span: usize) -> u16 {
         let score = minima[span.min(WIDTH - 1) * self.stride + l];
@@ -86,7 +80,6 @@ impl Band {
     }
 }
 
-/// For the states of this span in a block of rows.
 #[inline(always)]
 fn least_child<V: ShortLanes>(sums: &[u64], scores: &[u16], stride: usize, l: usize, span: usize) -> V {
     let mut halfway = [0; MOST_LANES];
@@ -95,7 +88,7 @@ fn least_child<V: ShortLanes>(sums: &[u64], scores: &[u16], stride: usize, l: us
         halfway[lane] = (before[lane] + through[lane] + 1) >> 1;
     }
     let mut least = V::highest();
-    // Slices of a fixed length let the compiler lift every bounds check out of the loop.
+    // Fixed lengths lift the bounds checks out of the loop.
     let sums = &sums[l..][..V::COUNT + WIDTH];
     let shorter =
         || scores[..span * stride].chunks_exact(stride).map(|scores| &scores[l..][..V::COUNT + WIDTH]);

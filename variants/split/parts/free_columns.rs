@@ -1,4 +1,4 @@
-//! Finds the first column that nothing covers at a height, which counts rows from the last.
+//! The columns that nothing covers. Heights count rows from the last.
 
 use crate::variants::common::lanes::Lanes;
 use crate::variants::common::memory;
@@ -7,12 +7,11 @@ use std::marker::PhantomData;
 const GROUP: usize = 32;
 const LAYERS: usize = 3;
 
-/// The height from which each column is free, under layers with a lower bound for each group.
+/// The height from which each column is free, then lower bounds for groups.
 /// Columns past the last are always free.
 pub struct FreeColumns<V>([Vec<u32>; LAYERS], PhantomData<V>);
 
 impl<V: Lanes<Element = u32>> FreeColumns<V> {
-    /// Each column starts taken.
     pub fn new(n: usize) -> Self {
         let layer = |layer: usize| {
             let length = n / GROUP.pow(layer as u32);
@@ -23,12 +22,10 @@ impl<V: Lanes<Element = u32>> FreeColumns<V> {
         Self(std::array::from_fn(layer), PhantomData)
     }
 
-    #[inline(always)]
     pub fn take(&mut self, column: usize) {
         self.0[0][column] = u32::MAX;
     }
 
-    #[inline(always)]
     pub fn free_from(&mut self, mut column: usize, height: usize) {
         for heights in &mut self.0 {
             heights[column] = heights[column].min(height as u32);
@@ -36,7 +33,6 @@ impl<V: Lanes<Element = u32>> FreeColumns<V> {
         }
     }
 
-    /// Makes the bound above an entry exact.
     #[inline(always)]
     pub fn tighten(&mut self, layer: usize, entry: usize) {
         let (group, mut least) = (entry / GROUP, V::highest());

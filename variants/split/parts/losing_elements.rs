@@ -1,9 +1,4 @@
-//! The sparse algorithm: only the O(n log S) losing states are visited, S being the total sum.
-//!
-//! Pass 1, in `losing_states`, finds them. Pass 2, here, finds their elements. A winning state has at
-//! most two losing children, its row cover and its column cover, and takes the larger element.
-//! A losing state takes the least over its row window and its column window. The column windows
-//! of one column never overlap, so one running minimum a column serves them all.
+//! Pass 2 of the sparse algorithm: the elements of the losing states.
 
 use super::band_heads::Heads;
 use super::losing_states::{self, MOST_IN_A_ROW, Packed};
@@ -15,7 +10,7 @@ use crate::variants::common::memory;
 
 const PREFETCH_DISTANCE: usize = 16;
 
-/// The winning states of a row from one losing state to the next: columns `start..end`.
+/// Columns `start..end` of a row, from one losing state to the next.
 #[derive(Clone, Copy)]
 pub struct Stretch<E> {
     pub start: usize,
@@ -32,7 +27,6 @@ pub struct Stretch<E> {
 pub trait Columns<E> {
     fn new(n: usize) -> Self;
 
-    /// Prepares for a losing state at `column`, whose row cover ends at `cover_end`.
     fn prefetch(&self, _column: usize, _cover_end: usize) {}
 
     fn cover(&self, column: usize) -> E;
@@ -45,11 +39,17 @@ pub trait Columns<E> {
 
     fn least_in_window(&mut self, column: usize) -> E;
 
-    /// Adds each state of the stretch to its column's window. Returns the least of `mid..end`,
-    /// and of `ceiling`.
+    /// Adds each state to its column's window. Returns the least of `mid..end` and `ceiling`.
     fn sweep(&mut self, stretch: Stretch<E>, ceiling: E) -> E;
 }
 
+/// The sparse algorithm, which visits only the O(n log S) losing states, S being the total sum.
+///
+/// Pass 1, in `losing_states`, finds them. Pass 2, here, finds their elements. A winning state has at
+/// most two losing children, its row cover and its column cover, and takes the larger element.
+/// A losing state takes the least over its row window and its column window. The column windows
+/// of one column never overlap, so one running minimum a column serves them all.
+///
 /// The cuts follow `values`, and the elements are those of `heads`. Needs n of at least its width,
 /// and more than that unless it is 1. `LAYERS` is of pass 1's bitset; more than one marks a form
 /// for large n, which also prefetches.
@@ -62,7 +62,6 @@ pub fn solve<S: Search, P: Packed, const LAYERS: usize, E: Element, C: Columns<E
     from_states::<P, E, C>(values.len(), &states, heads, LAYERS > 1)
 }
 
-/// Pass 2 alone.
 #[inline(always)]
 pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
     n: usize,
@@ -80,11 +79,9 @@ pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
     loop {
         window_starts.advance_to(l, |column| columns.prefetch(column, column));
         cover_ends.advance_to(l, |column| columns.prefetch(column, column));
-        window_starts.for_each(
-            l,
-            #[inline(always)]
-            |column| columns.open_window(column, E::HIGHEST),
-        );
+        for column in window_starts.due(l) {
+            columns.open_window(column, E::HIGHEST);
+        }
         let mut last = unread[0].unpack();
         let mut element = heads.of_row(l).element;
         found[0] = heads.of_column(l).element;
@@ -95,7 +92,7 @@ pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
                 unread.get(count).map(|state| state.unpack()).filter(|state| state.column > last.column);
             let Some(next) = next else { break };
             if prefetches {
-                // Pass 1 has listed every state to come, about a row's worth of which is enough notice.
+                // About a row's worth of states is enough notice.
                 if let Some(ahead) = unread.get(count + PREFETCH_DISTANCE).map(|state| state.unpack()) {
                     columns.prefetch(ahead.column, ahead.row_cover_end);
                     memory::prefetch(&mids, ahead.column);
@@ -141,7 +138,7 @@ pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
         if heads.width() > 1 {
             columns.open_window(head.column, heads.least_in_column(l, head.column - head.next_mid));
         }
-        // Covers change after the row: a vector load stalls on a fresh scalar store to its block.
+        // Covers change after the row: a vector load stalls on a fresh scalar store.
         for (state, &element) in unread.iter().zip(&found[..count]) {
             let state = state.unpack();
             let column = state.column;
@@ -150,14 +147,10 @@ pub fn from_states<P: Packed, E: Element, C: Columns<E>>(
             window_starts.book(l, state.next_mid, column);
             mids[column] = state.next_mid as u32;
         }
-        cover_ends.for_each(
-            l,
-            #[inline(always)]
-            |column| {
-                columns.least_in_window(column);
-                columns.set_cover(column, E::default());
-            },
-        );
+        for column in cover_ends.due(l) {
+            columns.least_in_window(column);
+            columns.set_cover(column, E::default());
+        }
         unread = &unread[count..];
         l -= 1;
     }

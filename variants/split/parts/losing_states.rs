@@ -1,9 +1,4 @@
-//! Pass 1 of the sparse algorithm: find the losing states, from sums alone.
-//!
-//! A losing state *covers* the states that can move to it: those to its right with at most twice
-//! its sum, and those above it with less than twice. A state loses when nothing covers it. So in
-//! each row, from the last, the next losing state is the first column past the row's last cover
-//! that no lower row still covers.
+//! Pass 1 of the sparse algorithm: which states lose.
 
 use super::band_heads::Heads;
 use super::prefix_sums::Search;
@@ -24,7 +19,7 @@ pub struct Losing {
     pub next_mid: usize,
 }
 
-/// A `Losing` in few bytes. At contest sizes their page faults count, and at large ones their room.
+/// A `Losing` in few bytes.
 pub trait Packed: Copy {
     fn new(column: usize, row_cover_end: usize, column_cover_top: usize) -> Self;
     fn set_next_mid(&mut self, mid: usize);
@@ -52,7 +47,7 @@ impl Packed for Narrow {
     }
 }
 
-/// For n below 2^21: three fields share 64 bits, and the state takes 12 bytes.
+/// 12 bytes, for n below 2^21.
 #[derive(Clone, Copy)]
 #[repr(C, packed(4))]
 pub struct Wide {
@@ -89,6 +84,11 @@ impl Packed for Wide {
 /// A row's sums more than double from one losing state to the next, and are below 2^53.
 pub const MOST_IN_A_ROW: usize = 64;
 
+/// A losing state *covers* the states that can move to it: those to its right with at most twice
+/// its sum, and those above it with less than twice. A state loses when nothing covers it. So in
+/// each row, from the last, the next losing state is the first column past the row's last cover
+/// that no lower row still covers.
+///
 /// The losing states outside the band, by row falling and column rising. Each row starts with an
 /// entry for its last column in the band, which has the covers of that row's and that column's heads.
 #[inline(never)]
@@ -124,7 +124,9 @@ pub fn find<S: Search, P: Packed, const LAYERS: usize, E, H: Heads<E>>(values: &
             let mid = split_point(&search, l, r);
             states[last_in_column[r] as usize].set_next_mid(mid);
         }
-        cover_ends.for_each(l, |column| uncovered.insert(column));
+        for column in cover_ends.due(l) {
+            uncovered.insert(column);
+        }
     }
     states
 }

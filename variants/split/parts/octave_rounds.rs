@@ -1,8 +1,4 @@
 //! Pass 1 for many rows at once, so that their cache misses overlap.
-//!
-//! An *octave* is the sums with the same number of bits. A losing state covers the rest of its
-//! octave in its row and its column. So within one, each row just takes its first free column,
-//! and no search of the sums has to wait for another.
 
 use super::bucket_search::BucketSearch;
 use super::free_columns::FreeColumns;
@@ -85,7 +81,7 @@ pub fn find<V: Lanes<Element = u32>>(values: &[u32]) -> Vec<Wide> {
         found.iter_mut().rev().for_each(|row| states.append(row));
     }
     drop((search, free));
-    // So far each state has its own split point, which belongs to the one before it in its column.
+    // Each split point moves to the state before it in its column.
     let mut mids = memory::filled(0, n);
     for state in states.iter_mut().rev() {
         let own = state.unpack();

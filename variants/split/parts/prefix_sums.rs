@@ -2,10 +2,9 @@
 
 use crate::variants::common::memory;
 
-/// Room for the padding that users of the sums add, so that they need not move them.
+/// Room for padding, so that the sums need not move.
 const SPARE: usize = 64;
 
-/// `sums[i]` is the sum of the first `i` values.
 pub fn prefix_sums(values: &[u32]) -> Vec<u64> {
     let mut sums = memory::with_capacity(values.len() + 1 + SPARE);
     let mut sum = 0;

@@ -1,4 +1,4 @@
-//! Elements replaced by 16-bit ranks. Players only compare elements, so ranks play the same game.
+//! 16-bit ranks, which serve since players only compare elements.
 
 use super::outcome::Outcome;
 
@@ -26,7 +26,6 @@ impl Ranks {
         Self { of_position, value_of_rank }
     }
 
-    /// Turns the rank in `outcome` back into its value.
     pub fn restore(&self, outcome: Outcome) -> Outcome {
         Outcome { element: self.value_of_rank[outcome.element as usize], ..outcome }
     }

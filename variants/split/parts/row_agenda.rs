@@ -1,14 +1,12 @@
-//! The columns that wait for a row, in a sweep from the last row to the first.
+//! The columns that wait for a row. Rows come last first.
 
-use crate::variants::common::calendar::Calendar;
+use crate::variants::common::calendar::{Calendar, END};
 
-/// Few enough that what a block's columns touch is still in cache when their rows come.
+/// Few enough that a block's columns stay in cache.
 const BLOCK_ROWS: usize = 256;
-/// A row this far ahead has a list that would be out of cache by the time that it is walked.
 const FAR_ROWS: usize = 8192;
 
-/// Walking a linked list out of cache costs one full miss a link. So a far booking
-/// is appended to its block's array, and joins the lists only when the sweep enters that block.
+/// A list out of cache costs a miss a link, so a far booking waits in its block's array.
 pub struct Agenda {
     near: Calendar,
     /// `(row, column)`.
@@ -45,7 +43,8 @@ impl Agenda {
     }
 
     #[inline(always)]
-    pub fn for_each(&self, row: usize, visit: impl FnMut(usize)) {
-        self.near.for_each(row, visit);
+    pub fn due(&self, row: usize) -> impl Iterator<Item = usize> + '_ {
+        let listed = |column| (column != END).then_some(column);
+        std::iter::successors(listed(self.near.first(row)), move |&column| listed(self.near.after(column)))
     }
 }

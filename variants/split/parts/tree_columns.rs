@@ -1,15 +1,9 @@
-//! Pass 2 on two trees over the columns, each node having one child for each lane of a vector.
-//!
-//! One holds the least cover under each node, and answers row windows. The other takes a row
-//! cover for a range of columns at O(log n) nodes. While a column's cover stays the same,
-//! `min(max(cover, x), max(cover, y)) = max(cover, min(x, y))`, so those row covers can wait in
-//! the tree until the cover changes or the window is read.
+//! Pass 2 on two trees over the columns, with a child for each lane.
 
 use super::losing_elements::{Columns, Stretch};
 use crate::variants::common::lanes::Lanes;
 use crate::variants::common::memory;
 
-/// The children of one node.
 #[derive(Clone, Copy)]
 struct Siblings<V> {
     least_cover: V,
@@ -23,7 +17,6 @@ pub struct Tree<V> {
     least: Vec<u32>,
 }
 
-/// `inside` in lanes `from..to`, and `outside` in the rest.
 #[inline(always)]
 fn in_lanes<V: Lanes>(from: usize, to: usize, inside: V, outside: V) -> V {
     let offsets = V::counting().wrapping_add(V::index(from.wrapping_neg()));
@@ -90,7 +83,7 @@ impl<V: Lanes<Element = u32>> Tree<V> {
             let node = column >> (height * Self::BITS);
             let (waiting, child) = (&mut level[node / V::COUNT].waiting, node % V::COUNT);
             let taken = waiting.lanes()[child].min(carried);
-            // One whole store, which the next load of these siblings can be forwarded from.
+            // A whole store can be forwarded to the next load.
             *waiting = in_lanes(child, child + 1, V::highest(), waiting.min(V::all(carried)));
             carried = taken;
         }

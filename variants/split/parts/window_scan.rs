@@ -1,10 +1,7 @@
-//! The sparse algorithm in one pass, which reads a window only as far as it must.
-//!
-//! Most of a losing state's row window lies under the row's *own* last cover. No state there has a
-//! lower element than that cover, so a scan from the near end stops at the first that equals it.
-//! Columns are alike, in *heights*, which count rows from the last.
+//! The sparse algorithm in one pass. Heights count rows from the last.
 
 use super::band_heads::Heads;
+use super::bucket_search::BucketSearch;
 use super::losing_states::{column_cover_top, row_cover_end, split_point};
 use super::outcome::Outcome;
 use super::prefix_sums::Search;
@@ -27,11 +24,11 @@ struct Cover {
     element: u16,
 }
 
-/// Needs n above the width of `heads`.
+/// Needs n above the width of `heads`, unless that is 1.
 #[inline(always)]
-pub fn solve<S: Search, V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
+pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
     let (n, width) = (values.len(), heads.width());
-    let search = S::new(values);
+    let search = BucketSearch::new(values);
     let sums = search.sums();
     let mut table = CoverTable::new(&sums[..=n], width);
     let mut l = n - width;
@@ -39,12 +36,12 @@ pub fn solve<S: Search, V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) 
         let (height, mut r) = (n - 1 - l, l + width - 1);
         let (row_head, column_head) = (heads.of_row(l), heads.of_column(l));
         let top = column_cover_top(&search, r - column_head.span, r).min(l);
-        table.set(COLUMN_ENDS, r, n - top, column_head.element);
+        table.set_pair(COLUMN_ENDS, r, n - top, column_head.element);
         let end = row_cover_end(&search, n, l, l + row_head.span).max(r + 1);
         let mut own = Cover { end, element: row_head.element };
         let mut octave = table.octave(sums[l + row_head.span + 1] - sums[l]);
         loop {
-            table.set(ROWS + 2 * octave, height, !r, own.element);
+            table.set_pair(ROWS + 2 * octave, height, !r, own.element);
             let next = table.pass_covered::<V>(own.end, height);
             if next == n {
                 break;
@@ -77,7 +74,7 @@ pub fn solve<S: Search, V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) 
                 |end| table.row_covers(end, r, octave),
             );
             own = Cover { end, element: least.least() };
-            table.set(COLUMN_ENDS, r, n - top, own.element);
+            table.set_pair(COLUMN_ENDS, r, n - top, own.element);
         }
         if l == 0 {
             let element = |cover: Cover| u32::from(cover.element) * u32::from(cover.end == n);
@@ -108,7 +105,7 @@ fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing:
     }
 }
 
-/// Each column's last cover, and each row's for each octave of sums, in aligned arrays.
+/// Each column's last cover, and each row's for each octave of sums.
 struct CoverTable {
     entries: Vec<u16>,
     origin: usize,
@@ -128,12 +125,10 @@ impl CoverTable {
         Self { entries, origin, stride, lowest_octave }
     }
 
-    #[inline(always)]
     fn octave(&self, sum: u64) -> usize {
         (sum | 1).ilog2().saturating_sub(self.lowest_octave) as usize
     }
 
-    #[inline(always)]
     fn at(&self, array: usize, index: usize) -> usize {
         self.origin + array * self.stride + index
     }
@@ -146,21 +141,17 @@ impl CoverTable {
         V::load(unsafe { self.entries.get_unchecked(end - V::COUNT..end) })
     }
 
-    #[inline(always)]
     fn entries(&mut self, array: usize, index: usize, count: usize) -> &mut [u16] {
         let start = self.at(array, index);
         // SAFETY: as in `before`.
         unsafe { self.entries.get_unchecked_mut(start..start + count) }
     }
 
-    /// Sets this array and the next.
-    #[inline(always)]
-    fn set(&mut self, array: usize, index: usize, place: usize, element: u16) {
+    fn set_pair(&mut self, array: usize, index: usize, place: usize, element: u16) {
         self.entries(array, index, 1)[0] = place as u16;
         self.entries(array + 1, index, 1)[0] = element;
     }
 
-    #[inline(always)]
     fn column(&mut self, r: usize) -> Cover {
         let mut entry = |array| self.entries(array, r, 1)[0];
         Cover { end: entry(COLUMN_ENDS).into(), element: entry(COLUMN_ELEMENTS) }
