@@ -6,6 +6,7 @@ use super::losing_states::{column_cover_top, row_cover_end, split_point};
 use super::outcome::Outcome;
 use super::prefix_sums::Search;
 use crate::variants::common::lanes::ShortLanes;
+use crate::variants::common::memory;
 use std::ops::Range;
 
 /// Room for a vector that overruns an array.
@@ -120,7 +121,8 @@ impl CoverTable {
         let lowest_octave = ((lowest.unwrap_or(0) / 2) | 1).ilog2();
         let stride = ((sums.len() / MARGIN + 2) | 1) * MARGIN;
         let octaves = ((sums[sums.len() - 1] | 1).ilog2() - lowest_octave).max(2) as usize + 1;
-        let entries = vec![0; (ROWS + 2 * octaves) * stride + 2 * MARGIN];
+        // Really write the zeros: masked loads from untouched pages are slow.
+        let entries = memory::filled(std::hint::black_box(0), (ROWS + 2 * octaves) * stride + 2 * MARGIN);
         let origin = MARGIN + entries.as_ptr().align_offset(2 * MARGIN) % MARGIN;
         Self { entries, origin, stride, lowest_octave }
     }
