@@ -15,8 +15,7 @@ const CUBIC_UP_TO: usize = 11;
 fn scan_up_to(path: VectorPath) -> usize {
     match path {
         VectorPath::Portable => 11_000,
-        VectorPath::Avx2 => 24_000,
-        VectorPath::Avx512 => dense_band::MAX_N,
+        VectorPath::Avx2 | VectorPath::Avx512 => dense_band::MAX_N,
     }
 }
 
