@@ -1,21 +1,24 @@
 //! The fastest `split` solver for the size and the CPU.
 
 use super::cubic::Cubic;
-use super::parts::dense_band;
 use super::parts::outcome::Outcome;
 use super::sparse_rounds::SparseRounds;
 use super::sparse_scan::SparseScan;
+use super::sparse_wide::SparseWide;
 use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::cpu::VectorPath;
 use crate::variants::common::solver::Solver;
 
-/// Up to here allocations decide. `constlab scale` checks this switch point and the next.
+/// Up to here allocations decide. `constlab scale` checks this switch point and the others.
 const CUBIC_UP_TO: usize = 11;
+/// While the sums stay in cache, keeping rounds costs more than it saves.
+const WIDE_UP_TO: usize = 100_000;
 
 fn scan_up_to(path: VectorPath) -> usize {
     match path {
         VectorPath::Portable => 11_000,
-        VectorPath::Avx2 | VectorPath::Avx512 => dense_band::MAX_N,
+        VectorPath::Avx2 => 22_000,
+        VectorPath::Avx512 => 28_000,
     }
 }
 
@@ -36,6 +39,8 @@ impl Solver for Auto {
             Cubic::solve(values)
         } else if values.len() <= scan_up_to(VectorPath::current()) {
             SparseScan::solve(values)
+        } else if values.len() <= WIDE_UP_TO {
+            SparseWide::solve(values)
         } else {
             SparseRounds::solve(values)
         }

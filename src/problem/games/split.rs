@@ -19,7 +19,7 @@ impl Problem for Split {
             .quick_n(250)
             .accepted_n(1..=2_000_000)
             .oracle_max_n(130)
-            .boundary_sizes(&[32_767, 32_768, 65_535, 65_536])
+            .boundary_sizes(&[32_767, 32_768, 65_535, 65_536, 100_001])
             .judge_bounds(2..=3000, 1000, 10_000)
             .judge_limits(Duration::from_secs(2), 512)
             .question(

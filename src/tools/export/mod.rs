@@ -15,12 +15,17 @@ use source::Module;
 const PLAIN_RUST: &str = "1.82";
 /// The first with stable AVX-512.
 const VECTOR_RUST: &str = "1.89";
+/// With the header, a file must stay within the 64 KB that judges take.
+const MOST_CODE_BYTES: usize = 63_000;
 
 pub fn export(problem: &AnyProblem, variant: &AnyVariant) -> Result<String> {
     let source = variant.source.context("only the built-in variants can be exported")?;
     let game = problem.spec.name;
     let solver = format!("{game}::{}::{}", source.module, source.solver);
-    let code = code_for(&files_under(&["common", game]), &[&solver, "common::judge::answer_all"])?;
+    let mut code = code_for(&files_under(&["common", game]), &[&solver, "common::judge::answer_all"])?;
+    if code.len() > MOST_CODE_BYTES {
+        code = code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect();
+    }
     let rust = if code.contains("mod x86 {") { VECTOR_RUST } else { PLAIN_RUST };
     let about = variant.about;
     // Methods are matched by name, without types, so a few that are never called may remain.
