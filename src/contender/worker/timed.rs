@@ -16,7 +16,7 @@ const WARM_UP_BELOW: Duration = Duration::from_millis(40);
 /// Criterion makes eleven calls at the least, so a longer call is timed directly.
 const CRITERION_BELOW: Duration = Duration::from_millis(5);
 /// Calls are batched up to this, so that reading the clock does not count.
-const SHORTEST_BATCH: Duration = Duration::from_millis(1);
+const SHORTEST_BATCH: Duration = Duration::from_micros(400);
 
 #[derive(Serialize, Deserialize)]
 pub struct Time {
@@ -77,7 +77,7 @@ pub(super) fn warm_if_short(first: Sample, calls: &mut dyn Calls) -> Sample {
             let others = (0..more).map(|_| time_batch(calls, made).0);
             return others.fold(batch, |best, other| if other.time < best.time { other } else { best });
         }
-        wanted *= 4;
+        wanted *= 2;
     }
 }
 
