@@ -59,10 +59,6 @@ impl Ratio {
         !self.is_above_one() && !self.is_below_one()
     }
 
-    pub fn may_exceed(self, bound: f64) -> bool {
-        self.ends().1 > bound
-    }
-
     /// Half the interval's width, in logarithms, which is about a share.
     pub fn reach(self) -> f64 {
         (self.ends().1 / self.ends().0).ln() / 2.0

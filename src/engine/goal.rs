@@ -6,10 +6,22 @@ use crate::analysis::{Estimate, Fit, Ratio};
 const WORSE: f64 = 1.005;
 /// Single inputs only have to show a flip, so they need less.
 const FINEST_REACH_ON_ONE_INPUT: f64 = 0.04;
+/// Until a close look's interval reaches no further, it comes before all else.
+const URGENT_REACH: f64 = 0.05;
+/// An input is a candidate for the worst if this part of its interval allows that. With the whole
+/// interval, a noisy machine would keep every input running.
+const RIVALS_PART: f64 = 0.5;
 const FEWEST_RUNS: usize = 8;
 /// Two interrupted runs in one layout look like a slow layout, so such a spread must be seen more often.
 const SUSPECT_SPREAD: f64 = 1.1;
 const FEWEST_RUNS_IF_SUSPECT: usize = 20;
+
+/// A comparison that needs more runs.
+pub struct Open {
+    /// Those that would decide it, by their places on the board.
+    pub cells: Vec<usize>,
+    pub is_urgent: bool,
+}
 
 /// The worst cases of neighbours in the ranking are always compared.
 #[derive(Clone)]
@@ -49,8 +61,16 @@ impl Goal {
         Self { places: 0, cells: (1..=others).map(|other| [0, other]).collect(), ..Self::default() }
     }
 
-    /// For each comparison that is still open, the cells that would decide it.
-    pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Vec<usize>> {
+    pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Open> {
+        let urgent = self.close_looks.iter().filter_map(|[first, second]| {
+            let sides = [fit.worst(first)?, fit.worst(second)?];
+            let cells = sides.iter().flat_map(|worst| may_be_worse(fit, worst, URGENT_REACH)).collect();
+            (fit.ratio(sides[1], sides[0]).reach() > URGENT_REACH).then_some(Open { cells, is_urgent: true })
+        });
+        self.unsettled(fit).into_iter().map(|cells| Open { cells, is_urgent: false }).chain(urgent).collect()
+    }
+
+    fn unsettled(&self, fit: &Fit<'_>) -> Vec<Vec<usize>> {
         let ranking = fit.ranking();
         let top = &ranking[..ranking.len().min(self.places)];
         // The rank of a row depends on the first row of the rank above, and its ratio on the first of all.
@@ -119,7 +139,13 @@ fn has_few_runs(estimates: &[&Estimate<'_>]) -> bool {
 /// The cell of `worst`, and those of its contender that may be slower still, by more than `margin`.
 fn may_be_worse(fit: &Fit<'_>, worst: &Estimate<'_>, margin: f64) -> Vec<usize> {
     let is_rival = |other: &&Estimate<'_>| {
-        other.index == worst.index || fit.ratio(other, worst).may_exceed(WORSE + margin)
+        let ratio = fit.ratio(other, worst);
+        // One that is level with the worst stays, or it could overtake it with too few runs to compare.
+        let is_level =
+            ratio.estimate * (WORSE + margin) > 1.0 && other.cell.times.len() < worst.cell.times.len();
+        other.index == worst.index
+            || is_level
+            || ratio.estimate * (RIVALS_PART * ratio.reach()).exp() > WORSE + margin
     };
     fit.of_contender(&worst.cell.contender).filter(is_rival).map(|other| other.index).collect()
 }

@@ -3,12 +3,13 @@
 //! It opens with a few rounds of everything. After that it works in stages, and looks at the
 //! figures only between them. A stage runs just the cells that an open comparison rests on.
 
-use super::Goal;
+use super::goal::{Goal, Open};
 use crate::analysis::Fit;
 use crate::contender::Placement;
 use crate::model::units::Nanos;
 use crate::model::{Board, Cell, Rng, Sample};
 use crate::sys::console::stage;
+use crate::sys::process::on_one_core;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::collections::{BTreeMap, HashSet};
@@ -94,7 +95,7 @@ pub fn run(
     let round = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).max().unwrap_or(0);
     let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
     let mut rounds = Rounds { board, plan, clock, layouts, measure, start, rng, round, costs, failed };
-    let ran = rounds.open().and_then(|()| rounds.pursue(goal));
+    let ran = on_one_core(|| rounds.open().and_then(|()| rounds.pursue(goal)));
     rounds.drop_failed();
     plan.bar.finish_and_clear();
     ran
@@ -147,22 +148,25 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
     }
 
     /// In every how-manyeth round each cell is to run. A comparison that costs four times as much
-    /// runs half as often, which narrows the intervals most for the time. Strides are powers of
-    /// two, so the cells of a comparison always meet in the same rounds.
-    fn strides(&self, mut comparisons: Vec<Vec<usize>>) -> BTreeMap<usize, usize> {
-        for cells in &mut comparisons {
-            cells.retain(|&cell| {
+    /// runs half as often, which narrows the intervals most for the time. An urgent one runs in every
+    /// round, and the dear ones make room for it. Strides are powers of two, so the cells of a
+    /// comparison always meet in the same rounds.
+    fn strides(&self, mut comparisons: Vec<Open>) -> BTreeMap<usize, usize> {
+        for open in &mut comparisons {
+            open.cells.retain(|&cell| {
                 self.board.cells[cell].times.len() < self.plan.most_runs && self.costs[cell] <= self.left()
             });
         }
-        comparisons.retain(|cells| !cells.is_empty());
+        comparisons.retain(|open| !open.cells.is_empty());
         let cost =
-            |cells: &Vec<usize>| Nanos::from(cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
+            |open: &Open| Nanos::from(open.cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
         let cheapest = comparisons.iter().map(cost).fold(f64::INFINITY, f64::min);
+        let steepness = if comparisons.iter().any(|open| open.is_urgent) { 0.65 } else { 0.5 };
         let mut strides = BTreeMap::new();
-        for cells in &comparisons {
-            let stride = 1 << ((cost(cells) / cheapest).log2() / 2.0).min(4.0) as usize;
-            cells.iter().for_each(|&cell| {
+        for open in &comparisons {
+            let doublings = if open.is_urgent { 0.0 } else { steepness * (cost(open) / cheapest).log2() };
+            let stride = 1 << doublings.min(4.0) as usize;
+            open.cells.iter().for_each(|&cell| {
                 _ = strides.entry(cell).and_modify(|own| *own = stride.min(*own)).or_insert(stride)
             });
         }

@@ -222,3 +222,19 @@ fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
         vec![Box::new(Fake::new(&machine, "hangs", |_| 1e9)), Box::new(saying("witness", "right"))];
     assert_eq!(verdicts(&race_before(jury, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
 }
+
+#[test]
+fn a_close_look_gets_its_runs_however_slow_its_sides_are() {
+    let machine = FakeMachine::new(1, 0.12, steady);
+    let times =
+        [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
+    let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+    let (mut engine, mut heat) = (Engine::new(borrowed(&fakes), Jury::new(&Checker::Cases)), Heat::default());
+    engine.clock = &machine;
+    let tests = vec![Test::new("0", "", Stored::of("").unwrap()).unwrap()];
+    engine.check(&mut heat, tests, &engine.sound(), &ProgressBar::hidden()).unwrap();
+    let goal = Goal { close_looks: vec![["asked", "about"].map(str::to_owned)], ..Goal::default() };
+    engine.time(&mut heat, &goal, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    let runs = |name| heat.board.cells_of(name).next().unwrap().times.len();
+    assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
+}

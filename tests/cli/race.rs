@@ -192,3 +192,11 @@ fn two_programs_are_compared_head_to_head() {
         !ran.out.contains("not checked") && desk.read("reports/latest/report.md").contains("Branch misses")
     );
 }
+
+#[test]
+fn a_timed_program_may_use_every_core() {
+    let desk = Desk::new();
+    desk.write("1.in", "");
+    desk.write("1.ans", Ran::of(&mut std::process::Command::new("nproc")).out);
+    desk.run("race --input 1.in --seconds 0.3 nproc").expect(0);
+}

@@ -4,10 +4,12 @@
 //! starts at its parent's, so the parent must be small; and a separate process can still clean up
 //! when the lab itself is killed.
 
+mod cores;
 mod finished;
 pub mod interrupt;
 pub mod supervisor;
 
+pub use cores::on_one_core;
 pub use finished::Finished;
 
 use super::scratch;
@@ -160,7 +162,12 @@ impl<'a> Launch<'a> {
             };
         }
         let input = self.input.map(|_| copy.clone());
-        let order = supervisor::Order { limits: self.limits, input, folder: folder.path().to_owned() };
+        let order = supervisor::Order {
+            limits: self.limits,
+            input,
+            folder: folder.path().to_owned(),
+            cores: cores::Cores::given_up(),
+        };
         let output = supervisor
             .arg(supervisor::FLAG)
             .arg(serde_json::to_string(&order)?)

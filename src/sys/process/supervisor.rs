@@ -1,5 +1,6 @@
 //! The process between the lab and a child: it times the child, stops it, and reaps what it left.
 
+use super::cores::Cores;
 use super::{Limits, Resources, Stop, Usage};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -24,6 +25,8 @@ pub(super) struct Order {
     pub limits: Limits,
     pub input: Option<PathBuf>,
     pub folder: PathBuf,
+    /// For the child, where the lab keeps to one of them.
+    pub cores: Option<Cores>,
 }
 
 static CHILD: OnceLock<(Pid, Instant)> = OnceLock::new();
@@ -44,7 +47,11 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
     // Orphans then become our children, even those that leave the process group.
     #[cfg(target_os = "linux")]
     os::set_child_subreaper(Some(os::getpid()))?;
-    let limits = order.limits;
+    let (limits, cores) = (order.limits, order.cores.clone());
+    let prepare = move || {
+        cores.iter().for_each(Cores::take);
+        set_limits(limits)
+    };
     command
         .stdin(order.input.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from))
         .stdout(File::create(order.folder.join(OUTPUT))?)
@@ -52,7 +59,7 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
         .process_group(0);
     // SAFETY: the closure makes only system calls, which neither allocate nor lock. Having one
     // also makes `spawn` fork rather than vfork, so the child's peak does not start at ours.
-    unsafe { command.pre_exec(move || set_limits(limits)) };
+    unsafe { command.pre_exec(prepare) };
 
     std::thread::spawn(move || watch(limits));
     let start = Instant::now();

@@ -28,11 +28,13 @@ pub const CALL_LIMIT: Duration = Duration::from_secs(2);
 /// The same, for a size or a file that the user chose.
 pub(super) const CHOSEN_CALL_LIMIT: Duration = Duration::from_secs(10);
 /// The default budget is so much a variant, up to a bound.
-const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(390));
+const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(430));
 const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(24));
 /// The shares of a problem's budget that go to the smaller size and to the sweep.
-const SMALLER_SHARE: f64 = 0.05;
-const SWEEP_SHARE: f64 = 0.25;
+const SMALLER_SHARE: f64 = 0.03;
+const SWEEP_SHARE: f64 = 0.16;
+const PROCESS_TIME: Duration = Duration::from_millis(5);
+const QUESTION_WEIGHT: f64 = 3.0;
 /// Half of the widest interval that a run settles for.
 const WIDEST_REACH: f64 = 0.03;
 const COUNTING: CountPlan =
@@ -209,11 +211,16 @@ impl<'a> Ranking<'a> {
         self.engine.check(&mut self.heats[last], tests, &entered, &bar)
     }
 
-    /// Slow variants need more time for the same precision, though not in proportion.
+    /// Slow variants need more time for the same precision, though not in proportion. The sides of
+    /// a question need that precision, however slow they are.
     fn weight(&self) -> f64 {
-        let process = Duration::from_millis(5);
-        let round = self.heats[0].board.cells.iter().map(|cell| cell.rough_time().duration() + process);
-        (round.sum::<Duration>() + process).as_secs_f64().powf(0.7)
+        let round = |is_in: &dyn Fn(&str) -> bool| {
+            let cells = self.heats[0].board.cells.iter().filter(|cell| is_in(&cell.contender));
+            (cells.map(|cell| cell.rough_time().duration() + PROCESS_TIME).sum::<Duration>() + PROCESS_TIME)
+                .as_secs_f64()
+        };
+        let sides = self.goal().close_looks.concat();
+        round(&|_| true).powf(0.7) + QUESTION_WEIGHT * round(&|name| sides.iter().any(|side| side == name))
     }
 
     fn goal(&self) -> Goal {
