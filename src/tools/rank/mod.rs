@@ -34,7 +34,6 @@ const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duratio
 const SMALLER_SHARE: f64 = 0.03;
 const SWEEP_SHARE: f64 = 0.16;
 const PROCESS_TIME: Duration = Duration::from_millis(5);
-const QUESTION_WEIGHT: f64 = 3.0;
 /// Half of the widest interval that a run settles for.
 const WIDEST_REACH: f64 = 0.03;
 const COUNTING: CountPlan =
@@ -220,7 +219,7 @@ impl<'a> Ranking<'a> {
                 .as_secs_f64()
         };
         let sides = self.goal().close_looks.concat();
-        round(&|_| true).powf(0.7) + QUESTION_WEIGHT * round(&|name| sides.iter().any(|side| side == name))
+        round(&|_| true).powf(0.7) + round(&|name| sides.iter().any(|side| side == name))
     }
 
     fn goal(&self) -> Goal {
