@@ -7,7 +7,7 @@ fn an_exact_objective_repeats_with_its_seed() {
     let desk = Desk::new();
     let hunt = |seed| {
         desk.run(&format!(
-            "hunt token --variant published --n 300 --objective memory --steps 60 --seed {seed} --out best"
+            "hunt token --variant published --n 300 --objective memory --steps 150 --seed {seed} --out best"
         ))
         .expect(0)
         .says("exactly");

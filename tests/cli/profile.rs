@@ -128,7 +128,9 @@ fn a_variant_is_shown_in_its_own_source() {
     let profile = ran.expect(0).json()["profiles"][0].take();
     let lines = profile["lines"].as_array().unwrap();
     assert!(lines.iter().all(|line| line["file"].as_str().unwrap().starts_with("variants/")));
-    assert!(line(&profile, "fill_by_length::solve::")["total_share"].as_f64() > Some(0.5), "{profile}");
+    let mut functions = profile["functions"].as_array().unwrap().iter();
+    let filling = functions.find(|one| one["name"].as_str().unwrap().ends_with("fill_by_length::solve"));
+    assert!(filling.unwrap()["total_share"].as_f64() > Some(0.5), "{profile}");
 }
 
 #[test]
