@@ -22,6 +22,8 @@ const OPENING_ROUNDS: usize = 3;
 const OPENING_SHARE: f64 = 0.6;
 /// A stage lasts about this share of the time before it, so that there are few looks.
 const STAGE_SHARE: f64 = 0.5;
+/// Others are held against an urgent comparison as if it cost this many times less.
+const URGENT_DISCOUNT: f64 = 16.0;
 const MOST_RUNS: usize = 2000;
 /// Starting a process costs about this, before it has been seen what it costs.
 const START: Duration = Duration::from_millis(3);
@@ -160,7 +162,8 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         comparisons.retain(|open| !open.cells.is_empty());
         let cost =
             |open: &Open| Nanos::from(open.cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
-        let cheapest = comparisons.iter().map(cost).fold(f64::INFINITY, f64::min);
+        let price = |open: &Open| if open.is_urgent { cost(open) / URGENT_DISCOUNT } else { cost(open) };
+        let cheapest = comparisons.iter().map(price).fold(f64::INFINITY, f64::min);
         let steepness = if comparisons.iter().any(|open| open.is_urgent) { 0.65 } else { 0.5 };
         let mut strides = BTreeMap::new();
         for open in &comparisons {
