@@ -10,13 +10,13 @@
 //! - [`Problem`] adds a judge's text format and an oracle, and with them programs, `stress` and
 //!   `hunt`. See `examples/components`.
 //!
-//! The features `cli`, `criterion` and `iai` are on by default. A bench needs none of them, and
+//! The features `cli`, `criterion`, `games` and `iai` are on by default. A bench needs none of them, and
 //! builds much sooner without.
 
 // Without a feature, what only it calls is unused, and so is never compiled to code.
 #![cfg_attr(
     not(all(feature = "cli", feature = "criterion", feature = "iai")),
-    allow(dead_code, unused_imports)
+    allow(dead_code, unused_imports, unused_macros)
 )]
 
 // Each of these uses only those after it, which tests/cli/layers.rs checks.

@@ -6,7 +6,9 @@
 #![allow(clippy::needless_range_loop)]
 
 pub mod common;
+#[cfg(feature = "games")]
 pub mod split;
 #[cfg(test)]
 mod tests;
+#[cfg(feature = "games")]
 pub mod token;

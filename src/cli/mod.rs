@@ -130,8 +130,8 @@ fn conclude(
 fn conclude_profiles(found: &Profiles, out: &Path, as_json: bool) -> Result<Status> {
     let Profiles { profiles, difference, notes, given } = found;
     notes.iter().for_each(warn);
-    let page = profile::page(profiles, difference.as_ref())?;
-    let written = folder::write_files(&folder::files_of(&page)?, out, given);
+    let page = profile::page(profiles, difference.as_ref());
+    let written = folder::write_files(&folder::files_of(&page), out, given);
     let printed = if as_json {
         profiles.iter().flat_map(profile::warnings).for_each(warn);
         print(json::text(&serde_json::json!({ "profiles": profiles, "difference": difference }))).map(drop)

@@ -1,5 +1,6 @@
 //! The set of problems that a program offers.
 
+#[cfg(feature = "games")]
 use super::games::{Split, Token};
 use super::{AnyProblem, Bench, Problem, find_by_name, suite};
 use anyhow::Result;
@@ -32,6 +33,7 @@ impl Lab {
     /// let answers = constlab::Lab::built_in().solve("token", "1\n3\n0 0 0\n");
     /// assert_eq!(answers.unwrap(), "1\n");
     /// ```
+    #[cfg(feature = "games")]
     pub fn built_in() -> Self {
         Self::new().with::<Split>().with::<Token>()
     }

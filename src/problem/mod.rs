@@ -6,7 +6,9 @@ mod built_in;
 mod calls;
 mod checker;
 mod commands;
+#[cfg(feature = "games")]
 mod format;
+#[cfg(feature = "games")]
 pub(crate) mod games;
 mod generator;
 mod lab;
@@ -27,6 +29,7 @@ pub(crate) use any::{AnyProblem, Case};
 pub use bench::Bench;
 pub(crate) use calls::Calls;
 pub(crate) use checker::{Checker, Ruling};
+#[cfg(feature = "games")]
 pub(crate) use format::Format;
 pub use generator::Generator;
 pub(crate) use generator::{AnyGenerator, Recipe, sweep_batch, sweep_sizes};

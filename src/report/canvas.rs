@@ -2,109 +2,73 @@
 //! is safe for colour-blind readers), so that one file serves light and dark.
 
 use super::document::{Block, Chart};
-use super::html;
 use crate::model::text::printable;
-use anyhow::Result;
-use serde::Serialize;
+use maud::{Markup, PreEscaped, html};
 
 /// In every chart that the lab has written.
 pub const MARK: &str = "class=\"constlab-chart\"";
 /// Narrow, so that the labels stay readable on a phone.
 pub const WIDTH: f64 = 344.0;
 pub const LINE_HEIGHT: f64 = 13.0;
+/// The size at which a chart shows where there is room.
+const ZOOM: f64 = 1.3;
 const MOST_TICKS: usize = 4;
 
 pub type Point = (f64, f64);
 
-#[derive(Clone, Copy, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy)]
 pub enum Anchor {
     Start,
     Middle,
     End,
 }
 
-#[derive(Serialize)]
+/// Each layer is drawn over the one before.
 pub struct Canvas {
     title: String,
-    width: f64,
     height: f64,
-    lines: Vec<Line>,
-    dots: Vec<Dot>,
-    labels: Vec<Label>,
-    series: Vec<Series>,
-}
-
-/// A line that a reader can pick out, which then shows its values.
-#[derive(Serialize)]
-struct Series {
-    name: String,
-    line: Line,
-    /// At its points, and in the legend.
-    values: Vec<Label>,
-    key: Line,
-    key_label: Label,
-}
-
-#[derive(Serialize)]
-struct Line {
-    class: String,
-    points: String,
-}
-
-#[derive(Serialize)]
-struct Dot {
-    class: String,
-    x: f64,
-    y: f64,
-}
-
-#[derive(Serialize)]
-struct Label {
-    class: &'static str,
-    x: f64,
-    y: f64,
-    anchor: Anchor,
-    text: String,
+    lines: Vec<Markup>,
+    dots: Vec<Markup>,
+    labels: Vec<Markup>,
+    series: Vec<Markup>,
 }
 
 fn tenths(coordinate: f64) -> f64 {
     (coordinate * 10.0).round() / 10.0
 }
 
-impl Line {
-    fn through(class: &str, points: &[Point]) -> Self {
-        let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", tenths(x), tenths(y))).collect();
-        Self { class: class.to_owned(), points: points.join(" ") }
-    }
+fn line(class: &str, points: &[Point]) -> Markup {
+    let points: Vec<_> = points.iter().map(|&(x, y)| format!("{},{}", tenths(x), tenths(y))).collect();
+    html! { polyline class=(class) points=(points.join(" ")) {} }
 }
 
-impl Label {
-    fn at(class: &'static str, (x, y): Point, anchor: Anchor, text: &str) -> Self {
-        Self { class, x: tenths(x), y: tenths(y), anchor, text: printable(text) }
-    }
+fn label(class: &str, (x, y): Point, anchor: Anchor, text: &str) -> Markup {
+    let anchor = match anchor {
+        Anchor::Start => "start",
+        Anchor::Middle => "middle",
+        Anchor::End => "end",
+    };
+    html! { text class=(class) x=(tenths(x)) y=(tenths(y)) dy=".35em" text-anchor=(anchor) { (printable(text)) } }
 }
 
 impl Canvas {
     pub fn new(title: &str, height: f64) -> Self {
-        let mut canvas = Self {
+        Self {
             title: printable(title),
-            width: WIDTH,
             height,
             lines: Vec::new(),
             dots: Vec::new(),
-            labels: Vec::new(),
+            labels: vec![label("title", (4.0, 12.0), Anchor::Start, title)],
             series: Vec::new(),
-        };
-        canvas.label("title", (4.0, 12.0), Anchor::Start, title);
-        canvas
+        }
     }
 
     pub fn line(&mut self, class: &str, points: &[Point]) {
-        self.lines.push(Line::through(class, points));
+        self.lines.push(line(class, points));
     }
 
-    /// `key` is where its entry in the legend starts.
+    /// A line that a reader can pick out, which then shows its values. `key` is where its entry in
+    /// the legend starts.
     pub fn series(
         &mut self,
         name: &str,
@@ -116,24 +80,26 @@ impl Canvas {
         let places: Vec<_> = points.iter().map(|point| point.0).collect();
         // Neighbours go on opposite sides of the line, to keep clear of each other.
         let value = |(index, ((x, y), text)): (usize, &(Point, String))| match index % 2 {
-            0 if *x < WIDTH - 50.0 => Label::at("value", (x + 3.0, y + 9.0), Anchor::Start, text),
-            _ => Label::at("value", (x - 3.0, y - 9.0), Anchor::End, text),
+            0 if *x < WIDTH - 50.0 => label("value", (x + 3.0, y + 9.0), Anchor::Start, text),
+            _ => label("value", (x - 3.0, y - 9.0), Anchor::End, text),
         };
-        self.series.push(Series {
-            name: printable(name),
-            line: Line::through(class, &places),
-            values: points.iter().enumerate().map(value).collect(),
-            key: Line::through(class, &[key, (key.0 + 26.0, key.1)]),
-            key_label: Label::at("", (key.0 + 32.0, key.1), Anchor::Start, short_name),
+        self.series.push(html! {
+            g.series data-name=(printable(name)) {
+                (line("reach", &places))
+                (line(&format!("trace {class}"), &places))
+                (line(class, &[key, (key.0 + 26.0, key.1)]))
+                (label("", (key.0 + 32.0, key.1), Anchor::Start, short_name))
+                g { @for point in points.iter().enumerate() { (value(point)) } }
+            }
         });
     }
 
     pub fn dot(&mut self, class: &str, (x, y): Point) {
-        self.dots.push(Dot { class: class.to_owned(), x: tenths(x), y: tenths(y) });
+        self.dots.push(html! { circle class=(class) cx=(tenths(x)) cy=(tenths(y)) r="3.5" {} });
     }
 
-    pub fn label(&mut self, class: &'static str, place: Point, anchor: Anchor, text: &str) {
-        self.labels.push(Label::at(class, place, anchor, text));
+    pub fn label(&mut self, class: &str, place: Point, anchor: Anchor, text: &str) {
+        self.labels.push(label(class, place, anchor, text));
     }
 
     /// Grid lines from `top` to `bottom`, with tick labels and the title below.
@@ -169,19 +135,27 @@ impl Canvas {
     }
 
     /// The file is named for `problem` and `subject`, in characters that are safe in a path.
-    pub fn into_block(self, problem: &str, subject: &str) -> Result<Block> {
+    pub fn into_block(self, problem: &str, subject: &str) -> Block {
         let stem: String = problem
             .chars()
             .take(64)
             .map(|character| if character.is_ascii_alphanumeric() { character } else { '-' })
             .collect();
-        let svg = html::fill(include_str!("chart.svg"), &self)?;
-        Ok(Block::Chart(Chart {
-            file: format!("{stem}-{subject}.svg"),
-            title: self.title,
-            svg,
-            is_wide: false,
-        }))
+        let svg = html! {
+            svg.constlab-chart xmlns="http://www.w3.org/2000/svg" role="img"
+                viewBox={ "0 0 " (WIDTH) " " (self.height) }
+                width=(tenths(WIDTH * ZOOM)) height=(tenths(self.height * ZOOM))
+            {
+                title { (self.title) }
+                style { (PreEscaped(include_str!("chart.css"))) }
+                rect width=(WIDTH) height=(self.height) {}
+                @for part in [&self.lines, &self.dots, &self.labels, &self.series].into_iter().flatten() {
+                    "\n" (part)
+                }
+            }
+        };
+        let file = format!("{stem}-{subject}.svg");
+        Block::Chart(Chart { file, title: self.title, svg: svg.into_string() + "\n", is_wide: false })
     }
 }
 

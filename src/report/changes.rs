@@ -5,7 +5,6 @@ use super::document::{Block, Entry, Table};
 use super::head_to_head::{OTHER_PATH_NOTE, mixes_paths, ratio, title};
 use crate::analysis::{Findings, Measure};
 use crate::model::units::grouped;
-use anyhow::Result;
 
 const MEASURES: [Measure; 5] = [
     Measure::Instructions,
@@ -15,14 +14,14 @@ const MEASURES: [Measure; 5] = [
     Measure::Memory,
 ];
 
-pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
+pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let changes = findings.run.sound().filter_map(|contender| {
         let parent = contender.parent.as_ref()?;
         Some((&parent.change, findings.head_to_head(&parent.name, &contender.name)?))
     });
     let changes: Vec<_> = changes.collect();
     if changes.is_empty() {
-        return Ok(Vec::new());
+        return Vec::new();
     }
     let mut table =
         Table::new().texts(["Variant", "Parent"]).figures(["n", "Time"]).figures(MEASURES.map(title));
@@ -35,9 +34,9 @@ pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
     let steps: Vec<_> = changes.iter().map(|(_, pair)| (pair.names()[1], pair.time)).collect();
     let mut blocks = vec![
         Block::text("Each figure is the variant's worst case over its parent's, so below 1 is a gain."),
-        charts::ladder(&findings.run.name, &steps)?,
+        charts::ladder(&findings.run.name, &steps),
         table.into_block(),
     ];
     blocks.extend(changes.iter().any(|(_, pair)| mixes_paths(pair)).then(|| Block::text(OTHER_PATH_NOTE)));
-    Ok(blocks)
+    blocks
 }

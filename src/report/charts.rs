@@ -4,7 +4,6 @@ use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
 use super::document::Block;
 use crate::analysis::{Ratio, Standing};
 use crate::model::units::{Bytes, Nanos, events, times};
-use anyhow::Result;
 
 const TOP: f64 = 48.0;
 const ROW_HEIGHT: f64 = 20.0;
@@ -45,7 +44,7 @@ fn legend(canvas: &mut Canvas, entries: &[(&str, &str)]) {
     }
 }
 
-pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Result<Block> {
+pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Block {
     let labels: Vec<_> =
         standings.iter().map(|standing| (standing.name, standing.worst.time.to_string())).collect();
     let (mut canvas, heights, span) = rows(&format!("{problem}: worst-case time {place}"), &labels);
@@ -63,7 +62,7 @@ pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Result
     canvas.into_block(problem, "ranking")
 }
 
-pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
+pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Block {
     let labels: Vec<_> = steps.iter().map(|(name, ratio)| (*name, times(ratio.estimate))).collect();
     let (mut canvas, heights, span) = rows(&format!("{problem}: time over the parent's"), &labels);
     let values =
@@ -93,7 +92,7 @@ pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Result<Block> {
 }
 
 /// `series` are `(name, [(n, nanoseconds)])`.
-pub fn growth(problem: &str, generator: &str, unit: &str, series: &[(&str, Vec<Point>)]) -> Result<Block> {
+pub fn growth(problem: &str, generator: &str, unit: &str, series: &[(&str, Vec<Point>)]) -> Block {
     const LEGEND_COLUMNS: usize = 2;
     let bottom = 330.0;
     let legend_top = bottom + AXIS_HEIGHT + 10.0;
@@ -118,7 +117,7 @@ pub fn growth(problem: &str, generator: &str, unit: &str, series: &[(&str, Vec<P
 }
 
 /// `points` are `(name, (bytes, nanoseconds))`.
-pub fn time_against_memory(problem: &str, memory: &str, mut points: Vec<(&str, Point)>) -> Result<Block> {
+pub fn time_against_memory(problem: &str, memory: &str, mut points: Vec<(&str, Point)>) -> Block {
     let (bottom, right) = (TOP + (points.len() as f64 * ROW_HEIGHT).max(200.0), WIDTH - NAME_WIDTH - 14.0);
     let mut canvas = Canvas::new(&format!("{problem}: time against memory"), bottom + AXIS_HEIGHT);
     let x = LogAxis::around(points.iter().map(|(_, point)| point.0), PLOT_LEFT, right);

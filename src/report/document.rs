@@ -4,10 +4,7 @@
 use crate::analysis::Ratio;
 use crate::model::text::printable;
 use crate::model::units::{Bytes, Nanos, events, times};
-use serde::Serialize;
 
-#[derive(Serialize)]
-#[serde(tag = "kind", content = "body", rename_all = "lowercase")]
 pub enum Block {
     Heading {
         level: usize,
@@ -34,14 +31,13 @@ pub enum Block {
     },
 }
 
-#[derive(Serialize)]
 pub struct Pair {
     /// Indices of names, the lower first.
     pub places: (usize, usize),
     pub blocks: Vec<Block>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Vec<Entry>>,
@@ -51,7 +47,6 @@ pub struct Table {
     pub is_fixed: bool,
 }
 
-#[derive(Serialize)]
 pub struct Column {
     pub title: String,
     pub is_figure: bool,
@@ -59,7 +54,7 @@ pub struct Column {
     pub is_code: bool,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Default)]
 pub struct Entry {
     pub text: String,
     /// What the page sorts it by.
@@ -71,7 +66,6 @@ pub struct Entry {
     pub is_strong: bool,
 }
 
-#[derive(Serialize)]
 pub struct Chart {
     pub file: String,
     pub title: String,

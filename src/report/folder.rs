@@ -41,7 +41,7 @@ impl Report<'_> {
 
     /// `record` is the text of the record, unless the folder has it already.
     pub fn write_with(&self, record: Option<Vec<u8>>, folder: &Path, given: &Given) -> Result<()> {
-        let mut files = files_of(&self.document()?)?;
+        let mut files = files_of(&self.document());
         files.push((CSV.into(), csv::render(&self.findings)?.into()));
         files.extend(record.map(|record| (RECORD.into(), record)));
         write_files(&files, folder, given)
@@ -49,11 +49,11 @@ impl Report<'_> {
 }
 
 /// A document as Markdown with its charts, and as a page.
-pub fn files_of(blocks: &[Block]) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-    let texts = [(MARKDOWN.into(), markdown::render(blocks)), (PAGE.into(), html::render(blocks)?)];
+pub fn files_of(blocks: &[Block]) -> Vec<(PathBuf, Vec<u8>)> {
+    let texts = [(MARKDOWN.into(), markdown::render(blocks)), (PAGE.into(), html::render(blocks))];
     let charts = blocks.iter().flat_map(Block::charts);
     let charts = charts.map(|chart| (Path::new(CHART_FOLDER).join(&chart.file), chart.svg.clone()));
-    Ok(texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect())
+    texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect()
 }
 
 /// All of the files are written, or none. Each is named relative to `folder`.

@@ -5,9 +5,8 @@ use super::document::{Block, Entry, Table};
 use crate::analysis::{Exponent, Findings};
 use crate::model::text::listed;
 use crate::model::units::{Nanos, grouped};
-use anyhow::Result;
 
-pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
+pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let run = findings.run;
     let ranking = findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default();
     let series = run.sound().map(|contender| (&*contender.name, findings.growth(&contender.name)));
@@ -17,10 +16,10 @@ pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
     });
     let Some(input) = run.sweep.first().and_then(|board| board.inputs.first()).filter(|_| !series.is_empty())
     else {
-        return Ok(Vec::new());
+        return Vec::new();
     };
     let unit = run.item.as_deref().unwrap_or("case");
-    let mut blocks = vec![charts::growth(&run.name, &input.name, unit, &series)?];
+    let mut blocks = vec![charts::growth(&run.name, &input.name, unit, &series)];
     blocks.extend(leads(findings).filter(|_| series.len() > 1));
 
     let sizes: Vec<_> = run.sweep.iter().filter_map(|board| board.n).collect();
@@ -42,7 +41,7 @@ pub fn section(findings: &Findings<'_>) -> Result<Vec<Block>> {
         "Times are for one {unit}. The exponent is fitted to the five largest sizes, with a 95% interval. Logarithms and \
          cache misses raise it, and a large linear term lowers it.",
     )));
-    Ok(blocks)
+    blocks
 }
 
 fn leads(findings: &Findings<'_>) -> Option<Block> {

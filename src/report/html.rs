@@ -1,27 +1,116 @@
 //! A document as one page with nothing to fetch. Its script only adds to what it shows without one.
 
-use super::document::Block;
-use anyhow::Result;
-use minijinja::value::{Serde, Value};
-use minijinja::{AutoEscape, Environment};
-use serde::Serialize;
+use super::TITLE;
+use super::document::{Block, Pair, Table};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-pub fn render(blocks: &[Block]) -> Result<String> {
-    #[derive(Serialize)]
-    struct Page<'a> {
-        blocks: &'a [Block],
-        style: &'a str,
-        script: &'a str,
-    }
-    fill(
-        include_str!("page.html"),
-        &Page { blocks, style: include_str!("page.css"), script: include_str!("page.js") },
-    )
+/// A table with more columns becomes a card for each row on a phone.
+const MOST_NARROW_COLUMNS: usize = 4;
+
+pub fn render(blocks: &[Block]) -> String {
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                link rel="icon" href="data:,";
+                title { (TITLE) }
+                style { (PreEscaped(include_str!("page.css"))) }
+            }
+            body {
+                main { (sequence(blocks)) }
+                script { (PreEscaped(include_str!("page.js"))) }
+            }
+        }
+    };
+    page.into_string() + "\n"
 }
 
-/// Fills a template, escaping every value for HTML, which suits SVG too.
-pub fn fill(template: &str, values: &impl Serialize) -> Result<String> {
-    let mut environment = Environment::new();
-    environment.set_auto_escape_callback(|_| AutoEscape::Html);
-    Ok(environment.render_str(template, Value::from(Serde(values)))? + "\n")
+fn sequence(blocks: &[Block]) -> Markup {
+    html! {
+        @for (place, block) in blocks.iter().enumerate() {
+            "\n"
+            @match block {
+                Block::Heading { level: 1, text } => { h1 { (text) } (navigation(blocks)) }
+                Block::Heading { level: 2, text } => h2 id={ "part" (place) } { (text) },
+                Block::Heading { level: 3, text } => h3 { (text) },
+                Block::Heading { text, .. } => h4 { (text) },
+                Block::Text(text) => p { (text) },
+                Block::Warning(text) => p.warning { strong { "Warning." } " " (text) },
+                Block::List(items) => ul { @for item in items { li { (item) } } },
+                Block::Command(command) => pre { code { (command) } },
+                Block::Links(links) => ul { @for (text, file) in links { li { a href=(file) { (text) } } } },
+                Block::Chart(chart) => figure.wide[chart.is_wide] { (PreEscaped(&chart.svg)) },
+                Block::Folded { title, blocks } => details { summary { (title) } (sequence(blocks)) },
+                Block::Picker { names, pairs } => (picker(names, pairs)),
+                Block::Table(content) => (table(content)),
+            }
+        }
+    }
+}
+
+fn navigation(blocks: &[Block]) -> Markup {
+    html! {
+        nav {
+            @for (place, block) in blocks.iter().enumerate() {
+                @if let Block::Heading { level: 2, text } = block {
+                    a href={ "#part" (place) } { (text) } " "
+                }
+            }
+        }
+    }
+}
+
+fn picker(names: &[String], pairs: &[Pair]) -> Markup {
+    html! {
+        details.picker hidden {
+            summary { "Head to head: pick any two" }
+            p {
+                @for side in ["One", "The other"] {
+                    label { (side) " " select { @for name in names { option { (name) } } } } " "
+                }
+            }
+            div aria-live="polite" {}
+            @for pair in pairs {
+                template data-pair={ (pair.places.0) " " (pair.places.1) } { (sequence(&pair.blocks)) }
+            }
+        }
+    }
+}
+
+fn table(table: &Table) -> Markup {
+    let is_wide = table.columns.len() > MOST_NARROW_COLUMNS;
+    let class = |place: usize, more: &[Option<&str>]| {
+        let own = [
+            table.columns[place].is_figure.then_some("figure"),
+            (place == table.name_column).then_some("name"),
+        ];
+        let names: Vec<_> = own.iter().chain(more).flatten().copied().collect();
+        (!names.is_empty()).then(|| names.join(" "))
+    };
+    html! {
+        div.scroll tabindex="0" {
+            table.(if table.is_fixed { "fixed" } else { "sortable" }).wide[is_wide] {
+                thead { tr {
+                    @for (place, column) in table.columns.iter().enumerate() {
+                        th scope="col" class=[class(place, &[])] { (column.title) }
+                    }
+                } }
+                tbody { @for row in &table.rows { "\n" tr {
+                    @for (place, (column, entry)) in table.columns.iter().zip(row).enumerate() {
+                        @let heat = entry.heat.map(|step| format!("heat heat{step}"));
+                        @let more = [column.is_code.then_some("code"), entry.is_strong.then_some("strong"), heat.as_deref()];
+                        td class=[class(place, &more)]
+                            data-title=[is_wide.then_some(&column.title)]
+                            data-value=[entry.value.filter(|_| !table.is_fixed)]
+                        {
+                            (entry.text)
+                            @if !entry.meaning.is_empty() { small { (entry.meaning) } }
+                        }
+                    }
+                } } }
+            }
+        }
+    }
 }

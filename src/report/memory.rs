@@ -5,9 +5,8 @@ use super::{charts, memory_title, noun};
 use crate::analysis::Findings;
 use crate::model::Kind;
 use crate::model::units::{percent, times};
-use anyhow::Result;
 
-pub fn section(kind: Kind, findings: &Findings<'_>) -> Result<Vec<Block>> {
+pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let (run, standings) = (findings.run, findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default());
     // A logarithmic axis has no place for a variant that allocates nothing.
     let points = standings.iter().filter_map(|standing| {
@@ -15,7 +14,7 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Result<Vec<Block>> {
     });
     let (points, mut blocks): (Vec<_>, _) = (points.collect(), Vec::new());
     if points.len() > 1 {
-        blocks.push(charts::time_against_memory(&run.name, memory_title(kind), points)?);
+        blocks.push(charts::time_against_memory(&run.name, memory_title(kind), points));
     }
     if let Some((judge, inputs)) = run.judge.zip(run.inputs_per_judge_file).filter(|_| !standings.is_empty())
     {
@@ -41,5 +40,5 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Result<Vec<Block>> {
         }
         blocks.extend([Block::text(text), table.into_block()]);
     }
-    Ok(blocks)
+    blocks
 }

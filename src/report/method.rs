@@ -4,6 +4,7 @@ use super::document::{Block, Table, shown};
 use super::folder::{CSV, RECORD};
 use crate::model::text::printable;
 use crate::model::{Kind, Record};
+use std::time::{Duration, UNIX_EPOCH};
 
 pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Its times \
     are medians taken apart, and only pairs that it timed again in alternation have an interval.";
@@ -19,11 +20,14 @@ const BOTH: [&str; 2] = [
      predictor. They explain a result, and never decide one.",
 ];
 
+/// The first moment that has no four-digit year.
+const YEAR_10000_SECONDS: u64 = 253_402_300_800;
+
 pub fn section(record: &Record) -> Vec<Block> {
     let machine = &record.machine;
-    let started = i64::try_from(record.started_unix_seconds)
-        .ok()
-        .and_then(|seconds| jiff::Timestamp::from_second(seconds).ok());
+    let started = (record.started_unix_seconds < YEAR_10000_SECONDS).then(|| {
+        humantime::format_rfc3339_seconds(UNIX_EPOCH + Duration::from_secs(record.started_unix_seconds))
+    });
     let mut table = Table { is_fixed: true, ..Table::new() }.texts(["Setting", "Value"]);
     let settings = [
         ("CPU", format!("{}, {} cores, {}", machine.cpu, machine.cores, machine.system)),
@@ -32,7 +36,7 @@ pub fn section(record: &Record) -> Vec<Block> {
         ("Lab version", machine.lab_version.clone()),
         ("Commit", shown(machine.commit.as_ref())),
         ("Counted by", shown(machine.counter.as_ref())),
-        ("Started", shown(started.map(|started| started.strftime("%Y-%m-%d %H:%M UTC")))),
+        ("Started", shown(started)),
         ("Took", format!("{}{}", record.took, if record.quick { " (a quick run)" } else { "" })),
     ];
     for (setting, value) in settings.into_iter().filter(|(_, value)| !value.is_empty()) {

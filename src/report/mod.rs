@@ -20,6 +20,7 @@ mod memory;
 mod method;
 pub mod profile;
 mod ranking;
+#[cfg(feature = "cli")]
 pub mod registry;
 pub mod terminal;
 #[cfg(test)]
@@ -29,7 +30,6 @@ pub use document::{Block, Entry, Table};
 
 use crate::analysis::Findings;
 use crate::model::{Kind, Record};
-use anyhow::Result;
 
 const CHART_FOLDER: &str = "charts";
 const TITLE: &str = "constlab report";
@@ -45,7 +45,7 @@ impl<'a> Report<'a> {
     }
 
     /// The answers come first, and what few readers need is folded away.
-    fn document(&self) -> Result<Vec<Block>> {
+    fn document(&self) -> Vec<Block> {
         let kind = self.record.kind;
         let mut blocks = vec![Block::heading(1, TITLE)];
         blocks.extend(self.warnings());
@@ -54,17 +54,17 @@ impl<'a> Report<'a> {
         blocks.extend(answers::details(&self.findings));
         for findings in &self.findings {
             blocks.extend([Block::heading(2, &findings.run.name), Block::text(&findings.run.title)]);
-            blocks.extend(ranking::section(kind, findings)?);
+            blocks.extend(ranking::section(kind, findings));
             blocks.extend(matrix::section(findings.run, usize::MAX));
             blocks.extend(head_to_head::section(findings));
             blocks.extend(Block::folded("Time on each input", inputs::section(kind, findings)));
-            blocks.extend(Block::folded("What each change bought", changes::section(findings)?));
-            blocks.extend(Block::folded("Growth with n", growth::section(findings)?));
-            blocks.extend(Block::folded("Memory and the judge's limits", memory::section(kind, findings)?));
+            blocks.extend(Block::folded("What each change bought", changes::section(findings)));
+            blocks.extend(Block::folded("Growth with n", growth::section(findings)));
+            blocks.extend(Block::folded("Memory and the judge's limits", memory::section(kind, findings)));
             blocks.extend(ranking::smaller_sizes(kind, findings));
         }
         blocks.extend(method::section(self.record));
-        Ok(blocks)
+        blocks
     }
 
     /// What a run prints when it ends. The answers come last, where they stay on the screen.

@@ -7,14 +7,13 @@ use crate::analysis::{Findings, Fit, Measure, Standing};
 use crate::model::Kind;
 use crate::model::text::{listed, listed_briefly};
 use crate::model::units::Nanos;
-use anyhow::Result;
 
 /// A narrower spread over layouts is not worth a reader's attention.
 const NOTABLE_SPREAD: f64 = 1.03;
 const MISSES: [Measure; 2] = [Measure::FirstLevelMisses, Measure::BranchMisses];
 
-pub fn section(kind: Kind, findings: &Findings<'_>) -> Result<Vec<Block>> {
-    let Some(fit) = findings.fits.first() else { return Ok(Vec::new()) };
+pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
+    let Some(fit) = findings.fits.first() else { return Vec::new() };
     let standings = fit.ranking();
     let mut blocks = vec![Block::text(winner(fit, &standings))];
     blocks.extend(
@@ -28,10 +27,10 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Result<Vec<Block>> {
     if standings.len() > 1 {
         blocks.extend(Block::folded(
             "The ranking as a chart",
-            vec![charts::ranking(&findings.run.name, &fit.board.place(), &standings)?],
+            vec![charts::ranking(&findings.run.name, &fit.board.place(), &standings)],
         ));
     }
-    Ok(blocks)
+    blocks
 }
 
 pub fn brief(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {

@@ -63,7 +63,7 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
     }
     for record in &records {
         let report = Report::of(record);
-        let (json, blocks) = (report.json(), report.document().unwrap());
+        let (json, blocks) = (report.json(), report.document());
         let rows: Vec<_> = json["problems"][0]["ranking"]
             .as_array()
             .unwrap()
@@ -103,7 +103,7 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
             let block = std::slice::from_ref(block);
             assert_in_order(&terminal::render(block), &names, |name| format!("  {name}  "));
             assert_in_order(&markdown::render(block), &names, |name| format!("| {name} |"));
-            assert_in_order(&super::html::render(block).unwrap(), &names, |name| format!(">{name}<"));
+            assert_in_order(&super::html::render(block), &names, |name| format!(">{name}<"));
         }
         let charts: Vec<_> = blocks.iter().flat_map(Block::charts).collect();
         let chart = charts.iter().find(|chart| chart.file.ends_with("-ranking.svg")).unwrap();
@@ -114,7 +114,7 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
 #[test]
 fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
     let record = fake_record(Kind::Variants);
-    let text = markdown::render(&Report::of(&record).document().unwrap());
+    let text = markdown::render(&Report::of(&record).document());
     assert!(text.starts_with("# constlab report\n\n## The answers\n\n### Which?\n\n- As it is, the old way (first) beats the new way (second)"));
     assert!(
         text.contains("But the new way wins on 0.")

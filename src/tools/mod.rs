@@ -32,9 +32,9 @@ use crate::model::Record;
 use crate::sys::process::interrupt::Interrupted;
 use crate::sys::users_files::Given;
 use anyhow::Result;
-use include_dir::{Dir, include_dir};
 
-static VARIANT_SOURCES: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/variants");
+#[cfg(feature = "games")]
+static VARIANT_SOURCES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 /// A run that has ended, or that Ctrl-C has cut short.
 pub struct Measured {

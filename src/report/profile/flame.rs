@@ -4,9 +4,7 @@
 use crate::model::profile::{Call, Profile, Stack};
 use crate::model::text::printable;
 use crate::model::units::percent;
-use crate::report::html;
-use anyhow::Result;
-use serde::Serialize;
+use maud::{Markup, PreEscaped, html};
 
 const ROW_HEIGHT: usize = 22;
 const MOST_ROWS: usize = 24;
@@ -14,32 +12,30 @@ const MOST_ROWS: usize = 24;
 const LEAST_SHARE: f64 = 0.003;
 const LEAST_LABELLED_SHARE: f64 = 0.025;
 
-#[derive(Serialize)]
-struct Graph<'a> {
-    title: &'a str,
-    height: usize,
-    row: usize,
-    bars: Vec<Bar>,
-}
-
-#[derive(Serialize)]
 struct Bar {
-    left: String,
-    width: String,
     top: usize,
-    kind: &'static str,
-    name: String,
-    label: String,
-    share: String,
+    svg: Markup,
 }
 
-pub fn svg(profile: &Profile, title: &str) -> Result<String> {
+pub fn svg(profile: &Profile, title: &str) -> String {
     let mut stacks: Vec<_> = profile.stacks.iter().collect();
     stacks.sort_by_key(|stack| &stack.calls);
     let mut bars = Vec::new();
     add_bars(profile, &stacks, 0, 0.0, &mut bars);
     let height = bars.iter().map(|bar| bar.top).max().unwrap_or(0) + ROW_HEIGHT;
-    html::fill(include_str!("flame.svg"), &Graph { title, height, row: ROW_HEIGHT, bars })
+    let svg = html! {
+        svg.constlab-chart xmlns="http://www.w3.org/2000/svg" role="img"
+            width="100%" height=(height) style={ "height: " (height) "px" }
+        {
+            title { (title) }
+            style { (PreEscaped(include_str!("flame.css"))) }
+            g.flame {
+                rect.gap width="100%" height="100%" {}
+                @for bar in &bars { "\n" (bar.svg) }
+            }
+        }
+    };
+    svg.into_string() + "\n"
 }
 
 /// `stacks` are in order, and share their first `depth` calls.
@@ -49,15 +45,15 @@ fn add_bars(profile: &Profile, stacks: &[&Stack], depth: usize, mut left: f64, b
         let share: f64 = group.iter().map(|stack| stack.share).sum();
         if share >= LEAST_SHARE && depth < MOST_ROWS {
             let (kind, name, label) = describe(profile, call);
-            bars.push(Bar {
-                left: format!("{:.2}", 100.0 * left),
-                width: format!("{:.2}", 100.0 * share),
-                top: depth * ROW_HEIGHT,
-                kind,
-                name: printable(&name),
-                label: if share >= LEAST_LABELLED_SHARE { printable(&label) } else { String::new() },
-                share: percent(share),
-            });
+            let (top, across) = (depth * ROW_HEIGHT, |share: f64| format!("{:.2}%", 100.0 * share));
+            let svg = html! {
+                svg x=(across(left)) y=(top) width=(across(share)) height=(ROW_HEIGHT) {
+                    title { (printable(&name)) ": " (percent(share)) }
+                    rect class=(kind) width="100%" height="100%" {}
+                    text x="4" y="50%" dy=".35em" { @if share >= LEAST_LABELLED_SHARE { (printable(&label)) } }
+                }
+            };
+            bars.push(Bar { top, svg });
             add_bars(profile, group, depth + 1, left, bars);
             left += share;
         }

@@ -11,7 +11,6 @@ use super::document::{Block, Chart, Table, shown};
 use crate::model::profile::{Difference, Line, Profile};
 use crate::model::text::{capitalised, counted, excerpt, listed};
 use crate::model::units::{events, percent};
-use anyhow::Result;
 use std::collections::BTreeSet;
 
 /// Rows under this share are left out of the short tables.
@@ -30,7 +29,7 @@ pub fn brief(profiles: &[Profile], difference: Option<&Difference>) -> Vec<Block
     blocks
 }
 
-pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Result<Vec<Block>> {
+pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Vec<Block> {
     let mut blocks = vec![Block::heading(1, super::TITLE)];
     blocks.extend(difference.into_iter().flat_map(moved::section));
     for (index, profile) in profiles.iter().enumerate() {
@@ -43,11 +42,11 @@ pub fn page(profiles: &[Profile], difference: Option<&Difference>) -> Result<Vec
                 "Each bar is as wide as its share of the time, and has what it calls beneath it. Your code is \
                  blue, libraries are amber, and the kernel is pink. Point at a bar for its whole name.",
             ),
-            Block::Chart(Chart { file: format!("flame-{}.svg", index + 1), svg: flame::svg(profile, &title)?, title, is_wide: true }),
+            Block::Chart(Chart { file: format!("flame-{}.svg", index + 1), svg: flame::svg(profile, &title), title, is_wide: true }),
         ]);
         blocks.extend(source::annotated(profile));
     }
-    Ok(blocks)
+    blocks
 }
 
 pub fn warnings(profile: &Profile) -> impl Iterator<Item = String> {

@@ -1,17 +1,22 @@
 //! Functions' names, as short as a person would write them.
 
-use cpp_demangle::DemangleOptions;
-
 pub fn readable(symbol: &str) -> String {
     if let Ok(name) = rustc_demangle::try_demangle(symbol) {
         return without_trait(&without_arguments(&format!("{name:#}")));
     }
     // What follows marks a compiler's copy (`.isra.0`, `.cold`) or a library's version (`@@GLIBC`).
     let symbol = symbol.split(['.', '@']).next().unwrap_or(symbol);
-    let options = DemangleOptions::new().no_params().no_return_type();
-    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol).ok()).flatten();
-    let demangled = parsed.and_then(|parsed| parsed.demangle_with_options(&options).ok());
-    without_arguments(demangled.as_deref().unwrap_or(symbol)).replace("__cxx11::", "")
+    #[cfg(feature = "cli")]
+    if let Some(name) = cpp_name(symbol) {
+        return without_arguments(&name).replace("__cxx11::", "");
+    }
+    without_arguments(symbol)
+}
+
+#[cfg(feature = "cli")]
+fn cpp_name(symbol: &str) -> Option<String> {
+    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol))?.ok()?;
+    parsed.demangle_with_options(&cpp_demangle::DemangleOptions::new().no_params().no_return_type()).ok()
 }
 
 /// Rust's line tables give an inlined function no path, so its file's module stands in for one.

@@ -2,7 +2,6 @@
 
 use crate::model::profile::Source;
 use crate::sys::files;
-use crate::tools::VARIANT_SOURCES;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
@@ -26,10 +25,12 @@ const LONGEST_SOURCE_BYTES: u64 = 16 << 20;
 pub fn find(compilers_path: &str) -> Option<Source> {
     let path = plain(Path::new(compilers_path));
     if let Ok(inside) = path.strip_prefix(env!("CARGO_MANIFEST_DIR")) {
+        #[cfg(feature = "games")]
         if let Ok(variant) = inside.strip_prefix("variants") {
-            let text = VARIANT_SOURCES.get_file(variant)?.contents_utf8()?.to_owned();
+            let text = crate::tools::VARIANT_SOURCES.get_file(variant)?.contents_utf8()?.to_owned();
             return Some(Source { file: inside.display().to_string(), text });
-        } else if inside.starts_with("src") {
+        }
+        if inside.starts_with("src") {
             return None;
         }
     }
