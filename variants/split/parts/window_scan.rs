@@ -25,14 +25,27 @@ struct Cover {
     element: u16,
 }
 
-/// Needs n above the width of `heads`, unless that is 1.
+/// What the rows so far have taken.
+#[derive(Default)]
+pub struct Work {
+    pub rows: usize,
+    pub losing_states: usize,
+    /// Those read past a window's first.
+    pub far_vectors: usize,
+}
+
+/// Needs n above the width of `heads`, unless that is 1. `None` if it `gives_up` after some row.
 #[inline(always)]
-pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
+pub fn solve<V: ShortLanes>(
+    values: &[u32],
+    heads: &impl Heads<u16>,
+    gives_up: impl Fn(&Work) -> bool,
+) -> Option<Outcome> {
     let (n, width) = (values.len(), heads.width());
     let search = BucketSearch::new(values);
     let sums = search.sums();
     let mut table = CoverTable::new(&sums[..=n], width);
-    let mut l = n - width;
+    let (mut l, mut work) = (n - width, Work::default());
     loop {
         let (height, mut r) = (n - 1 - l, l + width - 1);
         let (row_head, column_head) = (heads.of_row(l), heads.of_column(l));
@@ -48,6 +61,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
                 break;
             }
             r = next;
+            work.losing_states += 1;
             let (end, top) = (row_cover_end(&search, n, l, r), column_cover_top(&search, l, r));
             let mid = split_point(&search, l, r);
             octave = table.octave(sums[r + 1] - sums[l]);
@@ -64,6 +78,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
                 least,
                 first..r,
                 own,
+                &mut work,
                 #[inline(always)]
                 |end| table.column_covers(end, height),
             );
@@ -71,6 +86,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
                 least,
                 lowest..height,
                 above,
+                &mut work,
                 #[inline(always)]
                 |end| table.row_covers(end, r, octave),
             );
@@ -79,7 +95,14 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
         }
         if l == 0 {
             let element = |cover: Cover| u32::from(cover.element) * u32::from(cover.end == n);
-            return Outcome { wins: r != n - 1, element: element(own).max(element(table.column(n - 1))) };
+            return Some(Outcome {
+                wins: r != n - 1,
+                element: element(own).max(element(table.column(n - 1))),
+            });
+        }
+        work.rows = n - l;
+        if gives_up(&work) {
+            return None;
         }
         l -= 1;
     }
@@ -87,7 +110,13 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
 
 /// Lowers `least` by a window. `crossing` gives a vector of covers, up to an end.
 #[inline(always)]
-fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing: impl Fn(usize) -> V) -> V {
+fn scan<V: ShortLanes>(
+    mut least: V,
+    window: Range<usize>,
+    own: Cover,
+    work: &mut Work,
+    crossing: impl Fn(usize) -> V,
+) -> V {
     // Every place is raised by a vector, so that none is negative.
     let (start, own_end, element) = (window.start + V::COUNT, own.end + V::COUNT, V::all(own.element));
     let mut end = window.end;
@@ -99,9 +128,11 @@ fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing:
             return least;
         }
         end = (end - 1) / V::COUNT * V::COUNT;
+        work.far_vectors += 1;
         while end > start.max(own_end) {
             least = least.min(crossing(end));
             end -= V::COUNT;
+            work.far_vectors += 1;
         }
     }
 }
