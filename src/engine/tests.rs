@@ -65,6 +65,7 @@ fn verdicts(run: &ProblemRun) -> Vec<Option<Verdict>> {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn in_a_storm_equals_tie_and_one_percent_is_found() {
     let right = (0..6).filter(|&seed| {
         let machine = FakeMachine::new(seed, 0.012, stormy);
@@ -76,6 +77,7 @@ fn in_a_storm_equals_tie_and_one_percent_is_found() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn intervals_hold_the_truth_wherever_the_run_stops() {
     let (mut misses, mut widths) = (0, Vec::new());
     for seed in 0..120 {

@@ -5,11 +5,21 @@ use std::fs::File;
 use std::process::Command;
 
 #[test]
-fn every_export_builds_in_both_editions_and_agrees() {
+fn the_default_exports_build_in_both_editions_and_agree() {
+    check_exports(|variant| variant == "auto");
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn so_do_all_the_others() {
+    check_exports(|variant| variant != "auto");
+}
+
+fn check_exports(is_chosen: fn(&str) -> bool) {
     let desk = Desk::new();
     desk.write("split", desk.run("gen split log-uniform --n 150 --cases 10").expect(0).out);
     desk.write("token", desk.run("gen token bits --n 150 --cases 400").expect(0).out);
-    for (problem, variant) in all_variants() {
+    for (problem, variant) in all_variants().into_iter().filter(|(_, variant)| is_chosen(variant)) {
         let source = desk.run(&format!("export {problem} --variant {variant}")).expect(0).out;
         assert!(source.len() < 64_000 && source.contains("// Needs Rust 1."), "{variant}");
         desk.write("main.rs", source);

@@ -1,8 +1,9 @@
-//! `hunt`. The search itself is tested in `src/hunt`.
+//! `hunt`. The search itself is tested in `src/tools/hunt`.
 
 use crate::support::Desk;
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn an_exact_objective_repeats_with_its_seed() {
     let desk = Desk::new();
     let hunt = |seed| {

@@ -37,6 +37,7 @@ fn a_full_run() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn a_quick_run_with_valgrind_and_without() {
     let Some(desk) = (has(BROWSER) && has("valgrind")).then(Desk::new) else { return };
     let line =

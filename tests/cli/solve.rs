@@ -57,6 +57,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
 
 /// Valgrind cannot run AVX-512; that path shares all its indexing with these two.
 #[test]
+#[ignore = "slow; CI runs it"]
 fn vector_variants_are_clean_under_memcheck() {
     if !has("valgrind") {
         return;

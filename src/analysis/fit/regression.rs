@@ -37,7 +37,7 @@ impl Observation {
 
     #[inline(always)]
     fn add_to(&self, totals: &mut [f64], amount: f64) {
-        for effect in self.effects {
+        for &effect in &self.effects {
             if effect >= FIRST_EFFECT {
                 totals[effect] += amount;
             }

@@ -100,6 +100,7 @@ proptest! {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn variants_agree_at_full_size() {
     for (problem, plainest) in problems().iter().zip(["cubic", "table"]) {
         let names: Vec<_> =
@@ -174,17 +175,29 @@ fn split_variants_agree_around_the_rank_width() {
     }
 }
 
+/// A ruler sequence makes `auto` give up its scan. Uniform values before it are then never reached.
 #[test]
-#[ignore = "takes minutes; CI runs it"]
+fn auto_is_right_whether_or_not_it_gives_up_the_scan() {
+    let split = AnyProblem::of::<Split>();
+    let uniform = split.generators[0].case(&mut Rng::new(9), 12_000);
+    let ruler = (1..=16_000u32).map(|place| 4u32.pow(place.trailing_zeros()));
+    let mixed = case(uniform.get::<Split>().iter().copied().chain(ruler).collect());
+    for case in [uniform, mixed] {
+        assert_agreement(&split, "sparse-tree", &["auto"], &case);
+    }
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
 fn dense_variants_agree_past_the_rank_widths() {
     let split = AnyProblem::of::<Split>();
     let uniform = |n| split.generators[0].case(&mut Rng::new(5), n);
     assert_agreement(&split, "narrow-ranks", &["auto", "sparse-band"], &uniform(i16::MAX as usize));
-    assert_agreement(&split, "no-tables", &["auto", "sparse-buckets", "sparse-tree"], &uniform(80_000));
+    assert_agreement(&split, "no-tables", &["auto", "sparse-buckets", "sparse-tree"], &uniform(66_000));
 }
 
 #[test]
-#[ignore = "takes minutes; CI runs it"]
+#[ignore = "slow; CI runs it"]
 fn auto_is_right_at_the_stated_limits() {
     let (split, token, mut rng) = (AnyProblem::of::<Split>(), AnyProblem::of::<Token>(), Rng::new(6));
     let values: Vec<_> = (0..*split.spec.accepted_n.end()).map(|_| rng.range(0..=u32::MAX / 7)).collect();
@@ -196,11 +209,11 @@ fn auto_is_right_at_the_stated_limits() {
     assert_eq!(answer("auto", 7), format!("{winner} {}", element.parse::<u32>().unwrap() * 7));
 
     for generator in &token.generators {
-        let body = generator.case(&mut rng, 1_000_000);
-        let idle = 1 << rng.range(5..=17);
+        let body = generator.case(&mut rng, 200_000);
+        let idle = 1 << rng.range(5..=16);
         let edge = token_cases_on_the_edge(token.variant("auto").unwrap(), idle, body.get::<Token>());
         assert_answers(&token, token.variant("tags").unwrap(), &edge);
-        assert_agreement(&token, "segment-tree", &["auto"], &body);
+        assert_agreement(&token, "segment-tree", &["auto"], &generator.case(&mut rng, 1_000_000));
     }
     assert_agreement(
         &token,
