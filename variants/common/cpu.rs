@@ -30,7 +30,7 @@ impl VectorPath {
         #[cfg(target_arch = "x86_64")]
         {
             use std::arch::is_x86_feature_detected as has;
-            if has!("avx2") && has!("bmi1") && has!("bmi2") {
+            if has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") {
                 let wide = has!("avx512f") && has!("avx512bw") && has!("avx512vl");
                 return if wide { Self::Avx512 } else { Self::Avx2 };
             }

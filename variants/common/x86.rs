@@ -5,12 +5,12 @@ use super::cpu::Kernel;
 use super::lanes::{Lanes, ShortLanes};
 use std::arch::x86_64::*;
 
-#[target_feature(enable = "avx2,bmi1,bmi2")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt")]
 pub fn run_avx2<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx2Of16, Avx2Of32>()
 }
 
-#[target_feature(enable = "avx2,bmi1,bmi2,avx512f,avx512bw,avx512vl")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,avx512f,avx512bw,avx512vl")]
 pub fn run_avx512<K: Kernel>(kernel: K) -> K::Output {
     kernel.run::<Avx512Of16, Avx512Of32>()
 }
