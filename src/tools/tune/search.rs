@@ -73,7 +73,11 @@ impl<'a> Search<'a> {
 
     fn take(&mut self, step: Step, shares: usize, trials: &mut impl Trials) -> Result<()> {
         let mut batch = self.untried(step);
-        let room = trials.room(&self.leader).div_ceil(shares).min(LARGEST_BATCH);
+        let whole_room = trials.room(&self.leader);
+        let share = whole_room.div_ceil(shares);
+        // There may be no time to come back, so a list that nearly fits is not thinned.
+        let nearly_fits = batch.len() < whole_room && 2 * batch.len() <= 3 * share;
+        let room = if nearly_fits { batch.len() } else { share }.min(LARGEST_BATCH);
         match step {
             // A first look spans the whole range. Later ones close in on the leader.
             Step::Parameter(knob) if self.tried.iter().all(|one| one[knob] == self.leader[knob]) => {

@@ -57,6 +57,13 @@ fn the_best_of_forty_values_is_found_with_fewer_builds() {
 }
 
 #[test]
+fn a_short_list_is_tried_whole_even_with_few_builds() {
+    for best in 0..5 {
+        assert_eq!(winner(&[5], 5, |one| if one[0] == best { 1.0 } else { 2.0 }), [best, 0, 0, 0]);
+    }
+}
+
+#[test]
 fn pragmas_that_only_work_together_stay_and_the_idle_one_goes() {
     assert_eq!(winner(&[], 20, |one| if one[0] + one[2] == 2 { 1.0 } else { 3.0 }), [1, 0, 1]);
 }
