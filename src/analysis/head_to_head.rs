@@ -8,6 +8,8 @@ use crate::model::units::Nanos;
 const EXPLAINING_SHARE: f64 = 0.25;
 /// Figures that are closer than this do not differ to speak of.
 const LEAST_DIFFERENCE: f64 = 1.02;
+/// The kernel only samples its own time, at each tick.
+const LEAST_SYSTEM_TIME_DIFFERENCE: f64 = 1.5;
 
 /// What is measured besides time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -127,7 +129,9 @@ impl<'a> HeadToHead<'a> {
         let saved = |measure: Measure| {
             let figures = self.figures(measure);
             let (less, more) = (figures[winner]?, figures[1 - winner]?);
-            (more > LEAST_DIFFERENCE * less).then(|| ((more - less) * price(measure, more), measure))
+            let least =
+                if measure == Measure::SystemTime { LEAST_SYSTEM_TIME_DIFFERENCE } else { LEAST_DIFFERENCE };
+            (more > least * less).then(|| ((more - less) * price(measure, more), measure))
         };
         let mut savings: Vec<_> = Measure::ALL.into_iter().filter_map(saved).collect();
         savings.sort_by(|one, other| other.0.total_cmp(&one.0));

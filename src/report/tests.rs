@@ -4,7 +4,7 @@ use super::{Block, Report, markdown, terminal};
 use crate::contender::fake::{Fake, FakeMachine};
 use crate::engine::Recorder;
 use crate::engine::tests::race;
-use crate::model::units::Bytes;
+use crate::model::units::{Bytes, Nanos};
 use crate::model::{Contrast, Kind, Parent, Question, Record};
 
 /// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
@@ -123,4 +123,17 @@ fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
     );
     // Input 1 makes `fourth` faster, and `second` slower by the most.
     assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
+}
+
+#[test]
+fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
+    let blames_the_kernel = |second_millis: f64| {
+        let mut record = fake_record(Kind::Programs);
+        for cell in &mut record.problems[0].boards[0].cells {
+            let millis = if cell.contender == "second" { second_millis } else { 3.0 };
+            cell.system_times = vec![Nanos(millis * 1e6); cell.times.len()];
+        }
+        terminal::render(&Report::of(&record).brief()).contains("less time in the kernel")
+    };
+    assert_eq!([3.5, 6.0].map(blames_the_kernel), [false, true]);
 }
