@@ -49,6 +49,8 @@ pub struct Bench<'a> {
     builds: HashMap<Candidate, Built>,
     /// What one more build is expected to add, when several are made at once.
     build_time: Duration,
+    /// And when it is made alone, as for weighing a change.
+    lone_build_time: Duration,
     /// What every candidate runs on: the small tests, and the slowest of the others.
     tests: Vec<Test>,
     /// The rest, on which only the winner runs.
@@ -87,6 +89,7 @@ impl<'a> Bench<'a> {
             seed,
             builds,
             build_time,
+            lone_build_time: Duration::ZERO,
             tests,
             spare_tests,
             spare_time,
@@ -100,6 +103,7 @@ impl<'a> Bench<'a> {
     pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<()> {
         let original = self.grid.original.clone();
         self.build(&[&original])?;
+        self.lone_build_time = self.build_time;
         let jury = juries::of_programs(self.task, &[])?;
         tests.iter_mut().try_for_each(|test| jury.ask_references(test))?;
         self.tests = tests.iter().filter(|test| !test.is_timed).cloned().collect();
@@ -174,7 +178,7 @@ impl<'a> Bench<'a> {
 
     fn left_for_searching(&self, leader: &Candidate) -> Duration {
         // The leader may gain changes yet, and weighing one may take a build.
-        let builds = self.build_time * self.grid.changed_knobs(leader).len().max(1) as u32;
+        let builds = self.lone_build_time * (self.grid.changed_knobs(leader).len() + 1) as u32;
         self.left()
             .saturating_sub(self.kept_for_the_last(leader) + self.budget.mul_f64(WEIGHING_SHARE) + builds)
     }
@@ -275,13 +279,14 @@ impl Trials for Bench<'_> {
 
     fn weigh(&mut self, with: &Candidate, without: &Candidate, waiting: usize) -> Result<Option<Ratio>> {
         let spare = |bench: &Self| bench.left().saturating_sub(bench.kept_for_the_last(with));
-        let build_time = if self.builds.contains_key(without) { Duration::ZERO } else { self.build_time };
+        let build_time =
+            if self.builds.contains_key(without) { Duration::ZERO } else { self.lone_build_time };
         if spare(self) < build_time + self.pass(with) * 2 {
             return Ok(None);
         }
         tell(format_args!("weighing {} against {}", self.knobs.name(with), self.knobs.name(without)));
         self.build(&[without])?;
-        let share = spare(self).saturating_sub(self.build_time * waiting as u32).max(spare(self) / 2)
+        let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
             / (waiting as u32 + 1);
         let timing = Timing { goal: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
         let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
