@@ -1,6 +1,6 @@
 //! How the default variant holds up from tiny cases to very large ones.
 
-use super::juries;
+use super::{juries, was_interrupted};
 use crate::analysis::{Fit, Ratio};
 use crate::contender::{
     Contender, Outcome, Placement, ProgramContender, VariantContender, Workshop, borrowed,
@@ -25,7 +25,9 @@ const HOPELESS: (Duration, f64) = (Duration::from_millis(10), 2.5);
 pub struct Scale {
     pub champion: &'static str,
     pub sizes: Vec<usize>,
+    /// Those that were finished, if Ctrl-C cut the run short.
     pub rows: Vec<Row>,
+    pub is_interrupted: bool,
 }
 
 pub struct Row {
@@ -52,11 +54,12 @@ pub fn scale(problem: &AnyProblem) -> Result<Scale> {
         format_args!("{}: measuring each generator at {} sizes", problem.spec.name, sizes.len()),
         problem.generators.len(),
     );
-    let rows = bar
-        .wrap_iter(problem.generators.iter())
-        .map(|generator| scaling.row(generator, &sizes))
-        .collect::<Result<_>>()?;
-    Ok(Scale { champion: champion.name(), sizes, rows })
+    let mut rows = Vec::new();
+    let is_interrupted = was_interrupted(
+        bar.wrap_iter(problem.generators.iter())
+            .try_for_each(|generator| scaling.row(generator, &sizes).map(|row| rows.push(row))),
+    )?;
+    Ok(Scale { champion: champion.name(), sizes, rows, is_interrupted })
 }
 
 struct Scaling<'a> {

@@ -6,8 +6,9 @@ use crate::model::text::printable;
 use crate::model::units::{grouped, times};
 use crate::problem::Lab;
 use crate::report::{Block, Entry, Table};
+use crate::sys::process::interrupt::Interrupted;
 use crate::tools::scale::{Scale, scale};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -18,7 +19,12 @@ pub struct Options {
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     for problem in lab.problems_or_all(options.problem.as_deref())? {
         match scale(problem) {
-            Ok(scale) => print_blocks(&blocks(problem.spec.name, &scale))?,
+            Ok(scale) => {
+                if !scale.rows.is_empty() {
+                    print_blocks(&blocks(problem.spec.name, &scale))?;
+                }
+                ensure!(!scale.is_interrupted, Interrupted);
+            }
             Err(error) if error.is::<Failure>() => {
                 return print(printable(&format!("{error:#}")) + "\n").map(|_| Status::Finding);
             }
