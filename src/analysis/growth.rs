@@ -3,12 +3,17 @@
 use super::Findings;
 
 impl<'a> Findings<'a> {
-    /// `(n, nanoseconds a case)`, or an item where there are any.
+    /// `(n, nanoseconds a case)`, or an item where there are any. An input that was also ranked has
+    /// the ranking's time, which rests on more runs.
     pub fn growth(&self, name: &str) -> Vec<(f64, f64)> {
         let points = self.sweep.iter().filter_map(|fit| {
             let input = fit.board.inputs.first()?;
             let cases = input.items.map(|items| items.get()).or(input.cases)?;
-            Some((fit.board.n? as f64, fit.worst(name)?.time.0 / cases as f64))
+            let ranked = self.fits.iter().find_map(|ranked| {
+                let same = ranked.board.inputs.iter().find(|one| one.digest == input.digest)?;
+                ranked.get(name, &same.name)
+            });
+            Some((fit.board.n? as f64, ranked.or(fit.worst(name))?.time.0 / cases as f64))
         });
         points.collect()
     }

@@ -137,3 +137,11 @@ fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
     };
     assert_eq!([3.5, 6.0].map(blames_the_kernel), [false, true]);
 }
+
+#[test]
+fn an_input_that_is_ranked_and_swept_has_one_time() {
+    let record = stored(include_str!("../../reports/reference/run.json"));
+    let token = &Report::of(&record).findings[1];
+    let ranked = token.fits[0].get("fenwick", &token.run.sweep[0].inputs[0].name).unwrap();
+    assert!(token.growth("fenwick").contains(&(100_000.0, ranked.time.0)));
+}
