@@ -165,11 +165,14 @@ fn main() -> ExitCode {
         ),
         ("verify_finds_each_fault", verify_finds_each_fault),
     ];
+    // CI runs these.
+    let slow = ["failed_variants_are_shown_and_not_ranked", "verify_finds_each_fault"];
     let trials = tests.map(|(name, test)| {
         Trial::test(name, move || {
             test();
             Ok(())
         })
+        .with_ignored_flag(slow.contains(&name))
     });
     libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
 }

@@ -140,8 +140,9 @@ fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
 
 #[test]
 fn an_input_that_is_ranked_and_swept_has_one_time() {
-    let record = stored(include_str!("../../reports/reference/run.json"));
-    let token = &Report::of(&record).findings[1];
+    let mut record = stored(include_str!("../../reports/reference/run.json"));
+    record.problems.retain(|run| run.name == "token");
+    let token = &Report::of(&record).findings[0];
     let ranked = token.fits[0].get("fenwick", &token.run.sweep[0].inputs[0].name).unwrap();
     assert!(token.growth("fenwick").contains(&(100_000.0, ranked.time.0)));
 }

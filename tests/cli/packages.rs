@@ -58,6 +58,7 @@ fn echo_package(problem_yaml: &str) -> Desk {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn a_library_checker_package_is_built_once_and_again_when_a_header_changes() {
     let Some(desk) = examples() else { return };
     desk.write(&format!("{RANGE_SUM}/params.h"), "#error left by an earlier build\n");

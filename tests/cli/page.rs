@@ -30,6 +30,7 @@ fn use_page(desk: &Desk, abilities: &[&str]) -> String {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn a_full_run() {
     let Some(desk) = has(BROWSER).then(Desk::new) else { return };
     Ran::of(desk.command("report --out out").arg(in_project("reports/reference/run.json"))).expect(0);

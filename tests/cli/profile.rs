@@ -54,6 +54,7 @@ fn libraries_and_the_kernel_are_charged_to_the_line_that_called_them() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn a_cause_is_named_only_where_there_is_evidence() {
     let Some(desk) = desk_with_habits() else { return };
     let numbers = format!("read 0 {}", "123456789 ".repeat(300_000));
@@ -85,6 +86,7 @@ fn a_deep_stack_a_time_out_and_a_crash_keep_their_samples() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn a_line_is_counted_with_the_library_that_it_calls() {
     let Some(desk) = desk().filter(|_| has("valgrind")) else { return };
     let profile = profile(&desk, "20000", "--instructions phases.cpp", 0);
@@ -134,6 +136,7 @@ fn a_variant_is_shown_in_its_own_source() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn what_cannot_be_shown_is_said() {
     let desk = Desk::new();
     desk.write("1.in", "");

@@ -91,6 +91,7 @@ fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     let json =
         Ran::of(Desk::new().command("report --json").arg(in_project("reports/reference/run.json"))).json();

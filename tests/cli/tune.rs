@@ -55,6 +55,7 @@ fn a_rust_constant_is_swept_beside_its_modules() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn tune_writes_the_winner_and_reports_the_candidates_that_failed() {
     let Some(desk) = desk() else { return };
     let result =

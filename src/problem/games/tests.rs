@@ -164,6 +164,7 @@ fn token_variants_agree_on_strong_strengths() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn split_variants_agree_around_the_rank_width() {
     let split = AnyProblem::of::<Split>();
     for (name, n) in [("sparse-band", 32_768), ("sparse-buckets", 65_535), ("sparse-buckets", 65_536)] {
@@ -177,6 +178,7 @@ fn split_variants_agree_around_the_rank_width() {
 
 /// A ruler sequence makes `auto` give up its scan. Uniform values before it are then never reached.
 #[test]
+#[ignore = "slow; CI runs it"]
 fn auto_is_right_whether_or_not_it_gives_up_the_scan() {
     let split = AnyProblem::of::<Split>();
     let uniform = split.generators[0].case(&mut Rng::new(9), 12_000);

@@ -80,6 +80,7 @@ fn a_seed_repeats_the_search() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn noise_is_no_gain_and_hides_none() {
     for seed in 0..5 {
         assert!(
