@@ -66,7 +66,7 @@ fn vector_variants_are_clean_under_memcheck() {
     let case = |n| desk.run(&format!("gen split log-uniform --n {n}")).expect(0).out.split_off(2);
     desk.write("input", ["8\n".to_owned(), [1, 8, 15, 16, 17, 64, 257, 700].map(case).concat()].concat());
     let right = desk.run("solve split input --variant no-tables").expect(0).out;
-    for variant in ["sparse-band", "sparse-scan", "sparse-rounds"] {
+    for variant in ["sparse-band", "sparse-scan", "wide-band", "sparse-rounds"] {
         for path in ["portable", "avx2"] {
             let mut valgrind = Command::new("valgrind");
             valgrind.args([

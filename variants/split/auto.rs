@@ -7,26 +7,35 @@ use super::parts::window_scan::Work;
 use super::sparse_rounds::SparseRounds;
 use super::sparse_scan::{SparseScan, scan_unless};
 use super::sparse_wide::SparseWide;
+use super::wide_band::finish_by_trees;
 use crate::variants::common::about::{About, Complexity};
+use crate::variants::common::cpu::VectorPath;
 use crate::variants::common::solver::Solver;
 
 /// Up to here allocations decide. `constlab scale` checks this switch point and the others.
-const CUBIC_UP_TO: usize = 11;
+const CUBIC_UP_TO: usize = 12;
 /// While the sums stay in cache, keeping rounds costs more than it saves.
-const WIDE_UP_TO: usize = 100_000;
-/// Up to here the trees are never enough faster to pay for a fresh start.
-const SCAN_UP_TO: usize = 7000;
-/// What the trees cost more than the scan for a losing state, in vectors that it could read instead.
-const TREE_COST_VECTORS: usize = 96;
+const WIDE_UP_TO: usize = 200_000;
+/// A few huge values leave rows with octaves that hold no losing state, and rounds with little to do.
+const MOST_OVER_MEAN_FOR_ROUNDS: u64 = 32;
 /// Far vectors for each element, which cost a few hundredths of the trees' time. Fewer tell too little.
-const TRIAL_VECTORS: usize = 8;
+const TRIAL_VECTORS: usize = 4;
+
+/// What the trees cost more than the scan for a losing state, in vectors that it could read instead.
+fn tree_cost_vectors() -> usize {
+    if VectorPath::current() == VectorPath::Portable { 140 } else { 70 }
+}
 
 /// At worst the far vectors grow as the square of the rows, and the losing states as the rows.
-fn trees_would_finish_first(work: &Work, n: usize) -> bool {
-    let Work { rows, losing_states, far_vectors } = *work;
-    let done = rows as f64 / n as f64;
-    far_vectors > TRIAL_VECTORS * n
-        && far_vectors as f64 * (1.0 / done - done) > (TREE_COST_VECTORS * losing_states) as f64
+fn trees_would_finish_first(work: Work, n: usize) -> bool {
+    let done = work.rows as f64 / n as f64;
+    work.far_vectors > TRIAL_VECTORS * n
+        && work.far_vectors as f64 * (1.0 / done - done) > (tree_cost_vectors() * work.losing_states) as f64
+}
+
+fn has_huge_values(values: &[u32]) -> bool {
+    let mean = values.iter().map(|&value| u64::from(value)).sum::<u64>() / values.len() as u64;
+    values.iter().any(|&value| u64::from(value) > MOST_OVER_MEAN_FOR_ROUNDS * (mean + 1))
 }
 
 pub struct Auto;
@@ -45,12 +54,14 @@ impl Solver for Auto {
         let n = values.len();
         if n <= CUBIC_UP_TO {
             Cubic::solve(values)
-        } else if n <= SCAN_UP_TO {
+        } else if n <= dense_band::WIDTH {
             SparseScan::solve(values)
         } else if n <= dense_band::MAX_N {
-            scan_unless(values, |work| trees_would_finish_first(work, n))
-                .unwrap_or_else(|| SparseWide::solve(values))
-        } else if n <= WIDE_UP_TO {
+            dense_band::solve_beyond(values, |band| {
+                scan_unless(values, band, &mut |work| trees_would_finish_first(work, n))
+                    .unwrap_or_else(|| finish_by_trees(values, band))
+            })
+        } else if n <= WIDE_UP_TO || has_huge_values(values) {
             SparseWide::solve(values)
         } else {
             SparseRounds::solve(values)

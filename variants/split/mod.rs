@@ -21,6 +21,7 @@ crate::variants::common::registry::registry! {
     sparse_scan::SparseScan,
     sparse_tree::SparseTree,
     sparse_wide::SparseWide,
+    wide_band::WideBand,
     sparse_rounds::SparseRounds,
     auto::Auto,
 }

@@ -9,7 +9,6 @@ use super::parts::dense_band::{self, Band};
 use super::parts::losing_elements;
 use super::parts::losing_states::Narrow;
 use super::parts::outcome::Outcome;
-use super::parts::ranks::Ranks;
 use super::parts::vector_columns::Blocks;
 use super::sparse_buckets::SparseBuckets;
 use crate::variants::common::about::{About, Complexity};
@@ -35,20 +34,18 @@ impl Solver for SparseBand {
         if values.len() <= dense_band::WIDTH {
             SparseBuckets::solve(values)
         } else {
-            cpu::dispatch(Banded(values))
+            dense_band::solve_beyond(values, |band| cpu::dispatch(Sweep(values, band)))
         }
     }
 }
 
-struct Banded<'a>(&'a [u32]);
+struct Sweep<'a>(&'a [u32], &'a Band);
 
-impl Kernel for Banded<'_> {
+impl Kernel for Sweep<'_> {
     type Output = Outcome;
 
     #[inline(always)]
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
-        let ranks = Ranks::new(self.0);
-        let band = Band::new::<V16>(self.0, &ranks.of_position);
-        ranks.restore(losing_elements::solve::<BucketSearch, Narrow, 1, u16, Blocks<V16>>(self.0, &band))
+        losing_elements::solve::<BucketSearch, Narrow, 1, u16, Blocks<V16>>(self.0, self.1)
     }
 }

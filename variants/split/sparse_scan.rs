@@ -1,10 +1,10 @@
 //! A losing state looks up its windows' covers, so no row is swept.
 
-use super::parts::band_heads::Singles;
-use super::parts::dense_band::{self, Band};
+use super::parts::band_heads::{Heads, Singles};
+use super::parts::dense_band;
 use super::parts::outcome::Outcome;
 use super::parts::ranks::Ranks;
-use super::parts::window_scan::{self, Work};
+use super::parts::window_scan::{self, GivesUp};
 use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::cpu::{self, Kernel};
 use crate::variants::common::lanes::{Lanes, ShortLanes};
@@ -24,32 +24,31 @@ impl Solver for SparseScan {
     .parent("sparse-band", "scan the windows' ends, not whole rows");
 
     fn solve(values: &[u32]) -> Outcome {
-        scan_unless(values, |_| false).expect("nothing makes it give up")
+        if values.len() <= dense_band::WIDTH {
+            let ranks = Ranks::new(values);
+            ranks.restore(scan(values, &Singles(&ranks.of_position)))
+        } else {
+            dense_band::solve_beyond(values, |band| scan(values, band))
+        }
     }
 }
 
-/// `None` if it `gives_up` after some row.
-pub fn scan_unless(values: &[u32], gives_up: impl Fn(&Work) -> bool) -> Option<Outcome> {
-    cpu::dispatch(Scan { values, gives_up })
+fn scan(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
+    scan_unless(values, heads, &mut |_| false).expect("nothing makes it give up")
 }
 
-struct Scan<'a, F> {
-    values: &'a [u32],
-    gives_up: F,
+/// `None` if it `gives_up`.
+pub fn scan_unless(values: &[u32], heads: &impl Heads<u16>, gives_up: GivesUp) -> Option<Outcome> {
+    cpu::dispatch(Scan(values, heads, gives_up))
 }
 
-impl<F: Fn(&Work) -> bool> Kernel for Scan<'_, F> {
+struct Scan<'a, H>(&'a [u32], &'a H, GivesUp<'a>);
+
+impl<H: Heads<u16>> Kernel for Scan<'_, H> {
     type Output = Option<Outcome>;
 
     #[inline(always)]
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Option<Outcome> {
-        let Self { values, gives_up } = self;
-        let ranks = Ranks::new(values);
-        let outcome = if values.len() <= dense_band::WIDTH {
-            window_scan::solve::<V16>(values, &Singles(&ranks.of_position), gives_up)
-        } else {
-            window_scan::solve::<V16>(values, &Band::new::<V16>(values, &ranks.of_position), gives_up)
-        };
-        Some(ranks.restore(outcome?))
+        window_scan::solve::<V16>(self.0, self.1, self.2)
     }
 }

@@ -163,16 +163,48 @@ fn token_variants_agree_on_strong_strengths() {
     token.variants.iter().for_each(|variant| assert_answers(&token, variant, &suite));
 }
 
+/// A front is tried only in a long game. The opening raise also keeps few strengths in reach at first.
+#[test]
+fn fronts_agree_on_strong_strengths() {
+    let (token, mut rng) = (AnyProblem::of::<Token>(), Rng::new(10));
+    let mut suite = Vec::new();
+    for _ in 0..40 {
+        let most = 1 << rng.range(1..=6);
+        let body: Vec<_> = (0..5000).map(|_| rng.range(0..=most)).collect();
+        suite.extend(token_cases_on_the_edge(token.variant("tags").unwrap(), 50 + rng.below(250), &body));
+    }
+    for name in ["falling-front", "front-bits"] {
+        assert_answers(&token, token.variant(name).unwrap(), &suite);
+    }
+}
+
 #[test]
 #[ignore = "slow; CI runs it"]
 fn split_variants_agree_around_the_rank_width() {
     let split = AnyProblem::of::<Split>();
-    for (name, n) in [("sparse-band", 32_768), ("sparse-buckets", 65_535), ("sparse-buckets", 65_536)] {
+    let banded = ["sparse-band", "sparse-scan", "wide-band"].map(|name| (name, 32_768));
+    for (name, n) in banded.into_iter().chain([("sparse-buckets", 65_535), ("sparse-buckets", 65_536)]) {
         // Distinct values, so that the highest rank is in use.
         let mut values: Vec<u32> = (0..n).map(|value| u32::MAX - value * 60_000).collect();
         Rng::new(n.into()).shuffle(&mut values);
         let right = split.variant("sparse-wide").unwrap().answer(&case(values.clone()));
         assert_eq!(split.variant(name).unwrap().answer(&case(values)), right, "at n = {n}");
+    }
+}
+
+/// Heavy tails and steady slopes make long windows, which the scan reads in loops of their own.
+#[test]
+fn split_variants_agree_on_long_windows() {
+    let (split, mut rng) = (AnyProblem::of::<Split>(), Rng::new(11));
+    for round in 0..300 {
+        let n = rng.range(300..=900);
+        let value = |place: u32| match round % 3 {
+            0 => u32::MAX / rng.range(1..=60_000).pow(2),
+            1 => place * 8 + rng.range(0..=40),
+            _ => (n - place) * 8 + rng.range(0..=40),
+        };
+        let case = case((0..n).map(value).collect());
+        assert_agreement(&split, "sparse-buckets", &["sparse-scan", "wide-band"], &case);
     }
 }
 

@@ -1,14 +1,34 @@
 //! The short states, by the plain recurrence in vector lanes.
 
 use super::band_heads::{Head, Heads};
+use super::outcome::Outcome;
 use super::prefix_sums::prefix_sums;
-use crate::variants::common::lanes::ShortLanes;
+use super::ranks::Ranks;
+use crate::variants::common::cpu::{self, Kernel};
+use crate::variants::common::lanes::{Lanes, ShortLanes};
 
 pub const WIDTH: usize = 16;
 /// A score is `WINS + rank` for a win, and its complement for a loss. Each complements its least child.
 const WINS: u16 = 1 << 15;
 pub const MAX_N: usize = WINS as usize;
 const MOST_LANES: usize = 32;
+
+/// Fills the band, from which `finish` finds the answer as a rank. The start must lie outside it.
+pub fn solve_beyond(values: &[u32], finish: impl FnOnce(&Band) -> Outcome) -> Outcome {
+    let ranks = Ranks::new(values);
+    ranks.restore(finish(&cpu::dispatch(Fill(values, &ranks.of_position))))
+}
+
+struct Fill<'a>(&'a [u32], &'a [u16]);
+
+impl Kernel for Fill<'_> {
+    type Output = Band;
+
+    #[inline(always)]
+    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Band {
+        Band::new::<V16>(self.0, self.1)
+    }
+}
 
 pub struct Band {
     stride: usize,
@@ -21,7 +41,7 @@ pub struct Band {
 
 impl Band {
     #[inline(always)]
-    pub fn new<V: ShortLanes>(values: &[u32], ranks: &[u16]) -> Self {
+    fn new<V: ShortLanes>(values: &[u32], ranks: &[u16]) -> Self {
         // Lanes past the last state read padding.
         let blocks = values.len().div_ceil(V::COUNT);
         let stride = blocks * V::COUNT + WIDTH;

@@ -1,7 +1,7 @@
 //! Pass 2 on two trees over the columns, with a child for each lane.
 
 use super::losing_elements::{Columns, Stretch};
-use crate::variants::common::lanes::Lanes;
+use crate::variants::common::lanes::{Element, Lanes};
 use crate::variants::common::memory;
 
 #[derive(Clone, Copy)]
@@ -11,10 +11,10 @@ struct Siblings<V> {
     waiting: V,
 }
 
-pub struct Tree<V> {
+pub struct Tree<V: Lanes> {
     /// Columns first. The last level has a single entry.
     levels: Vec<Vec<Siblings<V>>>,
-    least: Vec<u32>,
+    least: Vec<V::Element>,
 }
 
 #[inline(always)]
@@ -23,7 +23,7 @@ fn in_lanes<V: Lanes>(from: usize, to: usize, inside: V, outside: V) -> V {
     offsets.if_below(V::index(to - from), inside, outside)
 }
 
-impl<V: Lanes<Element = u32>> Tree<V> {
+impl<V: Lanes> Tree<V> {
     const BITS: usize = V::COUNT.ilog2() as usize;
 
     /// Calls `visit(siblings, from, to)` on ranges of children that together are `start..end`.
@@ -77,8 +77,8 @@ impl<V: Lanes<Element = u32>> Tree<V> {
 
     /// Pushes what waits above `column` down its path, and takes the column's share.
     #[inline(always)]
-    fn take_waiting(&mut self, column: usize) -> u32 {
-        let mut carried = u32::MAX;
+    fn take_waiting(&mut self, column: usize) -> V::Element {
+        let mut carried = V::Element::HIGHEST;
         for (height, level) in self.levels.iter_mut().enumerate().rev() {
             let node = column >> (height * Self::BITS);
             let (waiting, child) = (&mut level[node / V::COUNT].waiting, node % V::COUNT);
@@ -91,7 +91,7 @@ impl<V: Lanes<Element = u32>> Tree<V> {
     }
 }
 
-impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
+impl<V: Lanes> Columns<V::Element> for Tree<V> {
     #[inline(always)]
     fn prefetch(&self, column: usize, cover_end: usize) {
         memory::prefetch(&self.least, column);
@@ -103,19 +103,19 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
 
     #[inline(always)]
     fn new(n: usize) -> Self {
-        let blank = Siblings { least_cover: V::all(0), waiting: V::highest() };
+        let blank = Siblings { least_cover: V::index(0), waiting: V::highest() };
         let heights = 1..=n.ilog2() as usize / Self::BITS + 1;
         let levels = heights.map(|height| memory::filled(blank, (n >> (height * Self::BITS)) + 1)).collect();
-        Self { levels, least: memory::filled(u32::MAX, n) }
+        Self { levels, least: memory::filled(V::Element::HIGHEST, n) }
     }
 
     #[inline(always)]
-    fn cover(&self, column: usize) -> u32 {
+    fn cover(&self, column: usize) -> V::Element {
         self.levels[0][column / V::COUNT].least_cover.lanes()[column % V::COUNT]
     }
 
     #[inline(always)]
-    fn set_cover(&mut self, column: usize, element: u32) {
+    fn set_cover(&mut self, column: usize, element: V::Element) {
         let (mut node, mut least) = (column, element);
         for level in &mut self.levels {
             let (covers, child) = (&mut level[node / V::COUNT].least_cover, node % V::COUNT);
@@ -123,29 +123,29 @@ impl<V: Lanes<Element = u32>> Columns<u32> for Tree<V> {
                 break;
             }
             *covers = in_lanes(child, child + 1, V::all(least), *covers);
-            least = if element == 0 { 0 } else { covers.least() };
+            least = if element == V::Element::default() { element } else { covers.least() };
             node /= V::COUNT;
         }
     }
 
     #[inline(always)]
-    fn open_window(&mut self, column: usize, least: u32) {
+    fn open_window(&mut self, column: usize, least: V::Element) {
         self.take_waiting(column);
         self.least[column] = least;
     }
 
     #[inline(always)]
-    fn least_in_window(&mut self, column: usize) -> u32 {
+    fn least_in_window(&mut self, column: usize) -> V::Element {
         let seen = self.take_waiting(column).max(self.cover(column));
         self.least[column] = self.least[column].min(seen);
         self.least[column]
     }
 
     #[inline(always)]
-    fn sweep(&mut self, stretch: Stretch<u32>, ceiling: u32) -> u32 {
+    fn sweep(&mut self, stretch: Stretch<V::Element>, ceiling: V::Element) -> V::Element {
         let Stretch { start, mid, cover_end, end, row_cover } = stretch;
         self.add_row_cover(start, cover_end, V::all(row_cover));
-        self.add_row_cover(cover_end, end, V::all(0));
+        self.add_row_cover(cover_end, end, V::index(0));
         let covered = self.covers(mid, cover_end).max(V::all(row_cover));
         covered.min(self.covers(mid.max(cover_end), end)).least().min(ceiling)
     }

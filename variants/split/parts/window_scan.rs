@@ -11,6 +11,8 @@ use std::ops::Range;
 
 /// Room for a vector that overruns an array.
 const MARGIN: usize = 32;
+/// A long stretch of covered columns is passed this many vectors at a time.
+const LEAP: usize = 4;
 
 const COLUMN_ENDS: usize = 0;
 const COLUMN_ELEMENTS: usize = 1;
@@ -26,7 +28,7 @@ struct Cover {
 }
 
 /// What the rows so far have taken.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub struct Work {
     pub rows: usize,
     pub losing_states: usize,
@@ -34,13 +36,13 @@ pub struct Work {
     pub far_vectors: usize,
 }
 
-/// Needs n above the width of `heads`, unless that is 1. `None` if it `gives_up` after some row.
+/// Asked once in `ROWS_TO_A_REPORT` rows.
+pub type GivesUp<'a> = &'a mut dyn FnMut(Work) -> bool;
+const ROWS_TO_A_REPORT: usize = 256;
+
+/// Needs n above the width of `heads`, unless that is 1. `None` if it `gives_up`.
 #[inline(always)]
-pub fn solve<V: ShortLanes>(
-    values: &[u32],
-    heads: &impl Heads<u16>,
-    gives_up: impl Fn(&Work) -> bool,
-) -> Option<Outcome> {
+pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: GivesUp) -> Option<Outcome> {
     let (n, width) = (values.len(), heads.width());
     let search = BucketSearch::new(values);
     let sums = search.sums();
@@ -100,8 +102,7 @@ pub fn solve<V: ShortLanes>(
                 element: element(own).max(element(table.column(n - 1))),
             });
         }
-        work.rows = n - l;
-        if gives_up(&work) {
+        if height % ROWS_TO_A_REPORT == ROWS_TO_A_REPORT - 1 && gives_up(Work { rows: height + 1, ..work }) {
             return None;
         }
         l -= 1;
@@ -129,11 +130,21 @@ fn scan<V: ShortLanes>(
         }
         end = (end - 1) / V::COUNT * V::COUNT;
         work.far_vectors += 1;
+        let far_end = end;
+        // Whole vectors, on one side of the own cover's end, need no masks.
         while end > start.max(own_end) {
             least = least.min(crossing(end));
             end -= V::COUNT;
-            work.far_vectors += 1;
         }
+        while end > start && end <= own.end {
+            let covers = crossing(end);
+            if covers.bits_up_to(element) != 0 {
+                return least.min(element);
+            }
+            least = least.min(covers);
+            end -= V::COUNT;
+        }
+        work.far_vectors += (far_end - end) / V::COUNT;
     }
 }
 
@@ -170,7 +181,7 @@ impl CoverTable {
     fn before<V: ShortLanes>(&self, array: usize, end: usize) -> V {
         let end = self.at(array, end);
         // SAFETY: `solve` names only columns and heights up to n, and octaves up to the total's.
-        // `new` made room for those, and for a vector on either side.
+        // `new` made room for those, and for a vector on either side. A leap ends in a later array.
         V::load(unsafe { self.entries.get_unchecked(end - V::COUNT..end) })
     }
 
@@ -204,7 +215,22 @@ impl CoverTable {
             }
             height.store(marks);
             r = (r / V::COUNT + 1) * V::COUNT;
+            while self.is_leap_covered(r, height) {
+                for _ in 0..LEAP {
+                    height.store(self.entries(BARE_AT, r, V::COUNT));
+                    r += V::COUNT;
+                }
+            }
         }
+    }
+
+    #[inline(always)]
+    fn is_leap_covered<V: ShortLanes>(&self, r: usize, height: V) -> bool {
+        let mut earliest = V::highest();
+        for vector in 1..LEAP + 1 {
+            earliest = earliest.min(self.before(COLUMN_ENDS, r + vector * V::COUNT));
+        }
+        earliest.bits_up_to(height) == 0
     }
 
     #[inline(always)]

@@ -10,15 +10,14 @@ use super::words::{WordKernel, Words, dispatch_words};
 pub struct BitSweep;
 
 impl FrontSweep for BitSweep {
-    fn sweep(reach: &Reach, front: usize) -> Result<Word, Collapse> {
-        // Halved, to leave room for rounding up to whole vectors.
-        dispatch_words(Attempt { reach, front: front.min(LONGEST_WAIT / 2) })
+    fn sweep(reach: &Reach, fronts: &[usize]) -> Result<Word, Collapse> {
+        dispatch_words(Attempt { reach, fronts })
     }
 }
 
 struct Attempt<'a> {
     reach: &'a Reach<'a>,
-    front: usize,
+    fronts: &'a [usize],
 }
 
 impl WordKernel for Attempt<'_> {
@@ -26,14 +25,12 @@ impl WordKernel for Attempt<'_> {
 
     #[inline(always)]
     fn run<W: Words>(self) -> Self::Output {
-        let cells = self.reach.raises.len();
         let mut weak = Word::new();
-        let mut sweep = Sweep::<W>::new(self.front, self.reach.strongest());
+        // Halved, to leave room for rounding up to whole vectors.
+        let mut sweep = Sweep::<W>::new(self.fronts[0].min(LONGEST_WAIT / 2), self.reach.strongest());
         for (index, raises) in self.reach.raises.rchunks(BLOCK).enumerate() {
             let start = index * BLOCK;
-            // The fewer cells are left, the lower a front will last them.
-            let share = ((cells - start) as f32 / cells as f32).sqrt();
-            sweep.drop_groups_above(Word::LIMIT + ((self.front - Word::LIMIT) as f32 * share) as usize);
+            sweep.drop_groups_above(self.fronts[index]);
             match raises.iter().fold(0, |bits, raise| bits | raise) {
                 0 => sweep.block_of_zeros(&mut weak, start, raises.len()),
                 1 => sweep.block::<1>(&mut weak, start, raises)?,
@@ -77,9 +74,11 @@ impl<W: Words> Sweep<W> {
 
     #[inline(always)]
     fn drop_groups_above(&mut self, strength: usize) {
-        if let Some(front) = &mut self.front {
-            self.groups.truncate(Self::groups_up_to(strength.min(*front)));
-            *front = (*front).min(Self::strengths_in(self.groups.len()) - 1);
+        let front = self.front.unwrap_or(usize::MAX);
+        let count = Self::groups_up_to(strength.min(front));
+        if count < self.groups.len() {
+            self.groups.truncate(count);
+            self.front = Some(front.min(Self::strengths_in(count) - 1));
         }
     }
 

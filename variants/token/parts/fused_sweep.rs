@@ -36,17 +36,19 @@ pub fn sweep<const LOOK_AHEAD: bool, const WEAKEST: usize>(reach: &Reach, mut vi
 /// Like `sweep` with look-ahead, but only below a front, which must not fall under `WEAKEST`.
 #[inline(always)]
 pub fn sweep_below_front<const WEAKEST: usize>(
-    raises: &[u32],
+    reach: &Reach,
     mut front: usize,
     mut visit: impl FnMut(u32, u32),
 ) -> Result<(), Collapse> {
+    let raises = reach.raises;
     let mut sweep = Sweep::new(raises.len(), WEAKEST, front);
     let mut floors = Vec::new();
-    for (time, (index, &raise)) in raises.iter().enumerate().rev().enumerate() {
-        let floor = sweep.step::<true, WEAKEST>(raises, index + 1, raise, front, &mut floors, &mut visit);
+    for ((index, &raise), in_reach) in raises.iter().enumerate().rev().zip(reach.limits()) {
+        let (time, limit) = (raises.len() - 1 - index, in_reach.min(front));
+        let floor = sweep.step::<true, WEAKEST>(raises, index + 1, raise, limit, &mut floors, &mut visit);
         // What the cut left of the front's run could have been raised past the front.
         let unknown = sweep.tags[front] as usize;
-        if unknown != 0 && can_lower_front(raise, time) {
+        if unknown != 0 && front < in_reach && can_lower_front(raise, time) {
             if unknown > floor {
                 sweep.lengths.remove(front + 1 - unknown..front + 1);
             }

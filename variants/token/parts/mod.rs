@@ -5,6 +5,7 @@ pub mod bit_cut;
 pub mod bit_sweep;
 pub mod boundary_tags;
 pub mod front;
+pub mod front_plan;
 pub mod fused_sweep;
 pub mod plain_sweep;
 pub mod reach;

@@ -3,7 +3,9 @@
 
 use super::bit_sweep::BitSweep;
 use super::front::{Collapse, FrontSweep};
+use super::front_plan::plan;
 use super::reach::Reach;
+use super::wake_times::BLOCK;
 use super::weak_strengths::Word;
 use crate::Rng;
 use crate::variants::common::cpu::VectorPath;
@@ -46,7 +48,9 @@ fn assert_exact_until_collapse<S: FrontSweep>() {
         let weak = loop {
             // This puts every strength in reach.
             raises[0] = raises.len() as u32 - 2;
-            match S::sweep(&Reach::new(&raises), front) {
+            let blocks = raises.len().div_ceil(BLOCK);
+            let fronts: Vec<_> = (0..blocks).map(|block| front - (front - 64) * block / blocks).collect();
+            match S::sweep(&Reach::new(&raises), &fronts) {
                 Ok(weak) => break weak,
                 Err(Collapse(lasted)) => raises = raises.split_off(raises.len() - lasted),
             }
@@ -66,4 +70,32 @@ fn the_bit_sweep_is_exact_below_its_front_on_every_path() {
         path.set_limit();
         assert_exact_until_collapse::<BitSweep>();
     }
+}
+
+/// A collapse leaves the answer right, so only this notices that a sweep was wasted.
+#[test]
+fn a_planned_front_lasts() {
+    const CELLS: u32 = 30_000;
+    let mut rng = Rng::new(2);
+    let mut cases: Vec<Vec<u32>> = vec![
+        vec![15; CELLS as usize],
+        (0..CELLS).map(|_| rng.range(10..=1000)).collect(),
+        (0..CELLS).map(|cell| if cell % 800 == 0 { 0 } else { 1000 }).collect(),
+        (0..CELLS).map(|cell| if cell % 6 == 0 { 9 } else { 580 }).collect(),
+        (0..CELLS).map(|cell| if cell < 400 { 1000 } else { 1 }).collect(),
+    ];
+    cases.extend((0..30).map(|_| stretches(&mut rng)));
+    for (index, raises) in cases.iter().enumerate() {
+        let reach = Reach::new(raises);
+        if reach.strongest() >= Word::LIMIT {
+            assert!(BitSweep::sweep(&reach, &plan(&reach)).is_ok(), "case {index}");
+        }
+    }
+}
+
+#[test]
+fn a_plan_for_small_raises_stays_within_three_roots_of_n() {
+    let fronts = plan(&Reach::new(&vec![1; 90_000]));
+    assert!(fronts[0] < 3 * 300, "{}", fronts[0]);
+    assert!(fronts.is_sorted_by(|earlier, later| earlier >= later));
 }
