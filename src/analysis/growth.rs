@@ -1,19 +1,30 @@
 //! What the size sweep shows.
 
-use super::Findings;
+use super::{Estimate, Findings, Fit};
 
 impl<'a> Findings<'a> {
-    /// `(n, nanoseconds a case)`, or an item where there are any. An input that was also ranked has
-    /// the ranking's time, which rests on more runs.
+    /// Where the times of `names` on a swept input come from, with those times. A ranking of the
+    /// same input rests on more runs, so it goes before the sweep.
+    pub(super) fn swept<'s, const N: usize>(
+        &'s self,
+        sweep: &'s Fit<'a>,
+        names: [&str; N],
+    ) -> Option<(&'s Fit<'a>, [&'s Estimate<'a>; N])> {
+        let digest = &sweep.board.inputs.first()?.digest;
+        self.fits.iter().chain([sweep]).find_map(|fit| {
+            let input = fit.board.inputs.iter().find(|input| input.digest == *digest)?;
+            let estimates: Vec<_> = names.iter().filter_map(|name| fit.get(name, &input.name)).collect();
+            Some((fit, estimates.try_into().ok()?))
+        })
+    }
+
+    /// `(n, nanoseconds a case)`, or an item where there are any.
     pub fn growth(&self, name: &str) -> Vec<(f64, f64)> {
-        let points = self.sweep.iter().filter_map(|fit| {
-            let input = fit.board.inputs.first()?;
+        let points = self.sweep.iter().filter_map(|sweep| {
+            let input = sweep.board.inputs.first()?;
             let cases = input.items.map(|items| items.get()).or(input.cases)?;
-            let ranked = self.fits.iter().find_map(|ranked| {
-                let same = ranked.board.inputs.iter().find(|one| one.digest == input.digest)?;
-                ranked.get(name, &same.name)
-            });
-            Some((fit.board.n? as f64, ranked.or(fit.worst(name))?.time.0 / cases as f64))
+            let (_, [estimate]) = self.swept(sweep, [name])?;
+            Some((sweep.board.n? as f64, estimate.time.0 / cases as f64))
         });
         points.collect()
     }
@@ -22,14 +33,16 @@ impl<'a> Findings<'a> {
     /// is shown to be slower.
     pub fn lead_changes(&self) -> Vec<(usize, &str)> {
         let mut changes: Vec<(usize, &str)> = Vec::new();
-        for fit in &self.sweep {
-            let is_rival = |name: &str| self.run.contender(name).is_some_and(|contender| !contender.is_auto);
-            let Some(fastest) = fit.ranking().into_iter().find(|standing| is_rival(standing.name)) else {
+        for sweep in &self.sweep {
+            let rivals = self.run.sound().filter(|contender| !contender.is_auto);
+            let timed =
+                rivals.filter_map(|rival| Some((&*rival.name, self.swept(sweep, [&rival.name])?.1[0].time)));
+            let Some((fastest, _)) = timed.min_by(|one, other| one.1.0.total_cmp(&other.1.0)) else {
                 continue;
             };
-            let holder = changes.last().and_then(|change| fit.worst(change.1));
-            if holder.is_none_or(|holder| fit.ratio(holder, fastest.worst).is_above_one()) {
-                changes.extend(fit.board.n.map(|n| (n, fastest.name)));
+            let duel = changes.last().and_then(|&(_, holder)| self.swept(sweep, [holder, fastest]));
+            if duel.is_none_or(|(fit, [holder, rival])| fit.ratio(holder, rival).is_above_one()) {
+                changes.extend(sweep.board.n.map(|n| (n, fastest)));
             }
         }
         changes

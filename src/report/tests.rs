@@ -146,3 +146,16 @@ fn an_input_that_is_ranked_and_swept_has_one_time() {
     let ranked = token.fits[0].get("fenwick", &token.run.sweep[0].inputs[0].name).unwrap();
     assert!(token.growth("fenwick").contains(&(100_000.0, ranked.time.0)));
 }
+
+#[test]
+fn the_lead_and_the_flips_go_by_that_one_time_too() {
+    let mut record = stored(include_str!("../../reports/reference/run.json"));
+    record.problems.retain(|run| run.name == "token");
+    let sweep = record.problems[0].sweep.iter_mut().find(|board| board.n == Some(100_000)).unwrap();
+    let slow = sweep.cells.iter_mut().find(|cell| cell.contender == "btree-buckets").unwrap();
+    slow.times.iter_mut().for_each(|time| time.0 /= 1000.0);
+    let token = &Report::of(&record).findings[0];
+    assert!(token.lead_changes().iter().all(|change| change.1 != "btree-buckets"));
+    let flips = token.head_to_head("btree-buckets", "fenwick").unwrap().flips_by_size(token);
+    assert!(flips.iter().all(|flip| flip.0 != 100_000), "{flips:?}");
+}
