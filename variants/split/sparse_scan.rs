@@ -4,7 +4,7 @@ use super::parts::band_heads::{Heads, Singles};
 use super::parts::dense_band;
 use super::parts::outcome::Outcome;
 use super::parts::ranks::Ranks;
-use super::parts::window_scan::{self, GivesUp};
+use super::parts::window_scan;
 use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::cpu::{self, Kernel};
 use crate::variants::common::lanes::{Lanes, ShortLanes};
@@ -26,29 +26,20 @@ impl Solver for SparseScan {
     fn solve(values: &[u32]) -> Outcome {
         if values.len() <= dense_band::WIDTH {
             let ranks = Ranks::new(values);
-            ranks.restore(scan(values, &Singles(&ranks.of_position)))
+            ranks.restore(cpu::dispatch(Scan(values, &Singles(&ranks.of_position))))
         } else {
-            dense_band::solve_beyond(values, |band| scan(values, band))
+            dense_band::solve_beyond(values, |band| cpu::dispatch(Scan(values, band)))
         }
     }
 }
 
-fn scan(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
-    scan_unless(values, heads, &mut |_| false).expect("nothing makes it give up")
-}
-
-/// `None` if it `gives_up`.
-pub fn scan_unless(values: &[u32], heads: &impl Heads<u16>, gives_up: GivesUp) -> Option<Outcome> {
-    cpu::dispatch(Scan(values, heads, gives_up))
-}
-
-struct Scan<'a, H>(&'a [u32], &'a H, GivesUp<'a>);
+struct Scan<'a, H>(&'a [u32], &'a H);
 
 impl<H: Heads<u16>> Kernel for Scan<'_, H> {
-    type Output = Option<Outcome>;
+    type Output = Outcome;
 
     #[inline(always)]
-    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Option<Outcome> {
-        window_scan::solve::<V16>(self.0, self.1, self.2)
+    fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
+        window_scan::solve::<V16>(self.0, self.1)
     }
 }

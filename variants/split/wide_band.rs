@@ -29,13 +29,9 @@ impl Solver for WideBand {
         if values.len() <= dense_band::WIDTH {
             SparseWide::solve(values)
         } else {
-            dense_band::solve_beyond(values, |band| finish_by_trees(values, band))
+            dense_band::solve_beyond(values, |band| cpu::dispatch(Trees(values, band)))
         }
     }
-}
-
-pub fn finish_by_trees(values: &[u32], band: &Band) -> Outcome {
-    cpu::dispatch(Trees(values, band))
 }
 
 struct Trees<'a>(&'a [u32], &'a Band);

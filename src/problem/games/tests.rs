@@ -208,10 +208,10 @@ fn split_variants_agree_on_long_windows() {
     }
 }
 
-/// A ruler sequence makes `auto` give up its scan. Uniform values before it are then never reached.
+/// A ruler sequence sends `auto` to the trees, and uniform values to the scan.
 #[test]
 #[ignore = "slow; CI runs it"]
-fn auto_is_right_whether_or_not_it_gives_up_the_scan() {
+fn auto_is_right_on_even_and_uneven_values() {
     let split = AnyProblem::of::<Split>();
     let uniform = split.generators[0].case(&mut Rng::new(9), 12_000);
     let ruler = (1..=16_000u32).map(|place| 4u32.pow(place.trailing_zeros()));

@@ -21,6 +21,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 pub mod tree_columns;
+pub mod unevenness;
 pub mod vector_columns;
 /// Most of a losing state's row window lies under the row's *own* last cover. No state there has a
 /// lower element than that cover, so a scan from the near end stops at the first that equals it.

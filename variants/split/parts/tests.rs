@@ -5,6 +5,7 @@ use super::bucket_search::BucketSearch;
 use super::losing_states::{self, Packed, Wide};
 use super::octave_rounds;
 use super::prefix_sums::Search;
+use super::unevenness::unevenness;
 use crate::Rng;
 use crate::variants::common::lanes::Portable;
 
@@ -49,4 +50,13 @@ fn rounds_find_the_same_states_as_rows() {
         let by_rounds = octave_rounds::find::<Portable<u32, 4>>(&values);
         assert!(by_rounds.iter().map(fields).eq(by_rows.iter().map(fields)), "{values:?}");
     }
+}
+
+#[test]
+fn huge_values_and_slopes_are_uneven() {
+    let of = |value: fn(u32) -> u32| unevenness(&(1..=20_000).map(value).collect::<Vec<_>>());
+    assert_eq!(of(|_| 0), 0.0);
+    assert!(of(|_| 7) < 0.02);
+    assert!((0.2..0.4).contains(&of(|place| place)));
+    assert!(of(|place| 4u32.pow(place.trailing_zeros())) > 0.8);
 }

@@ -27,27 +27,14 @@ struct Cover {
     element: u16,
 }
 
-/// What the rows so far have taken.
-#[derive(Clone, Copy, Default)]
-pub struct Work {
-    pub rows: usize,
-    pub losing_states: usize,
-    /// Those read past a window's first.
-    pub far_vectors: usize,
-}
-
-/// Asked once in `ROWS_TO_A_REPORT` rows.
-pub type GivesUp<'a> = &'a mut dyn FnMut(Work) -> bool;
-const ROWS_TO_A_REPORT: usize = 256;
-
-/// Needs n above the width of `heads`, unless that is 1. `None` if it `gives_up`.
+/// Needs n above the width of `heads`, unless that is 1.
 #[inline(always)]
-pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: GivesUp) -> Option<Outcome> {
+pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
     let (n, width) = (values.len(), heads.width());
     let search = BucketSearch::new(values);
     let sums = search.sums();
     let mut table = CoverTable::new(&sums[..=n], width);
-    let (mut l, mut work) = (n - width, Work::default());
+    let mut l = n - width;
     loop {
         let (height, mut r) = (n - 1 - l, l + width - 1);
         let (row_head, column_head) = (heads.of_row(l), heads.of_column(l));
@@ -63,7 +50,6 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: G
                 break;
             }
             r = next;
-            work.losing_states += 1;
             let (end, top) = (row_cover_end(&search, n, l, r), column_cover_top(&search, l, r));
             let mid = split_point(&search, l, r);
             octave = table.octave(sums[r + 1] - sums[l]);
@@ -80,7 +66,6 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: G
                 least,
                 first..r,
                 own,
-                &mut work,
                 #[inline(always)]
                 |end| table.column_covers(end, height),
             );
@@ -88,7 +73,6 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: G
                 least,
                 lowest..height,
                 above,
-                &mut work,
                 #[inline(always)]
                 |end| table.row_covers(end, r, octave),
             );
@@ -97,13 +81,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: G
         }
         if l == 0 {
             let element = |cover: Cover| u32::from(cover.element) * u32::from(cover.end == n);
-            return Some(Outcome {
-                wins: r != n - 1,
-                element: element(own).max(element(table.column(n - 1))),
-            });
-        }
-        if height % ROWS_TO_A_REPORT == ROWS_TO_A_REPORT - 1 && gives_up(Work { rows: height + 1, ..work }) {
-            return None;
+            return Outcome { wins: r != n - 1, element: element(own).max(element(table.column(n - 1))) };
         }
         l -= 1;
     }
@@ -111,13 +89,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>, gives_up: G
 
 /// Lowers `least` by a window. `crossing` gives a vector of covers, up to an end.
 #[inline(always)]
-fn scan<V: ShortLanes>(
-    mut least: V,
-    window: Range<usize>,
-    own: Cover,
-    work: &mut Work,
-    crossing: impl Fn(usize) -> V,
-) -> V {
+fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing: impl Fn(usize) -> V) -> V {
     // Every place is raised by a vector, so that none is negative.
     let (start, own_end, element) = (window.start + V::COUNT, own.end + V::COUNT, V::all(own.element));
     let mut end = window.end;
@@ -129,8 +101,6 @@ fn scan<V: ShortLanes>(
             return least;
         }
         end = (end - 1) / V::COUNT * V::COUNT;
-        work.far_vectors += 1;
-        let far_end = end;
         // Whole vectors, on one side of the own cover's end, need no masks.
         while end > start.max(own_end) {
             least = least.min(crossing(end));
@@ -144,7 +114,6 @@ fn scan<V: ShortLanes>(
             least = least.min(covers);
             end -= V::COUNT;
         }
-        work.far_vectors += (far_end - end) / V::COUNT;
     }
 }
 

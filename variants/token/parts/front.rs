@@ -10,6 +10,7 @@ use super::reach::Reach;
 use super::weak_strengths::Word;
 
 /// The front fell into the weak word, after this many cells.
+#[allow(dead_code, reason = "the tests read it, to end their cases just before a collapse")]
 pub struct Collapse(pub usize);
 
 pub trait FrontSweep {

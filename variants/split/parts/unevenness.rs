@@ -1,0 +1,29 @@
+//! How unevenly an array's sum is spread, which tells how far the window scan must read.
+//!
+//! Around a huge value, or on a steady slope, rows and columns run long without a losing state.
+
+use super::losing_states::split_point;
+use super::prefix_sums::{BinarySearch, Search};
+
+const SAMPLES: usize = 512;
+/// Its multiples spread evenly, and keep step with no period of the input.
+const GOLDEN_RATIO: f64 = 0.618_033_988_75;
+pub const MOST: f64 = 1.5;
+
+/// From 0 for equal values up to `MOST`. A mean over a sample of states, with fitted weights.
+pub fn unevenness(values: &[u32]) -> f64 {
+    let search = BinarySearch::new(values);
+    let place = |share: f64| (share * values.len() as f64) as usize;
+    let of_sample = |sample: usize| {
+        let ends = [sample as f64 / SAMPLES as f64, (sample as f64 * GOLDEN_RATIO).fract()].map(place);
+        let (l, r) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        let sum = search.sums()[r + 1] - search.sums()[l];
+        if sum == 0 {
+            return 0.0;
+        }
+        let mid = split_point(&search, l, r);
+        let off_centre = (mid - l).abs_diff(r - mid) as f64 / (r + 1 - l) as f64;
+        f64::from(values[mid]) / sum as f64 + 2.0 * off_centre * (1.0 - off_centre)
+    };
+    (0..SAMPLES).map(of_sample).sum::<f64>() / SAMPLES as f64
+}
