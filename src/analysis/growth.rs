@@ -1,30 +1,35 @@
 //! What the size sweep shows.
 
-use super::{Estimate, Findings, Fit};
+use super::{Findings, Fit};
+use crate::model::Input;
+
+/// One size of the sweep, and where its times come from.
+pub(super) struct Stop<'s, 'a> {
+    pub n: usize,
+    pub fit: &'s Fit<'a>,
+    pub input: &'a Input,
+}
 
 impl<'a> Findings<'a> {
-    /// Where the times of `names` on a swept input come from, with those times. A ranking of the
-    /// same input rests on more runs, so it goes before the sweep.
-    pub(super) fn swept<'s, const N: usize>(
-        &'s self,
-        sweep: &'s Fit<'a>,
-        names: [&str; N],
-    ) -> Option<(&'s Fit<'a>, [&'s Estimate<'a>; N])> {
-        let digest = &sweep.board.inputs.first()?.digest;
-        self.fits.iter().chain([sweep]).find_map(|fit| {
-            let input = fit.board.inputs.iter().find(|input| input.digest == *digest)?;
-            let estimates: Vec<_> = names.iter().filter_map(|name| fit.get(name, &input.name)).collect();
-            Some((fit, estimates.try_into().ok()?))
+    /// A ranking of the same input rests on more runs, so it goes before the sweep. But it must have
+    /// all who were swept: times from two boards differ by the machine's drift.
+    pub(super) fn stops(&self) -> impl Iterator<Item = Stop<'_, 'a>> {
+        self.sweep.iter().filter_map(|sweep| {
+            let (n, digest) = (sweep.board.n?, &sweep.board.inputs.first()?.digest);
+            self.fits.iter().chain([sweep]).find_map(|fit| {
+                let input = fit.board.inputs.iter().find(|input| input.digest == *digest)?;
+                let has_all =
+                    sweep.all().iter().all(|one| fit.get(&one.cell.contender, &input.name).is_some());
+                has_all.then_some(Stop { n, fit, input })
+            })
         })
     }
 
     /// `(n, nanoseconds a case)`, or an item where there are any.
     pub fn growth(&self, name: &str) -> Vec<(f64, f64)> {
-        let points = self.sweep.iter().filter_map(|sweep| {
-            let input = sweep.board.inputs.first()?;
+        let points = self.stops().filter_map(|Stop { n, fit, input }| {
             let cases = input.items.map(|items| items.get()).or(input.cases)?;
-            let (_, [estimate]) = self.swept(sweep, [name])?;
-            Some((sweep.board.n? as f64, estimate.time.0 / cases as f64))
+            Some((n as f64, fit.get(name, &input.name)?.time.0 / cases as f64))
         });
         points.collect()
     }
@@ -33,16 +38,15 @@ impl<'a> Findings<'a> {
     /// is shown to be slower.
     pub fn lead_changes(&self) -> Vec<(usize, &str)> {
         let mut changes: Vec<(usize, &str)> = Vec::new();
-        for sweep in &self.sweep {
+        for Stop { n, fit, input } in self.stops() {
             let rivals = self.run.sound().filter(|contender| !contender.is_auto);
-            let timed =
-                rivals.filter_map(|rival| Some((&*rival.name, self.swept(sweep, [&rival.name])?.1[0].time)));
-            let Some((fastest, _)) = timed.min_by(|one, other| one.1.0.total_cmp(&other.1.0)) else {
+            let timed = rivals.filter_map(|rival| fit.get(&rival.name, &input.name));
+            let Some(fastest) = timed.min_by(|one, other| one.time.0.total_cmp(&other.time.0)) else {
                 continue;
             };
-            let duel = changes.last().and_then(|&(_, holder)| self.swept(sweep, [holder, fastest]));
-            if duel.is_none_or(|(fit, [holder, rival])| fit.ratio(holder, rival).is_above_one()) {
-                changes.extend(sweep.board.n.map(|n| (n, fastest)));
+            let holder = changes.last().and_then(|change| fit.get(change.1, &input.name));
+            if holder.is_none_or(|holder| fit.ratio(holder, fastest).is_above_one()) {
+                changes.push((n, &fastest.cell.contender));
             }
         }
         changes

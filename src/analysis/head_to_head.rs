@@ -145,25 +145,18 @@ impl<'a> HeadToHead<'a> {
     /// The inputs on which a side that does not win overall is shown to, with that side.
     pub fn flips_by_input(&self) -> Vec<(&'a str, usize)> {
         let inputs = self.fit.board.inputs.iter();
-        let flip = |input: &str| {
-            let [first, second] = self.names().map(|name| self.fit.get(name, input));
-            self.flip(self.fit.ratio(second?, first?))
-        };
-        inputs.filter_map(|input| Some((&*input.name, flip(&input.name)?))).collect()
+        inputs.filter_map(|input| Some((&*input.name, self.flip(self.fit, &input.name)?))).collect()
     }
 
     /// The same for the sizes of the growth sweep, unless the input is one of those.
     pub fn flips_by_size(&self, findings: &Findings<'_>) -> Vec<(usize, usize)> {
-        let flips = findings.sweep.iter().filter_map(|sweep| {
-            let (fit, [first, second]) = findings.swept(sweep, self.names())?;
-            let is_new = !std::ptr::eq(fit.board, self.fit.board);
-            sweep.board.n.zip(self.flip(fit.ratio(second, first)).filter(|_| is_new))
-        });
-        flips.collect()
+        let others = findings.stops().filter(|stop| !std::ptr::eq(stop.fit.board, self.fit.board));
+        others.filter_map(|stop| Some((stop.n, self.flip(stop.fit, &stop.input.name)?))).collect()
     }
 
-    fn flip(&self, ratio: Ratio) -> Option<usize> {
-        winner(ratio).filter(|&side| Some(side) != self.winner())
+    fn flip(&self, fit: &Fit<'_>, input: &str) -> Option<usize> {
+        let [first, second] = self.names().map(|name| fit.get(name, input));
+        winner(fit.ratio(second?, first?)).filter(|&side| Some(side) != self.winner())
     }
 }
 

@@ -159,3 +159,16 @@ fn the_lead_and_the_flips_go_by_that_one_time_too() {
     let flips = token.head_to_head("btree-buckets", "fenwick").unwrap().flips_by_size(token);
     assert!(flips.iter().all(|flip| flip.0 != 100_000), "{flips:?}");
 }
+
+/// The sweep's first input is also `many-small`, on a board that is too large for `cubic`.
+#[test]
+fn the_times_at_one_size_come_from_one_board() {
+    let record = stored(include_str!("../../reports/reference/run.json"));
+    let split = &Report::of(&record).findings[0];
+    let (sweep, input) = (&split.sweep[0], &split.run.sweep[0].inputs[0]);
+    assert!(split.run.boards[0].inputs.iter().any(|ranked| ranked.digest == input.digest));
+    for name in ["cubic", "auto"] {
+        let a_case = sweep.worst(name).unwrap().time.0 / input.cases.unwrap() as f64;
+        assert_eq!(split.growth(name)[0], (10.0, a_case));
+    }
+}
