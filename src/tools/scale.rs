@@ -95,6 +95,7 @@ impl<'a> Scaling<'a> {
     fn row(&mut self, generator: &AnyGenerator, sizes: &[usize]) -> Result<Row> {
         let (champion, mut entered, mut against_best) =
             (self.champion.name(), self.engine.sound(), Vec::new());
+        let largest = *sizes.last().context("the problem takes no size from 10 to a million")?;
         let goal = Goal { places: 3, finest_reach: 0.03, ..Goal::default() };
         for &n in sizes {
             let heat = self.measure(vec![self.test(generator, n)?], &entered, &goal)?;
@@ -102,15 +103,18 @@ impl<'a> Scaling<'a> {
             let ranking = fit.ranking();
             let best = ranking.iter().find(|standing| standing.name != champion).zip(fit.worst(champion));
             against_best.push(best.map(|(best, own)| (fit.ratio(own, best.worst), best.name.to_owned())));
-            let hopeful = ranking
-                .iter()
-                .filter(|one| one.worst.time.duration() < HOPELESS.0 || one.ratio.estimate < HOPELESS.1);
-            entered.retain(|one| {
-                one.name() == champion || hopeful.clone().any(|standing| standing.name == one.name())
-            });
+            let rivals: Vec<_> = (ranking.iter().filter(|standing| standing.name != champion))
+                .map(|standing| Rival {
+                    name: standing.name,
+                    time: standing.worst.time.duration(),
+                    takes_every_size: (self.problem.variant(standing.name))
+                        .is_ok_and(|variant| variant.about.max_n >= largest),
+                })
+                .collect();
+            let hopeful = hopeful(&rivals);
+            entered.retain(|one| one.name() == champion || hopeful.contains(&one.name()));
         }
 
-        let largest = *sizes.last().context("the problem takes no size from 10 to a million")?;
         entered.retain(|one| one.name() == champion);
         let tests = vec![self.test(generator, largest)?, self.test(generator, (largest / 10).max(1))?];
         let heat = self.measure(tests, &entered, &Goal::against_the_first_cell(1))?;
@@ -125,5 +129,36 @@ impl<'a> Scaling<'a> {
             Outcome::Failed(failure) => return Err(failure.into()),
         };
         Ok(Row { generator: generator.name, against_best, times: [large.time, small.time], resident })
+    }
+}
+
+struct Rival<'a> {
+    name: &'a str,
+    time: Duration,
+    takes_every_size: bool,
+}
+
+/// Only one that stays to the end sets the pace, or the largest sizes could be left with no rival.
+fn hopeful<'a>(rivals: &[Rival<'a>]) -> Vec<&'a str> {
+    let pace = rivals.iter().filter(|rival| rival.takes_every_size).map(|rival| rival.time).min();
+    let bound = pace.map_or(Duration::MAX, |pace| pace.mul_f64(HOPELESS.1).max(HOPELESS.0));
+    rivals.iter().filter(|rival| rival.time < bound).map(|rival| rival.name).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Duration, Rival, hopeful};
+
+    #[test]
+    fn a_leader_with_a_size_limit_puts_no_one_out() {
+        let rivals =
+            [("limited", 10, false), ("lasting", 40, true), ("close", 60, true), ("slow", 200, true)].map(
+                |(name, millis, takes_every_size)| Rival {
+                    name,
+                    time: Duration::from_millis(millis),
+                    takes_every_size,
+                },
+            );
+        assert_eq!(hopeful(&rivals), ["limited", "lasting", "close"]);
     }
 }
