@@ -3,7 +3,7 @@
 use super::cubic::Cubic;
 use super::parts::dense_band;
 use super::parts::outcome::Outcome;
-use super::parts::unevenness::{self, unevenness};
+use super::parts::unevenness::{self, is_ruled_by_huge_values, unevenness};
 use super::sparse_rounds::SparseRounds;
 use super::sparse_scan::SparseScan;
 use super::sparse_wide::SparseWide;
@@ -15,19 +15,12 @@ use crate::variants::common::solver::Solver;
 const CUBIC_UP_TO: usize = 12;
 /// While the sums stay in cache, keeping rounds costs more than it saves.
 const WIDE_UP_TO: usize = 200_000;
-/// A few huge values leave rows with octaves that hold no losing state, and rounds with little to do.
-const MOST_OVER_MEAN_FOR_ROUNDS: u64 = 32;
 /// The scan's long reads grow as n² times the unevenness, and the trees' work hardly faster than n.
 const SCAN_UP_TO_UNEVEN_ELEMENTS: f64 = 7500.0;
 
 fn suits_the_scan(values: &[u32]) -> bool {
     let is_within = |unevenness: f64| values.len() as f64 * unevenness <= SCAN_UP_TO_UNEVEN_ELEMENTS;
     is_within(unevenness::MOST) || is_within(unevenness(values))
-}
-
-fn has_huge_values(values: &[u32]) -> bool {
-    let mean = values.iter().map(|&value| u64::from(value)).sum::<u64>() / values.len() as u64;
-    values.iter().any(|&value| u64::from(value) > MOST_OVER_MEAN_FOR_ROUNDS * (mean + 1))
 }
 
 pub struct Auto;
@@ -48,7 +41,7 @@ impl Solver for Auto {
             Cubic::solve(values)
         } else if n <= dense_band::MAX_N {
             if suits_the_scan(values) { SparseScan::solve(values) } else { WideBand::solve(values) }
-        } else if n <= WIDE_UP_TO || has_huge_values(values) {
+        } else if n <= WIDE_UP_TO || is_ruled_by_huge_values(values) {
             SparseWide::solve(values)
         } else {
             SparseRounds::solve(values)

@@ -5,7 +5,7 @@ use super::bucket_search::BucketSearch;
 use super::losing_states::{self, Packed, Wide};
 use super::octave_rounds;
 use super::prefix_sums::Search;
-use super::unevenness::unevenness;
+use super::unevenness::{is_ruled_by_huge_values, unevenness};
 use crate::Rng;
 use crate::variants::common::lanes::Portable;
 
@@ -59,4 +59,17 @@ fn huge_values_and_slopes_are_uneven() {
     assert!(of(|_| 7) < 0.02);
     assert!((0.2..0.4).contains(&of(|place| place)));
     assert!(of(|place| 4u32.pow(place.trailing_zeros())) > 0.8);
+}
+
+#[test]
+fn huge_values_rule_only_when_many_and_heavy() {
+    let with = |count: usize, huge: u32| {
+        let mut values = vec![3; 30_000];
+        values.iter_mut().step_by(30_000 / count).for_each(|value| *value = huge);
+        is_ruled_by_huge_values(&values)
+    };
+    assert!(with(30, 1_000_000_000));
+    assert!(!with(3, 1_000_000_000), "too few");
+    assert!(!with(30, 1000), "too light");
+    assert!(!with(10_000, 1_000_000_000), "too near the mean");
 }

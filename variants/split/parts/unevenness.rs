@@ -1,4 +1,4 @@
-//! How unevenly an array's sum is spread, which tells how far the window scan must read.
+//! How unevenly an array's sum is spread, which tells what form solves it fastest.
 //!
 //! Around a huge value, or on a steady slope, rows and columns run long without a losing state.
 
@@ -9,6 +9,9 @@ const SAMPLES: usize = 512;
 /// Its multiples spread evenly, and keep step with no period of the input.
 const GOLDEN_RATIO: f64 = 0.618_033_988_75;
 pub const MOST: f64 = 1.5;
+const HUGE_OVER_MEAN: u64 = 32;
+/// Fewer leave long even stretches between them.
+const MANY_HUGE: usize = 10;
 
 /// From 0 for equal values up to `MOST`. A mean over a sample of states, with fitted weights.
 pub fn unevenness(values: &[u32]) -> f64 {
@@ -26,4 +29,13 @@ pub fn unevenness(values: &[u32]) -> f64 {
         f64::from(values[mid]) / sum as f64 + 2.0 * off_centre * (1.0 - off_centre)
     };
     (0..SAMPLES).map(of_sample).sum::<f64>() / SAMPLES as f64
+}
+
+/// Many huge values with over a third of the sum leave most octaves of a row without a losing state.
+pub fn is_ruled_by_huge_values(values: &[u32]) -> bool {
+    let values = values.iter().map(|&value| u64::from(value));
+    let total: u64 = values.clone().sum();
+    let mean = total / values.len() as u64;
+    let huge = values.filter(|&value| value > HUGE_OVER_MEAN * (mean + 1));
+    huge.clone().count() >= MANY_HUGE && 3 * huge.sum::<u64>() > total
 }
