@@ -1,8 +1,8 @@
-//! A whole program as a contender. Its time is the wall time of its process.
+//! A whole program as a contender. It is ranked by wall time, and limited by CPU time.
 
 use super::{Attempt, Contender, Outcome, Placement};
 use crate::model::units::{Bytes, Nanos};
-use crate::model::{Counts, Entrant, Sample, Took};
+use crate::model::{Counts, Entrant, Sample};
 use crate::problem::{AnyProblem, AnyVariant, Test};
 use crate::sys::callgrind;
 use crate::sys::layouts::PADDING_VARIABLE;
@@ -39,7 +39,8 @@ impl ProgramContender {
     }
 
     pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
-        let launch = Launch::new(executable.words(placement.layout), self.limits).reading(test.input.path());
+        let launch =
+            executable.launch(placement.layout, self.limits).given(&test.files).reading(test.input.path());
         Launch { file_io: self.file_io.as_deref(), ..launch }
             .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
     }
@@ -58,16 +59,14 @@ impl Contender for ProgramContender {
         let used = finished.usage.resources;
         let sample = Sample {
             time: finished.usage.wall,
-            cpu: Some((used.user + used.system).into()),
+            cpu: Some(used.cpu().into()),
             system: Some(Nanos(used.system.as_nanos() as f64)),
             page_faults: Some(used.page_faults),
             peak: Some(Bytes(used.peak_bytes)),
             ..Sample::default()
         };
         let outcome = finished.failure().map_or(Outcome::Done(sample), Outcome::Failed);
-        let limit = Nanos::from(self.limits.wall);
-        let was_stopped = finished.usage.wall > limit;
-        let took = Some(Took { time: if was_stopped { limit } else { finished.usage.wall }, was_stopped });
+        let took = Some(finished.took());
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }
 

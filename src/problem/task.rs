@@ -73,11 +73,11 @@ impl<'a> Task<'a> {
             name: "race".to_owned(),
             title: "Your programs, on your inputs".to_owned(),
             limits: Limits {
-                wall: DEFAULT_TIME_LIMIT,
                 memory: Some(DEFAULT_MEMORY_LIMIT),
                 output: Some(OUTPUT_LIMIT),
-                has_judges_stack: true,
-            },
+                ..Limits::HELPER
+            }
+            .with_time(DEFAULT_TIME_LIMIT),
             file_io: None,
             checker: Checker::Words(Leniency::default()),
             reference: None,
@@ -97,7 +97,7 @@ impl<'a> Task<'a> {
         }
 
         // What the user gave wins over what the problem brings.
-        task.limits.wall = request.time_limit.unwrap_or(task.limits.wall);
+        task.limits = task.limits.with_time(request.time_limit.unwrap_or(task.limits.time()));
         task.limits.memory = request.memory_limit.or(task.limits.memory);
         task.file_io = request.file_io.clone().or(task.file_io);
         if let Some(typed) = &request.checker {
@@ -145,7 +145,8 @@ impl<'a> Task<'a> {
     fn take_built_in(&mut self, problem: &'a AnyProblem) {
         (self.name, self.title) = (problem.spec.name.to_owned(), problem.spec.title.to_owned());
         if let Some(judge) = problem.spec.judge_limits {
-            (self.limits.wall, self.limits.memory) = (judge.time.duration(), Some(judge.memory));
+            self.limits =
+                Limits { memory: Some(judge.memory), ..self.limits }.with_time(judge.time.duration());
         }
         self.built_in = Some(problem);
         self.problem_space = Some(Box::new(BuiltIn::new(problem)));
@@ -173,7 +174,8 @@ impl<'a> Task<'a> {
         (self.name, self.title) = (package.name(), package.title());
         self.notes.extend_from_slice(package.notes());
         if request.time_limit.is_none() {
-            self.limits.wall = package.time_limit(&mut self.notes)?.unwrap_or(self.limits.wall);
+            self.limits =
+                self.limits.with_time(package.time_limit(&mut self.notes)?.unwrap_or(DEFAULT_TIME_LIMIT));
         }
         self.limits.memory = package.memory_limit().or(self.limits.memory);
         self.limits.output = package.output_limit().or(self.limits.output);

@@ -3,6 +3,7 @@
 use super::{Checker, Recipe};
 use crate::model::Input;
 use crate::sys::files;
+use crate::sys::process::GivenFile;
 use crate::sys::scratch::Stored;
 use anyhow::Result;
 use std::sync::Arc;
@@ -14,6 +15,8 @@ pub struct Test {
     pub input: Stored,
     /// The right output, once it is known.
     pub answer: Option<Stored>,
+    /// What a program finds in its folder on this test.
+    pub files: Vec<GivenFile>,
     /// Lets a variant's process make the cases, and spare reading them.
     pub recipe: Option<Recipe>,
     /// The size of its largest case, where the lab can read it.
@@ -45,6 +48,7 @@ impl Test {
             about,
             input,
             answer: None,
+            files: Vec::new(),
             recipe: None,
             largest_n: None,
             is_timed: true,

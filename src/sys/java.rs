@@ -3,27 +3,45 @@
 use super::files::{self, decoded};
 use super::process::{Launch, Limits};
 use super::toolchain::{Built, Executable, compile_error};
+use crate::model::units::Bytes;
 use crate::model::{Failure, Verdict};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// As at a judge: one collector thread and a deep stack. The heap starts small and may grow past
-/// any memory limit, so that the limit, and not the size of this machine, decides.
-const RUN_FLAGS: [&str; 6] = [
+/// As at a judge: one collector thread, and UTF-8 whatever the locale. The small young generation
+/// lets one array take most of the heap.
+const RUN_FLAGS: [&str; 7] = [
     "-XX:+UseSerialGC",
-    "-Xss256m",
-    "-Xms32m",
-    "-XX:MaxRAMPercentage=90",
+    "-XX:NewRatio=7",
     "-XX:-UsePerfData",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
     "-DONLINE_JUDGE=true",
 ];
+/// The virtual machine's own code, classes and compiler, which judges do not count.
+const OVERHEAD: Bytes = Bytes::from_judge_megabytes(128);
+
+/// The heap and the stack may each grow to the memory limit. Flags in the command come later, and win.
+pub fn fit_to_limits(mut launch: Launch<'_>) -> Launch<'_> {
+    let sizes = launch.limits.memory.into_iter().flat_map(|limit| {
+        // Java refuses a smaller heap, and a larger stack.
+        let heap = (limit.0 >> 20).max(4);
+        [format!("-Xms{}m", heap.min(32)), format!("-Xmx{heap}m"), format!("-Xss{}m", heap.min(1024))]
+    });
+    launch.words.splice(1..1, sizes.map(Into::into));
+    launch.limits.memory_overhead = OVERHEAD;
+    launch
+}
 
 pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
     let (copies, classes) = (folder.join("java"), folder.join("classes"));
     let mut words: Vec<OsString> = javac.iter().map(Into::into).collect();
     words.extend(["-encoding".into(), "UTF-8".into(), "-d".into(), classes.clone().into()]);
+    // A javac that is killed would leave this data in /tmp, whatever TMPDIR says.
+    words.push("-J-XX:-UsePerfData".into());
     let mut names = Vec::new();
     for (index, source) in sources.iter().enumerate() {
         let mut text = Vec::new();

@@ -2,6 +2,7 @@
 
 pub mod callgrind;
 pub mod cargo;
+mod command;
 mod compile;
 pub mod console;
 pub mod files;

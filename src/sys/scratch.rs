@@ -3,8 +3,9 @@
 use super::process::interrupt;
 use anyhow::{Context, Result, ensure};
 use std::any::Any;
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::io::{BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use tempfile::{NamedTempFile, TempDir};
@@ -12,9 +13,14 @@ use tempfile::{NamedTempFile, TempDir};
 /// With less room than this, a program's write may have failed through no fault of its own.
 const LEAST_FREE_BYTES: u64 = 64 << 10;
 
+/// Only its owner can look into it: tests and solutions may be secret.
 pub fn folder() -> Result<TempDir> {
     interrupt::catch_signals()?;
-    tempfile::Builder::new().prefix("constlab-").tempdir().with_context(cannot_write)
+    tempfile::Builder::new()
+        .prefix("constlab-")
+        .permissions(Permissions::from_mode(0o700))
+        .tempdir()
+        .with_context(cannot_write)
 }
 
 pub fn ensure_room(folder: &Path) -> Result<()> {

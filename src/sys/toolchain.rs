@@ -5,7 +5,7 @@ use super::console::{tell, warn};
 use super::files::start_of;
 use super::java;
 use super::machine::first_line;
-use super::process::{Finished, Launch, Limits};
+use super::process::{Finished, GivenFile, Launch, Limits};
 use super::scratch;
 use crate::model::text::excerpt;
 use crate::model::{Failure, Verdict};
@@ -50,6 +50,12 @@ pub struct Executable {
     pub arguments: Vec<OsString>,
     /// How it was built, for the record.
     pub description: String,
+    /// The same for all builds of one program, which share its faults. None if that is not known.
+    #[serde(skip)]
+    pub source: Option<String>,
+    /// What `launch` puts in its folder.
+    #[serde(skip)]
+    pub files: Vec<GivenFile>,
     #[serde(skip)]
     _build: Option<Arc<TempDir>>,
 }
@@ -105,11 +111,22 @@ impl Language {
 impl Executable {
     /// A file that is ready to run.
     pub fn ready(file: PathBuf, arguments: Vec<OsString>, description: String) -> Self {
-        Self { layouts: vec![file], arguments, description, _build: None }
+        Self { layouts: vec![file], arguments, description, source: None, files: Vec::new(), _build: None }
     }
 
+    /// The command for a generator, checker or validator.
     pub fn words(&self, layout: usize) -> Vec<OsString> {
-        std::iter::once(self.layouts[layout].clone().into()).chain(self.arguments.iter().cloned()).collect()
+        self.launch(layout, Limits::HELPER).words
+    }
+
+    /// A run as a judge would make it, in a private folder.
+    pub fn launch<'a>(&self, layout: usize, limits: Limits) -> Launch<'a> {
+        let words =
+            std::iter::once(self.layouts[layout].clone().into()).chain(self.arguments.iter().cloned());
+        let launch = Launch::new(words, limits).given(&self.files);
+        // Contest programs leave it to the system to free their memory.
+        let launch = launch.with_variable("LSAN_OPTIONS", "detect_leaks=0");
+        if self.layouts[layout].ends_with("java") { java::fit_to_limits(launch) } else { launch }
     }
 }
 
@@ -138,10 +155,7 @@ impl Toolchain {
             Some(language) => self.build_source(Path::new(&first), language, layouts)?,
             None => Ok(Executable::ready(executable(&first, typed)?, Vec::new(), "Run as typed".to_owned())),
         };
-        Ok(built.map(|mut executable| {
-            executable.arguments.extend(arguments.iter().map(OsString::from));
-            executable
-        }))
+        Ok(built.map(|executable| executable.with_typed(Path::new(&first), &arguments)))
     }
 
     /// For a program without which the command cannot go on.
@@ -195,7 +209,7 @@ impl Toolchain {
             },
         };
         let description = format!("{} {flags}", build.tool.join(" "));
-        Ok(Ok(Executable { layouts, arguments: Vec::new(), description, _build: None }))
+        Ok(Ok(Executable { layouts, ..Executable::ready(PathBuf::new(), Vec::new(), description) }))
     }
 
     fn flags(&self, language: Language) -> &str {

@@ -27,7 +27,7 @@ pub fn of_variants<'a>(problem: &AnyProblem, judged: &[&str], workshop: &Worksho
 pub fn of_programs<'a>(task: &'a crate::problem::Task<'_>, judged_variants: &[&str]) -> Result<Jury<'a>> {
     let mut jury = Jury::new(&task.checker);
     if let Some(reference) = &task.reference {
-        let limits = Limits { wall: task.limits.wall.max(LEAST_REFERENCE_TIME), ..Limits::HELPER };
+        let limits = Limits::HELPER.with_time(task.limits.time().max(LEAST_REFERENCE_TIME));
         let name = "the reference".to_owned();
         jury.references.push(Box::new(ProgramContender::new(
             name,

@@ -2,8 +2,8 @@
 
 use super::{Limits, Stop, Usage, supervisor};
 use crate::model::text::{ending, excerpt};
-use crate::model::units::{Bytes, Nanos};
-use crate::model::{Failure, Verdict};
+use crate::model::units::Nanos;
+use crate::model::{Failure, Took, Verdict};
 use crate::sys::files::{self, end_of, start_of};
 use crate::sys::scratch::Stored;
 use std::io::{BufRead, Read};
@@ -21,8 +21,21 @@ pub struct Finished {
 }
 
 impl Finished {
+    /// What it printed, where it wrote no file that it had to.
     pub fn output(&self) -> Stored {
-        Stored::owned_by(self.folder.clone(), self.output.clone())
+        let printed = || self.folder.path().join(supervisor::OUTPUT);
+        Stored::owned_by(
+            self.folder.clone(),
+            if self.output.is_file() { self.output.clone() } else { printed() },
+        )
+    }
+
+    /// The time that its limit counts, and no more than that limit.
+    pub fn took(&self) -> Took {
+        let (usage, limits) = (&self.usage, self.limits);
+        let time = if limits.cpu.is_some() { usage.resources.cpu() } else { usage.wall.duration() };
+        let was_stopped = time > limits.time() || matches!(usage.stopped_for, Some(Stop::Cpu | Stop::Wall));
+        Took { time: if was_stopped { limits.time() } else { time }.into(), was_stopped }
     }
 
     fn messages_path(&self) -> PathBuf {
@@ -45,25 +58,30 @@ impl Finished {
 
     /// Why the process did not end well, whatever its answer was.
     pub fn failure(&self) -> Option<Failure> {
-        if let Some(report) = self.sanitizer_report() {
+        // Some sanitizers report a fault and let the program exit with 0.
+        if let Some(report) = self.message_that(is_sanitizers_report) {
             return Some(Failure::new(Verdict::RuntimeError, format!("a sanitizer reported: {report}")));
         }
         self.broken_limit()
             .or_else(|| self.bad_status())
+            .or_else(|| self.missing_output())
             .map(|failure| failure.with_last_words(&self.last_words()))
     }
 
     fn broken_limit(&self) -> Option<Failure> {
         let (usage, limits) = (&self.usage, &self.limits);
         let is_full = |path: &Path| {
-            limits.output.filter(|limit| path.metadata().is_ok_and(|metadata| metadata.len() >= limit.0))
+            limits.output.filter(|limit| path.metadata().is_ok_and(|metadata| metadata.len() > limit.0))
         };
-        let is_over =
-            |limit: &Bytes| usage.resources.peak_bytes > limit.0 || usage.stopped_for == Some(Stop::Memory);
+        let is_over = limits.resident_bytes().is_some_and(|limit| usage.resources.peak_bytes > limit)
+            || usage.stopped_for == Some(Stop::Memory)
+            || self.message_that(is_java_out_of_memory).is_some();
         let was_cut_off = ExitStatus::from_raw(usage.wait_status).signal() == Some(libc::SIGXFSZ);
-        let (verdict, detail) = if let Some(limit) = limits.memory.filter(is_over) {
+        let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
             (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
-        } else if let Some(limit) = is_full(&self.output) {
+        } else if let Some(limit) =
+            is_full(&self.output).or(is_full(&self.folder.path().join(supervisor::OUTPUT)))
+        {
             (Verdict::WrongAnswer, format!("it printed more than {}", limit.as_judge_limit()))
         } else if let Some(limit) = is_full(&self.messages_path()) {
             (
@@ -72,8 +90,13 @@ impl Finished {
             )
         } else if let Some(limit) = limits.output.filter(|_| was_cut_off) {
             (Verdict::RuntimeError, format!("it wrote more than {} to a file", limit.as_judge_limit()))
-        } else if usage.wall.duration() > limits.wall {
-            (Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.wall)))
+        } else if limits.cpu.is_some() && usage.stopped_for == Some(Stop::Wall) {
+            (
+                Verdict::TimeLimit,
+                format!("it slept or was blocked for more than {}", Nanos::from(limits.wall)),
+            )
+        } else if self.took().was_stopped {
+            (Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.time())))
         } else {
             return None;
         };
@@ -85,19 +108,36 @@ impl Finished {
         (!status.success()).then(|| Failure::new(Verdict::RuntimeError, format!("it ended with {status}")))
     }
 
-    /// The line that names the fault. Some sanitizers report one and let the program exit with 0.
-    fn sanitizer_report(&self) -> Option<String> {
+    fn missing_output(&self) -> Option<Failure> {
+        let name = self.output.file_name().filter(|_| !self.output.is_file())?.display();
+        Some(Failure::new(
+            Verdict::WrongAnswer,
+            format!("it wrote no file {name}, and only that is the answer"),
+        ))
+    }
+
+    /// The first such line of standard error.
+    fn message_that(&self, is_wanted: fn(&str) -> bool) -> Option<String> {
         let (mut messages, mut line) = (files::open(&self.messages_path()).ok()?, Vec::new());
         while messages.by_ref().take(1 << 12).read_until(b'\n', &mut line).ok()? > 0 {
             let text = String::from_utf8_lossy(&line);
-            let is_undefined_behaviour = text
-                .split_once(": runtime error: ")
-                .is_some_and(|(place, _)| place.ends_with(|last: char| last.is_ascii_digit()));
-            if is_undefined_behaviour || text.starts_with("SUMMARY: ") && text.contains("Sanitizer: ") {
+            if is_wanted(&text) {
                 return Some(excerpt(&text, 400));
             }
             line.clear();
         }
         None
     }
+}
+
+fn is_sanitizers_report(line: &str) -> bool {
+    let is_undefined_behaviour = line
+        .split_once(": runtime error: ")
+        .is_some_and(|(place, _)| place.ends_with(|last: char| last.is_ascii_digit()));
+    is_undefined_behaviour || line.starts_with("SUMMARY: ") && line.contains("Sanitizer: ")
+}
+
+/// In any thread but the main one, that too ends with status 0.
+fn is_java_out_of_memory(line: &str) -> bool {
+    line.starts_with("Exception") && line.contains("java.lang.OutOfMemoryError")
 }

@@ -5,15 +5,20 @@
 //! when the lab itself is killed.
 
 mod cores;
+mod family;
 mod finished;
 pub mod interrupt;
+mod limits;
+mod private_folder;
 pub mod supervisor;
 
 pub use cores::on_one_core;
 pub use finished::Finished;
+pub use limits::Limits;
+pub use private_folder::GivenFile;
 
 use super::scratch;
-use crate::model::units::{Bytes, Nanos};
+use crate::model::units::Nanos;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -23,37 +28,8 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
-    pub wall: Duration,
-    pub memory: Option<Bytes>,
-    /// For each file that the process writes, its output among them.
-    pub output: Option<Bytes>,
-    /// The stack may use all the memory, as at most judges.
-    pub has_judges_stack: bool,
-}
-
-impl Limits {
-    /// For generators, checkers and reference solutions, which are not in the race.
-    pub const HELPER: Self = Self {
-        wall: Duration::from_secs(60),
-        memory: Some(Bytes::from_judge_megabytes(4096)),
-        output: Some(Bytes::from_judge_megabytes(512)),
-        has_judges_stack: true,
-    };
-    pub const COMPILER: Self =
-        Self { has_judges_stack: false, wall: Duration::from_secs(180), ..Self::HELPER };
-
-    /// Sanitizers take several times the time and memory, which is not the program's fault.
-    pub fn for_sanitizers(self) -> Self {
-        let memory = self.memory.map(|memory| Bytes(4 * memory.0 + (512 << 20)));
-        Self { wall: 5 * self.wall, memory, ..self }
-    }
-
-    pub fn wall_only(wall: Duration) -> Self {
-        Self { wall, memory: None, output: None, has_judges_stack: false }
-    }
-}
+/// In `file_io`, these name the standard streams.
+const STANDARD_STREAMS: [&str; 2] = ["stdin", supervisor::OUTPUT];
 
 /// What the kernel counts for a process.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -67,10 +43,18 @@ pub struct Resources {
 impl Resources {
     /// Of this process so far.
     pub fn own() -> Self {
+        Self::of(libc::RUSAGE_SELF)
+    }
+
+    pub fn cpu(&self) -> Duration {
+        self.user + self.system
+    }
+
+    fn of(whom: libc::c_int) -> Self {
         // SAFETY: all zeros are a valid `rusage`, and the call only fills it in.
         Self::from(unsafe {
             let mut usage = std::mem::zeroed();
-            libc::getrusage(libc::RUSAGE_SELF, &mut usage);
+            libc::getrusage(whom, &mut usage);
             usage
         })
     }
@@ -90,7 +74,8 @@ impl From<libc::rusage> for Resources {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Stop {
-    Time,
+    Cpu,
+    Wall,
     Memory,
     Interrupt,
 }
@@ -111,8 +96,9 @@ pub struct Launch<'a> {
     pub environment: Vec<(OsString, Option<OsString>)>,
     /// The process gets a copy, so that it cannot spoil the input for anyone else.
     pub input: Option<&'a Path>,
-    /// It runs in a private folder, where its input is also NAME.in, and its output may be NAME.out.
-    /// `INPUT,OUTPUT` names both files in full.
+    /// It runs in a private folder that holds only these. With None, it runs in the current folder.
+    pub private_files: Option<Vec<GivenFile>>,
+    /// Its input is NAME.in in a private folder, and its output NAME.out. `INPUT,OUTPUT` names both in full.
     pub file_io: Option<&'a str>,
 }
 
@@ -123,11 +109,17 @@ pub fn own_executable() -> Result<OsString> {
 impl<'a> Launch<'a> {
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
         let words = words.into_iter().map(Into::into).collect();
-        Self { words, limits, environment: Vec::new(), input: None, file_io: None }
+        Self { words, limits, environment: Vec::new(), input: None, private_files: None, file_io: None }
     }
 
     pub fn reading(self, input: &'a Path) -> Self {
         Self { input: Some(input), ..self }
+    }
+
+    /// Runs it in a private folder, and adds these to what that holds.
+    pub fn given(mut self, files: &[GivenFile]) -> Self {
+        self.private_files.get_or_insert_default().extend_from_slice(files);
+        self
     }
 
     pub fn with_variable(mut self, name: &str, value: impl Into<OsString>) -> Self {
@@ -136,24 +128,27 @@ impl<'a> Launch<'a> {
     }
 
     /// An error is the lab's or the machine's. How the process ended is in the result.
-    pub fn run(mut self) -> Result<Finished> {
+    pub fn run(self) -> Result<Finished> {
         interrupt::check()?;
         let folder = scratch::folder()?;
+        let (private, temporary) = (folder.path().join("work"), folder.path().join("tmp"));
         let mut supervisor = Command::new(own_executable()?);
-        let named = self.file_io.map(|name| match name.split_once(',') {
-            Some((input, output)) => [input, output].map(|name| folder.path().join(name)),
-            None => ["in", "out"].map(|extension| folder.path().join(format!("{name}.{extension}"))),
-        });
-        let (copy, named_output) =
-            named.map_or((folder.path().join("stdin"), None), |[input, output]| (input, Some(output)));
+        // What a compiler or Valgrind leaves there, when it is killed, goes with the folder.
+        std::fs::create_dir(&temporary).with_context(scratch::cannot_write)?;
+        supervisor.env("TMPDIR", temporary);
+
+        let names = self.input_and_output();
+        let names = names.each_ref().map(String::as_str);
+        let is_named = |name: &str| !STANDARD_STREAMS.contains(&name);
+        if self.private_files.is_some() || self.file_io.is_some() {
+            let reserved: Vec<_> = names.into_iter().filter(|name| is_named(name)).collect();
+            private_folder::fill(&private, self.private_files.as_deref().unwrap_or_default(), &reserved)?;
+            supervisor.current_dir(&private).env("PWD", &private);
+        }
+        let [copy, answer] =
+            names.map(|name| if is_named(name) { &private } else { folder.path() }.join(name));
         if let Some(input) = self.input {
             std::fs::copy(input, &copy).with_context(scratch::cannot_write)?;
-        }
-        if self.file_io.is_some() {
-            supervisor.current_dir(folder.path());
-            for path in self.words.iter_mut().filter(|word| Path::new(word).exists()) {
-                *path = std::path::absolute(&*path)?.into();
-            }
         }
         for (name, value) in &self.environment {
             match value {
@@ -161,7 +156,7 @@ impl<'a> Launch<'a> {
                 None => supervisor.env_remove(name),
             };
         }
-        let input = self.input.map(|_| copy.clone());
+        let input = self.input.filter(|_| !is_named(names[0])).map(|_| copy.clone());
         let order = supervisor::Order {
             limits: self.limits,
             input,
@@ -179,13 +174,21 @@ impl<'a> Launch<'a> {
             .context("cannot start a supervisor")?;
         interrupt::check()?;
         scratch::ensure_room(folder.path())?;
-        let _ = std::fs::remove_file(copy);
+        if copy != answer {
+            let _ = std::fs::remove_file(copy);
+        }
         let said = String::from_utf8_lossy(&output.stderr);
         ensure!(output.status.success(), "a supervisor failed ({}): {said}", output.status);
         let usage: Result<Usage, String> = serde_json::from_slice(&output.stdout)?;
-        let output =
-            named_output.filter(|path| path.is_file()).unwrap_or(folder.path().join(supervisor::OUTPUT));
         let usage = usage.map_err(|message| anyhow!(message))?;
-        Ok(Finished { usage, limits: self.limits, output, folder: Arc::new(folder) })
+        Ok(Finished { usage, limits: self.limits, output: answer, folder: Arc::new(folder) })
+    }
+
+    fn input_and_output(&self) -> [String; 2] {
+        match self.file_io.map(|name| (name, name.split_once(','))) {
+            Some((_, Some((input, output)))) => [input, output].map(str::to_owned),
+            Some((name, None)) => ["in", "out"].map(|extension| format!("{name}.{extension}")),
+            None => STANDARD_STREAMS.map(str::to_owned),
+        }
     }
 }

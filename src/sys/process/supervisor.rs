@@ -1,6 +1,7 @@
 //! The process between the lab and a child: it times the child, stops it, and reaps what it left.
 
 use super::cores::Cores;
+use super::family::Family;
 use super::{Limits, Resources, Stop, Usage};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -9,11 +10,11 @@ use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::sync::OnceLock;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub const FLAG: &str = "--constlab-supervisor";
 pub(super) const OUTPUT: &str = "stdout";
@@ -63,7 +64,7 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
 
     std::thread::spawn(move || watch(limits));
     let start = Instant::now();
-    let child = match command.spawn() {
+    let mut child = match command.spawn() {
         Ok(child) => child,
         Err(error) => {
             // As a shell would have it: the program's failure, with status 127.
@@ -73,29 +74,21 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
         }
     };
     let (pid, _) = *CHILD.get_or_init(|| (Pid::from_child(&child), start));
-    let ended = wait_for(pid);
+    let ended = child.wait();
     let wall = start.elapsed().into();
     kill_everything(pid);
-    let (wait_status, resources) = ended.context("cannot wait for it")?;
+    let wait_status = ended.context("cannot wait for it")?.into_raw();
+    // By now that includes the children that it never waited for.
+    let resources = Resources::of(libc::RUSAGE_CHILDREN);
     Ok(Usage { wall, resources, wait_status, stopped_for: STOPPED_FOR.get().copied() })
-}
-
-fn wait_for(child: Pid) -> std::io::Result<(i32, Resources)> {
-    // SAFETY: all zeros are a valid `rusage`, and the call only fills in that and the status.
-    unsafe {
-        let (mut status, mut usage) = (0, std::mem::zeroed());
-        match libc::wait4(child.as_raw_nonzero().get(), &mut status, 0, &mut usage) {
-            -1 => Err(std::io::Error::last_os_error()),
-            _ => Ok((status, usage.into())),
-        }
-    }
 }
 
 fn set_limits(limits: Limits) -> std::io::Result<()> {
     // glibc makes a finite stack limit the size of every new thread's stack too. So there is none,
     // and endless recursion ends at the memory limit.
     let stack = limits.has_judges_stack.then_some(u64::MAX);
-    let file = limits.output.map(|bytes| bytes.0);
+    // One byte more tells an output that is too long from one that just fits.
+    let file = limits.output.map(|bytes| bytes.0 + 1);
     for (resource, bytes) in [(Resource::Core, Some(0)), (Resource::Stack, stack), (Resource::Fsize, file)] {
         if let Some(bytes) = bytes {
             let maximum = os::getrlimit(resource).maximum;
@@ -108,15 +101,23 @@ fn set_limits(limits: Limits) -> std::io::Result<()> {
 
 fn watch(limits: Limits) {
     let stop_pipe = std::io::stdin();
+    let (mut last_look, mut waited) = (Duration::ZERO, Duration::ZERO);
     let (pid, reason) = loop {
         let told_to_stop =
             poll(&mut [PollFd::new(&stop_pipe, PollFlags::IN)], Some(&WATCH_INTERVAL)) == Ok(1);
         let &(pid, start) = CHILD.wait();
+        let (family, now) = (Family::below(os::getpid()), start.elapsed());
+        if limits.cpu.is_none() || !family.is_runnable() {
+            waited += now - last_look;
+        }
+        last_look = now;
         if told_to_stop {
             break (pid, Stop::Interrupt);
-        } else if start.elapsed() > limits.wall {
-            break (pid, Stop::Time);
-        } else if limits.memory.is_some_and(|limit| hold_more_than(&descendants(os::getpid()), limit.0)) {
+        } else if limits.cpu.is_some_and(|limit| family.cpu_time() > limit) {
+            break (pid, Stop::Cpu);
+        } else if waited > limits.wall {
+            break (pid, Stop::Wall);
+        } else if limits.resident_bytes().is_some_and(|limit| family.holds_more_than(limit)) {
             break (pid, Stop::Memory);
         }
     };
@@ -128,42 +129,10 @@ fn kill_everything(group: Pid) {
     let _ = os::kill_process_group(group, Signal::KILL);
     // This fails once there is no child left, living or dead.
     while let Ok(reaped) = os::wait(WaitOptions::NOHANG) {
-        let left = descendants(os::getpid());
+        let left = Family::below(os::getpid()).0;
         let killed = left.into_iter().filter(|&pid| os::kill_process(pid, Signal::KILL).is_ok()).count();
         if killed == 0 && reaped.is_none() {
             break;
         }
     }
-}
-
-/// Empty on a system without Linux's `/proc`.
-fn descendants(ancestor: Pid) -> Vec<Pid> {
-    let mut found = vec![ancestor];
-    let mut next = 0;
-    while let Some(parent) = found.get(next) {
-        let threads = fs::read_dir(format!("/proc/{}/task", parent.as_raw_nonzero()));
-        for thread in threads.into_iter().flatten().flatten() {
-            let children = fs::read_to_string(thread.path().join("children")).unwrap_or_default();
-            found.extend(children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)));
-        }
-        next += 1;
-    }
-    found.split_off(1)
-}
-
-/// A page that forked processes share counts once. Finding the shares is slow, so it comes second.
-fn hold_more_than(processes: &[Pid], bytes: u64) -> bool {
-    let total = |file: &str, field: &str| {
-        let kilobytes = |pid: &Pid| {
-            let text = fs::read_to_string(format!("/proc/{}/{file}", pid.as_raw_nonzero())).ok()?;
-            text.lines()
-                .find_map(|line| line.strip_prefix(field))?
-                .split_whitespace()
-                .next()?
-                .parse::<u64>()
-                .ok()
-        };
-        1024 * processes.iter().filter_map(kilobytes).sum::<u64>()
-    };
-    total("status", "VmRSS:") > bytes && (processes.len() == 1 || total("smaps_rollup", "Pss:") > bytes)
 }

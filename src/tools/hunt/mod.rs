@@ -80,7 +80,7 @@ pub fn hunt(lab: &Lab, request: &Request) -> Result<Hunted> {
             let variant = problem.variant(name)?;
             problem.check_size(request.plan.n.unwrap_or(problem.spec.usual_n), Some(variant))?;
             (
-                Box::new(VariantContender::new(problem, variant, &Workshop::plain(task.limits.wall)?)),
+                Box::new(VariantContender::new(problem, variant, &Workshop::plain(task.limits.time())?)),
                 vec![&**name],
             )
         }

@@ -1,0 +1,67 @@
+//! Lets a typed command find the files that it names, though it runs in a private folder.
+
+use super::files;
+use super::process::GivenFile;
+use super::toolchain::Executable;
+use std::ffi::OsString;
+use std::path::{Component, Path, PathBuf};
+
+/// These find what they import by their own place, so a copy would not do.
+const SCRIPT_EXTENSIONS: [&str; 11] =
+    ["py", "py3", "sh", "bash", "js", "mjs", "rb", "pl", "php", "lua", "jar"];
+
+impl Executable {
+    /// Adds what followed `first` in the user's command, and the files that it names.
+    pub fn with_typed(mut self, first: &Path, arguments: &[String]) -> Self {
+        self.source = Some(source_of(first, arguments));
+        for word in arguments {
+            // A word that only happens to be a file's name, as in `echo 1`, stays as it is.
+            let path = Path::new(word);
+            let keeps_its_place = path.exists() && (is_script(path) || path.starts_with(".."));
+            let absolute = std::path::absolute(path).ok().filter(|_| keeps_its_place);
+            self.files.extend(names_in(word).iter().filter_map(|name| given(name)));
+            self.arguments.push(absolute.map_or(word.into(), OsString::from));
+        }
+        self
+    }
+}
+
+/// The content of the program's file, and its arguments. Who interprets a script makes no difference.
+fn source_of(first: &Path, arguments: &[String]) -> String {
+    let (file, arguments) = match arguments {
+        [script, rest @ ..] if !first.is_file() && is_script(Path::new(script)) => (Path::new(script), rest),
+        _ => (first, arguments),
+    };
+    let digest = file.is_file().then(|| files::open(file).and_then(files::digest).ok()).flatten();
+    format!("{} {arguments:?}", digest.unwrap_or_else(|| file.display().to_string()))
+}
+
+/// The word, and its parts if it is `--option=FILE` or a line for `sh -c`.
+fn names_in(word: &str) -> Vec<String> {
+    let parts = word.split(|letter: char| letter.is_whitespace() || "=:,;|&<>()'\"`".contains(letter));
+    let quoted = shlex::split(word).unwrap_or_default();
+    let mut names: Vec<_> = parts.chain([word]).map(str::to_owned).chain(quoted).collect();
+    // Of a file and the folder that holds it, the folder comes later, and wins.
+    names.sort_by(|one, other| other.cmp(one));
+    names.dedup();
+    names
+}
+
+fn given(typed: &str) -> Option<GivenFile> {
+    let name = name_inside(Path::new(typed))?;
+    match name.is_file() {
+        true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
+        _ => name.exists().then(|| GivenFile::link(&name, &name)),
+    }
+}
+
+/// None unless the path leads down from the current folder.
+fn name_inside(path: &Path) -> Option<PathBuf> {
+    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let leads_down = name.components().all(|part| matches!(part, Component::Normal(_)));
+    (leads_down && name.file_name().is_some()).then_some(name)
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|script| extension == *script))
+}

@@ -1,0 +1,69 @@
+//! What Linux's `/proc` says of a process's descendants. On other systems there seem to be none.
+
+use rustix::process::Pid;
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Parents come before their children.
+pub struct Family(pub Vec<Pid>);
+
+impl Family {
+    pub fn below(ancestor: Pid) -> Self {
+        let mut found = vec![ancestor];
+        let mut next = 0;
+        while let Some(&parent) = found.get(next) {
+            for thread in threads(parent) {
+                let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+                found.extend(
+                    children.split_whitespace().filter_map(|child| Pid::from_raw(child.parse().ok()?)),
+                );
+            }
+            next += 1;
+        }
+        Self(found.split_off(1))
+    }
+
+    /// A child that is reaped meanwhile is missed, and never counted twice: its parent was read first.
+    pub fn cpu_time(&self) -> Duration {
+        // `utime`, `stime`, `cutime` and `cstime` in proc_pid_stat(5).
+        let fields = self.0.iter().flat_map(|&pid| stat(folder(pid)).into_iter().skip(11).take(4));
+        let ticks: u64 = fields.filter_map(|field| field.parse::<u64>().ok()).sum();
+        // SAFETY: the call only returns a number.
+        Duration::from_secs(ticks) / unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32
+    }
+
+    /// Whether any thread is on a core, or waits for one.
+    pub fn is_runnable(&self) -> bool {
+        let mut threads = self.0.iter().flat_map(|&pid| threads(pid));
+        threads.any(|thread| stat(thread).first().is_some_and(|state| state == "R"))
+    }
+
+    /// A page that forked processes share counts once. Finding the shares is slow, so it comes second.
+    pub fn holds_more_than(&self, bytes: u64) -> bool {
+        let total = |file: &str, field: &str| {
+            let kilobytes = |&pid: &Pid| {
+                let text = fs::read_to_string(folder(pid).join(file)).ok()?;
+                let line = text.lines().find_map(|line| line.strip_prefix(field))?;
+                line.split_whitespace().next()?.parse::<u64>().ok()
+            };
+            1024 * self.0.iter().filter_map(kilobytes).sum::<u64>()
+        };
+        total("status", "VmRSS:") > bytes && (self.0.len() == 1 || total("smaps_rollup", "Pss:") > bytes)
+    }
+}
+
+fn folder(pid: Pid) -> PathBuf {
+    format!("/proc/{}", pid.as_raw_nonzero()).into()
+}
+
+fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder(pid).join("task")).into_iter().flatten().flatten().map(|thread| thread.path())
+}
+
+/// The fields after the name, which may hold anything.
+fn stat(folder: PathBuf) -> Vec<String> {
+    let line = fs::read(folder.join("stat")).unwrap_or_default();
+    let fields = String::from_utf8_lossy(line.rsplit(|&byte| byte == b')').next().unwrap_or_default());
+    fields.split_whitespace().map(str::to_owned).collect()
+}

@@ -1,0 +1,53 @@
+//! The folder in which a program under test runs. As on a judge, it holds only what the program is given.
+
+use crate::sys::files;
+use anyhow::{Context, Result};
+use std::path::{Path, PathBuf};
+
+/// A file that a program finds in its folder.
+#[derive(Clone, Debug)]
+pub struct GivenFile {
+    /// Relative to the folder.
+    name: PathBuf,
+    original: PathBuf,
+    is_link: bool,
+}
+
+impl GivenFile {
+    /// Each run gets a fresh copy, which it may spoil. `original` is a file, and `name` may have folders.
+    pub fn copy(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
+        Self { name: name.into(), original: original.into(), is_link: false }
+    }
+
+    /// For what must stay among its neighbours, as a script that imports them must.
+    pub fn link(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
+        Self { is_link: true, ..Self::copy(name, original) }
+    }
+
+    pub fn original(&self) -> &Path {
+        &self.original
+    }
+
+    fn put_in(&self, folder: &Path) -> std::io::Result<()> {
+        let place = folder.join(&self.name);
+        std::fs::create_dir_all(place.parent().unwrap_or(folder))?;
+        match self.is_link {
+            true => files::link(&std::path::absolute(&self.original)?, &place),
+            false => std::fs::copy(&self.original, place).map(drop),
+        }
+    }
+}
+
+/// Of two files with one name, the later is given. None takes a name that is `reserved`.
+pub fn fill(folder: &Path, given: &[GivenFile], reserved: &[&str]) -> Result<()> {
+    std::fs::create_dir(folder)?;
+    for file in given.iter().rev().filter(|file| reserved.iter().all(|name| file.name != Path::new(name))) {
+        // Writing through a link would change the original.
+        let is_taken = file.name.ancestors().any(|name| folder.join(name).is_symlink());
+        if !is_taken && !folder.join(&file.name).exists() {
+            file.put_in(folder)
+                .with_context(|| format!("cannot give {} to a program", file.original.display()))?;
+        }
+    }
+    Ok(())
+}
