@@ -18,7 +18,7 @@ pub struct Overrunning {
 impl Overrunning {
     pub fn new(strict: ProgramContender, cut_off: Duration) -> Self {
         let mut patient = strict.clone();
-        patient.limits.wall = cut_off;
+        patient.limits = strict.limits.with_time(cut_off);
         Self { strict, patient, was_cut_off: AtomicBool::new(false) }
     }
 }
@@ -31,7 +31,7 @@ impl Contender for Overrunning {
     fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
         let program = if self.was_cut_off.load(Ordering::Relaxed) { &self.strict } else { &self.patient };
         let mut attempt = program.answer(test, placement)?;
-        let limit = Nanos::from(self.strict.limits.wall);
+        let limit = Nanos::from(self.strict.limits.time());
         // A judge would have stopped it before anything else could go wrong.
         if let Some(took) = attempt.took.filter(|took| took.time > limit) {
             self.was_cut_off.fetch_or(took.was_stopped, Ordering::Relaxed);

@@ -2,7 +2,7 @@
 
 use super::{Attempt, Contender, Outcome, Placement};
 use crate::model::units::{Bytes, Nanos};
-use crate::model::{Counts, Entrant, Sample};
+use crate::model::{Counts, Entrant, Failure, Sample};
 use crate::problem::{AnyProblem, AnyVariant, Test};
 use crate::sys::callgrind;
 use crate::sys::layouts::PADDING_VARIABLE;
@@ -25,6 +25,7 @@ impl ProgramContender {
             name,
             idea: built.as_ref().map_or(String::new(), |executable| executable.description.clone()),
             layouts: built.as_ref().map_or(1, |executable| executable.layouts.len()),
+            source: built.as_ref().ok().and_then(|executable| executable.source.clone()),
             failure: built.as_ref().err().cloned(),
             ..Entrant::default()
         };
@@ -65,7 +66,7 @@ impl Contender for ProgramContender {
             peak: Some(Bytes(used.peak_bytes)),
             ..Sample::default()
         };
-        let outcome = finished.failure().map_or(Outcome::Done(sample), Outcome::Failed);
+        let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
         let took = Some(finished.took());
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }
@@ -77,5 +78,12 @@ impl Contender for ProgramContender {
             callgrind::count_process(Launch { limits: callgrind::limits(native), ..launch })
         };
         tests.iter().map(count).collect()
+    }
+}
+
+fn with_hint(failure: Failure) -> Failure {
+    match failure.detail.contains("No such file or directory") {
+        true => failure.and("programs run in an empty folder, and --file PATH puts a file there"),
+        false => failure,
     }
 }

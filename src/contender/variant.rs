@@ -70,6 +70,7 @@ impl VariantContender {
                 .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
             is_auto: variant.is_auto(),
             layouts: workshop.layouts.len(),
+            source: None,
             failure: None,
         };
         Self {

@@ -29,9 +29,10 @@ impl<'a> Engine<'a> {
             self.check_one(heat, test, &entered).map(|is_checked| unchecked += usize::from(!is_checked))
         });
         self.tidy(&mut heat.board);
+        self.notes.extend(self.jury.disagreements().filter(|note| !self.notes.contains(note)));
         if unchecked > 0 {
             self.notes.push(format!(
-                "The answers to {} were not checked: there was no expected output, and nothing else to compare with.",
+                "The answers to {} were not checked: there was no expected output, and no other program to compare with.",
                 counted(unchecked, "input")
             ));
         }

@@ -1,11 +1,13 @@
 //! Finds the right answer to an input, and holds outputs against it.
 
 use crate::contender::{Attempt, Contender, Outcome, Placement};
+use crate::model::text::listed_briefly;
 use crate::model::{Failure, Verdict};
 use crate::problem::{Checker, Ruling, Test};
 use crate::sys::files::{self, is_blank};
 use crate::sys::scratch::Stored;
 use anyhow::Result;
+use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 pub const NOT_EVERY_TIME: &str = "it does not fail every time: on the same input, another run passed";
@@ -33,12 +35,16 @@ pub struct Jury<'a> {
     /// The digests of inputs and outputs that a checker program has passed.
     passed: HashSet<(String, String)>,
     has_seen_output: bool,
+    /// A reference that has failed on one test with an answer is spared the others.
+    is_second_opinion_off: Cell<bool>,
+    /// Each test on which a reference disagrees with the given answer, and a sentence that says so.
+    overruled: RefCell<Vec<(String, String)>>,
 }
 
 /// How the right answer to an input was found.
 pub enum Basis {
     Known,
-    /// Only one output was there to be had.
+    /// Only one program, in however many forms, gave an output.
     Unchecked,
     /// The name of one who gave it, and whether most did.
     Vote {
@@ -53,14 +59,25 @@ pub enum Basis {
 struct Camp {
     answer: Stored,
     voters: Vec<String>,
+    /// Each has one vote, however many of its forms agree.
+    sources: HashSet<String>,
     /// The checker refused it as an answer, or found an output that beats it.
     is_discredited: bool,
 }
 
 impl<'a> Jury<'a> {
     pub fn new(checker: &'a Checker) -> Self {
-        let (references, witnesses, most_trusted) = Default::default();
-        Self { checker, references, witnesses, most_trusted, passed: HashSet::new(), has_seen_output: false }
+        let (references, witnesses, most_trusted, is_second_opinion_off, overruled) = Default::default();
+        Self {
+            checker,
+            references,
+            witnesses,
+            most_trusted,
+            passed: HashSet::new(),
+            has_seen_output: false,
+            is_second_opinion_off,
+            overruled,
+        }
     }
 
     /// False if every output and answer so far was blank, so that agreement proves nothing.
@@ -70,6 +87,9 @@ impl<'a> Jury<'a> {
 
     /// Gives the test its answer, if it has none and a reference takes it.
     pub fn ask_references(&self, test: &mut Test) -> Result<()> {
+        if let Some(file) = test.answer_from.take().filter(|_| !self.is_second_opinion_off.get()) {
+            self.hold_references_against(test, &file)?;
+        }
         let mut failed = None;
         for reference in &self.references {
             if test.answer.is_some() {
@@ -90,6 +110,52 @@ impl<'a> Jury<'a> {
         }
     }
 
+    /// An answer that came with the test is believed, but not in silence.
+    fn hold_references_against(&self, test: &Test, file: &str) -> Result<()> {
+        let Some(answer) = &test.answer else { return Ok(()) };
+        for reference in &self.references {
+            let attempt = reference.answer(test, Placement::default())?;
+            let difference = match (attempt.outcome, attempt.output) {
+                (Outcome::Skipped(_), _) => continue,
+                (Outcome::Done(_), Some(output)) => {
+                    match self.checker_of(test).check(test.input.path(), output.path(), answer.path())? {
+                        Ruling::Wrong(difference) | Ruling::AnswerAtFault(difference) => difference,
+                        _ => break,
+                    }
+                }
+                _ => {
+                    self.is_second_opinion_off.set(true);
+                    break;
+                }
+            };
+            let (name, input) = (reference.name(), &test.about.name);
+            let said =
+                format!("{file} is believed, though {name} disagrees with it on {input} ({difference})");
+            self.overruled.borrow_mut().push((input.clone(), said));
+            break;
+        }
+        Ok(())
+    }
+
+    /// Says which was believed, where sources of answers disagreed.
+    pub fn disagreements(&self) -> Option<String> {
+        let overruled = self.overruled.borrow();
+        let ((_, first), rest) = overruled.split_first()?;
+        let others: Vec<_> = rest.iter().map(|(input, _)| input.clone()).collect();
+        let more =
+            if rest.is_empty() { String::new() } else { format!(" So too on {}.", listed_briefly(&others)) };
+        Some(format!("Answers differ: {first}.{more}"))
+    }
+
+    fn checker_of<'b>(&'b self, test: &'b Test) -> &'b Checker {
+        test.checker.as_deref().unwrap_or(self.checker)
+    }
+
+    /// Whether the checker vouches for an output with no answer to go by.
+    pub fn passes_alone(&self, test: &Test, output: &Stored) -> Result<bool> {
+        self.checker_of(test).passes_alone(test.input.path(), output.path())
+    }
+
     /// The attempt's outcome, with any output held against the test's answer.
     pub fn judge(&mut self, test: &Test, attempt: &Attempt) -> Result<Outcome> {
         let (Outcome::Done(_), Some(output)) = (&attempt.outcome, &attempt.output) else {
@@ -102,7 +168,12 @@ impl<'a> Jury<'a> {
         let answer = test.answer.as_ref().unwrap_or(output);
         let (verdict, detail) = match self.rule(test, output, answer)? {
             Ruling::Right => return Ok(attempt.outcome.clone()),
-            Ruling::Wrong(detail) => (Verdict::WrongAnswer, detail),
+            Ruling::Wrong(detail) => {
+                match self.overruled.borrow().iter().find(|(input, _)| *input == test.about.name) {
+                    Some((_, doubt)) => (Verdict::WrongAnswer, format!("{detail}; {doubt}")),
+                    None => (Verdict::WrongAnswer, detail),
+                }
+            }
             Ruling::AnswerAtFault(said) => (
                 Verdict::CheckerFailed,
                 format!("the checker itself failed, or finds fault with the expected answer: {said}"),
@@ -126,11 +197,7 @@ impl<'a> Jury<'a> {
         if key.as_ref().is_some_and(|key| self.passed.contains(key)) {
             return Ok(Ruling::Right);
         }
-        let ruling = test.checker.as_deref().unwrap_or(self.checker).check(
-            test.input.path(),
-            output.path(),
-            answer.path(),
-        )?;
+        let ruling = self.checker_of(test).check(test.input.path(), output.path(), answer.path())?;
         self.passed.extend(key.filter(|_| ruling == Ruling::Right));
         Ok(ruling)
     }
@@ -161,14 +228,14 @@ impl<'a> Jury<'a> {
         }
         let mut camps = Vec::new();
         for (contender, output) in outputs.iter().filter(|(contender, _)| contender.is_independent()) {
-            self.join(&mut camps, test, contender.name(), output)?;
+            self.join(&mut camps, test, *contender, output)?;
         }
         let mut next = 0;
         while next < self.witnesses.len() && (votes(&camps) < FEWEST_VOTERS || leaders(&camps).len() > 1) {
             let witness = &self.witnesses[next];
             match witness.answer(test, Placement::default())? {
                 Attempt { outcome: Outcome::Done(_), output: Some(output), .. } => {
-                    self.join(&mut camps, test, witness.name(), &output)?;
+                    self.join(&mut camps, test, &**witness, &output)?;
                     next += 1;
                 }
                 // It would only waste the same time on the next input.
@@ -183,28 +250,33 @@ impl<'a> Jury<'a> {
             return Ok(if camps.is_empty() { Basis::Unchecked } else { Basis::Known });
         };
         test.answer = Some(chosen.answer.clone());
+        let is_alone = camps.len() == 1 && chosen.sources.len() == 1;
         Ok(match leaders.len() {
-            _ if votes(&camps) == 1 && outputs.len() == 1 => Basis::Unchecked,
+            _ if is_alone && self.passes_alone(test, &chosen.answer)? => Basis::Known,
+            _ if is_alone => Basis::Unchecked,
             2.. if trusted.is_none() => {
                 Basis::Disputed(leaders.iter().flat_map(|camp| camp.voters.clone()).collect())
             }
             _ => Basis::Vote {
                 by: chosen.voters[0].clone(),
-                is_majority: 2 * chosen.voters.len() > votes(&camps),
+                is_majority: 2 * chosen.sources.len() > votes(&camps),
             },
         })
     }
 
     /// An output is held against one of each camp, so agreeing programs cost one check each.
-    fn join(&self, camps: &mut Vec<Camp>, test: &Test, name: &str, output: &Stored) -> Result<()> {
+    fn join(&self, camps: &mut Vec<Camp>, test: &Test, voter: &dyn Contender, output: &Stored) -> Result<()> {
+        let name = voter.name().to_owned();
+        let source = voter.entrant().source.clone().unwrap_or(name.clone());
         let check = |output: &Stored, answer: &Stored| {
-            self.checker.check(test.input.path(), output.path(), answer.path())
+            self.checker_of(test).check_against_peer(test.input.path(), output.path(), answer.path())
         };
         let mut is_discredited = false;
         for camp in camps.iter_mut().filter(|camp| !camp.is_discredited) {
             match check(output, &camp.answer)? {
                 Ruling::Right => {
-                    camp.voters.push(name.to_owned());
+                    camp.voters.push(name);
+                    camp.sources.insert(source);
                     return Ok(());
                 }
                 Ruling::AnswerAtFault(_) => camp.is_discredited = true,
@@ -212,18 +284,23 @@ impl<'a> Jury<'a> {
             }
         }
         is_discredited |= check(output, output)? != Ruling::Right;
-        camps.push(Camp { answer: output.clone(), voters: vec![name.to_owned()], is_discredited });
+        camps.push(Camp {
+            answer: output.clone(),
+            voters: vec![name],
+            sources: [source].into(),
+            is_discredited,
+        });
         Ok(())
     }
 }
 
 fn votes(camps: &[Camp]) -> usize {
-    camps.iter().map(|camp| camp.voters.len()).sum()
+    camps.iter().map(|camp| camp.sources.len()).sum()
 }
 
 /// The largest of the camps that may be right.
 fn leaders(camps: &[Camp]) -> Vec<&Camp> {
     let credible = || camps.iter().filter(|camp| !camp.is_discredited);
-    let most = credible().map(|camp| camp.voters.len()).max();
-    credible().filter(|camp| Some(camp.voters.len()) == most).collect()
+    let most = credible().map(|camp| camp.sources.len()).max();
+    credible().filter(|camp| Some(camp.sources.len()) == most).collect()
 }

@@ -93,6 +93,9 @@ pub struct Entrant {
     /// How many placements of its code it was timed in.
     #[serde(default = "one")]
     pub layouts: usize,
+    /// The same for all forms of one program, which share one vote.
+    #[serde(skip)]
+    pub source: Option<String>,
     pub failure: Option<Failure>,
 }
 

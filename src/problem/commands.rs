@@ -4,7 +4,6 @@ use super::{Draft, Draw, Selection, Space, Test};
 use crate::model::Rng;
 use crate::sys::console::warn;
 use crate::sys::files::is_blank;
-use crate::sys::process::{Launch, Limits};
 use crate::sys::toolchain::{Executable, Toolchain};
 use anyhow::{Result, bail, ensure};
 use std::collections::HashSet;
@@ -35,7 +34,9 @@ impl GeneratorCommand {
             }
             None => word,
         };
-        let finished = Launch::new(self.executable.words(0).into_iter().map(fill), Limits::HELPER).run()?;
+        let mut launch = self.executable.launch_helper();
+        launch.words = launch.words.into_iter().map(fill).collect();
+        let finished = launch.run()?;
         if let Some(failure) = finished.failure() {
             bail!("the generator failed with {name}: {}", failure.detail);
         }

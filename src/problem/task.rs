@@ -9,10 +9,10 @@ use super::{AnyProblem, Checker, Lab, Leniency, Ruling, Selection, Space, Test};
 use crate::model::text::{UniqueNames, counted, listed_briefly};
 use crate::model::units::Bytes;
 use crate::sys::files;
-use crate::sys::process::Limits;
+use crate::sys::process::{GivenFile, Limits};
 use crate::sys::scratch::Stored;
 use crate::sys::toolchain::{Built, Executable, Layouts, Toolchain};
-use crate::sys::users_files::{Given, Guard};
+use crate::sys::users_files::Given;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -28,6 +28,8 @@ pub struct TaskRequest {
     pub problem: Option<String>,
     pub format: Option<PathBuf>,
     pub inputs: Vec<PathBuf>,
+    /// What programs find in their folder.
+    pub files: Vec<PathBuf>,
     pub generators: Vec<String>,
     pub reference: Option<String>,
     pub checker: Option<String>,
@@ -63,7 +65,8 @@ pub struct Task<'a> {
     problem_space: Option<Box<dyn Space + 'a>>,
     command_space: Option<Box<dyn Space + 'a>>,
     own_tests: Vec<Test>,
-    guards: Vec<Guard>,
+    files: Vec<GivenFile>,
+    has_users_reference: bool,
 }
 
 impl<'a> Task<'a> {
@@ -90,7 +93,8 @@ impl<'a> Task<'a> {
             problem_space: None,
             command_space: None,
             own_tests: Vec::new(),
-            guards: Vec::new(),
+            files: GivenFile::all_at(&request.files)?,
+            has_users_reference: request.reference.is_some(),
         };
         if let Some(problem) = &request.problem {
             task.take_problem(lab, problem, request)?;
@@ -124,6 +128,7 @@ impl<'a> Task<'a> {
         }
         let commands = request.generators.iter().chain(&request.reference).chain(&request.checker);
         commands.for_each(|typed| task.given.add_command(typed));
+        task.files.iter().for_each(|file| task.given.add(file.original()));
         request.inputs.iter().try_for_each(|path| task.add_inputs_at(path))?;
         Ok(task)
     }
@@ -209,6 +214,10 @@ impl<'a> Task<'a> {
             "there is nothing to run on; give --problem, --input or --gen"
         );
         let mut tests = problems.map_or(Ok(Vec::new()), |space| space.tests(selection))?;
+        for test in &mut tests {
+            test.files.extend_from_slice(&self.files);
+            test.answer_from = self.has_users_reference.then(|| "the problem's answer".to_owned());
+        }
         tests.extend(self.own_tests.iter().cloned());
         for test in self.command_space.as_ref().map_or(Ok(Vec::new()), |space| space.tests(selection))? {
             tests.push(self.admit(test)?);
@@ -218,8 +227,14 @@ impl<'a> Task<'a> {
         Ok(tests)
     }
 
+    pub fn with_files(&self, mut test: Test) -> Test {
+        test.files.extend_from_slice(&self.files);
+        test
+    }
+
     /// Refuses an input from outside that the problem does not allow.
     pub fn admit(&self, test: Test) -> Result<Test> {
+        let test = self.with_files(test);
         if let Some(package) = self.package.as_ref().filter(|_| !test.is_validated)
             && let Some(objection) = package.objection(test.input.path())?
         {
@@ -250,13 +265,13 @@ impl<'a> Task<'a> {
         }
         for input in inputs {
             let test = Test::new(input.display().to_string(), "Your file", self.take_in(&input)?)?;
-            let answer = self.answer_of(&input, &test)?;
-            self.own_tests.push(self.admit(Test { answer, ..test })?);
+            let test = self.with_answer(&input, test)?;
+            self.own_tests.push(self.admit(test)?);
         }
         Ok(())
     }
 
-    fn answer_of(&mut self, input: &Path, test: &Test) -> Result<Option<Stored>> {
+    fn with_answer(&mut self, input: &Path, test: Test) -> Result<Test> {
         let paths = answers_of(input);
         let answers = paths.iter().map(|path| self.take_in(path)).collect::<Result<Vec<_>>>()?;
         for (path, other) in paths.iter().zip(&answers).skip(1) {
@@ -266,13 +281,12 @@ impl<'a> Task<'a> {
                     .push(format!("{} and {used} disagree; {used} is taken as the answer.", path.display()));
             }
         }
-        Ok(answers.into_iter().next())
+        let answer_from = paths.first().map(|path| path.display().to_string());
+        Ok(Test { answer: answers.into_iter().next(), answer_from, ..test })
     }
 
     fn take_in(&mut self, path: &Path) -> Result<Stored> {
-        let (copy, guard) = clean_copy(path)?;
         self.given.add(path);
-        self.guards.extend(guard);
-        Ok(copy)
+        clean_copy(path)
     }
 }

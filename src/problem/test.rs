@@ -15,6 +15,8 @@ pub struct Test {
     pub input: Stored,
     /// The right output, once it is known.
     pub answer: Option<Stored>,
+    /// Whose the answer is, while the references have yet to be held against it.
+    pub answer_from: Option<String>,
     /// What a program finds in its folder on this test.
     pub files: Vec<GivenFile>,
     /// Lets a variant's process make the cases, and spare reading them.
@@ -48,6 +50,7 @@ impl Test {
             about,
             input,
             answer: None,
+            answer_from: None,
             files: Vec::new(),
             recipe: None,
             largest_n: None,

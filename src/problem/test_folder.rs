@@ -2,7 +2,6 @@
 
 use crate::sys::files::decoded;
 use crate::sys::scratch::Stored;
-use crate::sys::users_files::Guard;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;
 use std::fs::File;
@@ -25,7 +24,9 @@ pub fn scan(folder: &Path) -> Result<(Vec<PathBuf>, Vec<PathBuf>)> {
     for entry in walkdir::WalkDir::new(folder).follow_links(true).into_iter().filter_entry(is_shown) {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
-            Ok(entry) if is_input(entry.path()) => inputs.push(entry.into_path()),
+            Ok(entry) if is_input(entry.path()) && !is_compiled(entry.path()) => {
+                inputs.push(entry.into_path())
+            }
             Ok(entry) => others.push(entry.into_path()),
             Err(error) if error.depth() == 0 || error.path().is_some_and(is_input) => bail!(error),
             Err(error) => others.extend(error.path().map(Path::to_owned)),
@@ -68,6 +69,15 @@ fn is_input(path: &Path) -> bool {
         || is_text && (name.starts_with("input") || is_in_input_folder(path) && !name.starts_with("readme"))
 }
 
+/// A compiler's `a.out`, or the `1` built from `1.cpp`: ELF, Mach-O or an archive.
+fn is_compiled(path: &Path) -> bool {
+    const MARKS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>\n"];
+    let mut start = Vec::new();
+    let is_read =
+        path.is_file() && File::open(path).and_then(|file| file.take(8).read_to_end(&mut start)).is_ok();
+    is_read && MARKS.iter().any(|mark| start.starts_with(mark))
+}
+
 /// What `race` and `stress` save. It is a copy of a test, or was never meant as one.
 fn is_saved_failure(path: &Path) -> bool {
     let name = lowered_name(path);
@@ -101,25 +111,16 @@ pub fn answers_of(input: &Path) -> Vec<PathBuf> {
             answers.extend(names.iter().map(|name| sibling.join(name)));
         }
     }
-    answers.retain(|answer| answer != input && answer.is_file());
+    answers.retain(|answer| answer != input && answer.is_file() && !is_compiled(answer));
     answers
 }
 
 /// The text as a judge would give it: UTF-8 with no byte-order mark, plain spaces and line feeds.
-/// The guard keeps the user's own file as it is now.
-pub fn clean_copy(path: &Path) -> Result<(Stored, Option<Guard>)> {
+pub fn clean_copy(path: &Path) -> Result<Stored> {
     let copy = || {
         let file = File::open(path)?;
-        let metadata = file.metadata()?;
-        ensure!(metadata.len() <= LARGEST_FILE_BYTES, too_large());
-        let mut was_clean = false;
-        let clean = Stored::written(|clean| write_clean(decoded(file), clean).map(|same| was_clean = same))?;
-        let exact = match metadata.is_file() {
-            true if was_clean && clean.bytes() == metadata.len() => clean.clone(),
-            true => Stored::written(|exact| Ok(std::io::copy(&mut File::open(path)?, exact).map(drop)?))?,
-            false => return Ok((clean, None)),
-        };
-        anyhow::Ok((clean, Some(Guard::new(path, exact))))
+        ensure!(file.metadata()?.len() <= LARGEST_FILE_BYTES, too_large());
+        Stored::written(|clean| write_clean(decoded(file), clean))
     };
     copy().with_context(|| path.display().to_string())
 }
@@ -128,10 +129,9 @@ fn too_large() -> String {
     format!("it is larger than {} MiB", LARGEST_FILE_BYTES >> 20)
 }
 
-/// Returns whether the text was clean already.
-pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<bool> {
+pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<()> {
     const NOT_TEXT: &str = "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8";
-    let (mut pending, mut total, mut was_clean, mut ends_line) = (Vec::new(), 0, true, true);
+    let (mut pending, mut total, mut ends_line) = (Vec::new(), 0, true);
     loop {
         let read = text.by_ref().take(1 << 16).read_to_end(&mut pending)?;
         total += read as u64;
@@ -148,7 +148,6 @@ pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<bool> 
         if whole.is_ascii() && !whole.contains('\r') {
             clean.write_all(whole.as_bytes())?;
         } else {
-            was_clean = false;
             clean.write_all(
                 whole.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ").as_bytes(),
             )?;
@@ -157,7 +156,7 @@ pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<bool> 
         pending.drain(..whole.len());
         if read == 0 {
             clean.write_all(if ends_line { b"" } else { b"\n" })?;
-            return Ok(was_clean && ends_line);
+            return Ok(());
         }
     }
 }

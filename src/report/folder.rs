@@ -1,19 +1,21 @@
 //! A run's folder. Writing to it replaces only what an earlier run wrote.
 
+mod scrub;
+
 use super::{Block, CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
 use crate::model::Record;
 use crate::sys::console::{tell, warn};
 use crate::sys::files::{self, Staged, decoded, start_of};
 use crate::sys::users_files::Given;
 use anyhow::{Context, Result};
-use std::fs::File;
-use std::io::BufReader;
+use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 
 pub const RECORD: &str = "run.json";
 pub const CSV: &str = "cells.csv";
 pub const PAGE: &str = "index.html";
 const MARKDOWN: &str = "report.md";
+const SEAL_START: &str = "<!-- constlab ";
 /// Where a run goes if one of its files would replace the user's.
 const ASIDE_FOLDER: &str = "constlab";
 
@@ -36,13 +38,14 @@ pub fn prepare(folder: &Path) -> Result<()> {
 impl Report<'_> {
     /// The record, and everything that is made from it.
     pub fn write(&self, folder: &Path, given: &Given) -> Result<()> {
-        self.write_with(Some(serde_json::to_vec(self.record)?), folder, given)
+        let record = scrub::record(self.record)?;
+        Report::of(&record).write_with(Some(serde_json::to_vec(&record)?), folder, given)
     }
 
     /// `record` is the text of the record, unless the folder has it already.
     pub fn write_with(&self, record: Option<Vec<u8>>, folder: &Path, given: &Given) -> Result<()> {
         let mut files = files_of(&self.document());
-        files.push((CSV.into(), csv::render(&self.findings)?.into()));
+        files.push((CSV.into(), scrub::text(&csv::render(&self.findings)?).into()));
         files.extend(record.map(|record| (RECORD.into(), record)));
         write_files(&files, folder, given)
     }
@@ -52,17 +55,31 @@ impl Report<'_> {
 pub fn files_of(blocks: &[Block]) -> Vec<(PathBuf, Vec<u8>)> {
     let texts = [(MARKDOWN.into(), markdown::render(blocks)), (PAGE.into(), html::render(blocks))];
     let charts = blocks.iter().flat_map(Block::charts);
-    let charts = charts.map(|chart| (Path::new(CHART_FOLDER).join(&chart.file), chart.svg.clone()));
+    let charts = charts.map(|chart| {
+        let svg = scrub::text(&chart.svg);
+        (Path::new(CHART_FOLDER).join(&chart.file), svg.clone() + &seal(chart.file.as_ref(), &svg))
+    });
+    let texts = texts.map(|(name, text)| (name, scrub::text(&text)));
     texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect()
+}
+
+/// A chart's last line. It no longer fits once the user renames or edits the chart.
+fn seal(name: &Path, svg: &str) -> String {
+    let content = name.as_os_str().as_encoded_bytes().chain(svg.as_bytes());
+    format!("{SEAL_START}{} -->\n", files::digest(content).expect("memory can be read"))
+}
+
+fn is_as_the_lab_wrote_it(chart: &Path) -> bool {
+    let (text, name) =
+        (std::fs::read_to_string(chart).unwrap_or_default(), chart.file_name().unwrap_or_default());
+    text.rfind(SEAL_START).is_some_and(|end| text[end..] == seal(name.as_ref(), &text[..end]))
 }
 
 /// All of the files are written, or none. Each is named relative to `folder`.
 pub fn write_files(files: &[(PathBuf, Vec<u8>)], folder: &Path, given: &Given) -> Result<()> {
     let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
     prepare(folder)?;
-    // Two runs into one folder take turns. Where there are no locks, the run is worth more.
-    let turn = File::open(folder)?;
-    let _ = turn.lock();
+    let _turn = files::take_turn(folder);
     let is_users = |path: &PathBuf| given.contains(path) || path.exists() && !is_the_labs(path);
     if let Some(users) = files.iter().map(|(name, _)| folder.join(name)).find(is_users) {
         let aside = folder.join(ASIDE_FOLDER);
@@ -79,7 +96,10 @@ pub fn write_files(files: &[(PathBuf, Vec<u8>)], folder: &Path, given: &Given) -
 
     for path in folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
     {
-        if files.iter().all(|(name, _)| folder.join(name) != path) && !is_users(&path) {
+        if files.iter().all(|(name, _)| folder.join(name) != path)
+            && !is_users(&path)
+            && is_as_the_lab_wrote_it(&path)
+        {
             std::fs::remove_file(&path)?;
         }
     }

@@ -1,10 +1,10 @@
 //! Lets a typed command find the files that it names, though it runs in a private folder.
 
-use super::files;
-use super::process::GivenFile;
-use super::toolchain::Executable;
+use super::process::{GivenFile, name_inside};
+use super::toolchain::{Executable, Language};
+use super::{files, java};
 use std::ffi::OsString;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 /// These find what they import by their own place, so a copy would not do.
 const SCRIPT_EXTENSIONS: [&str; 11] =
@@ -21,6 +21,9 @@ impl Executable {
             let absolute = std::path::absolute(path).ok().filter(|_| keeps_its_place);
             self.files.extend(names_in(word).iter().filter_map(|name| given(name)));
             self.arguments.push(absolute.map_or(word.into(), OsString::from));
+        }
+        if self.is_java() && Language::of(first).is_none() {
+            self.arguments = java::with_users_classes(self.arguments);
         }
         self
     }
@@ -53,13 +56,6 @@ fn given(typed: &str) -> Option<GivenFile> {
         true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
         _ => name.exists().then(|| GivenFile::link(&name, &name)),
     }
-}
-
-/// None unless the path leads down from the current folder.
-fn name_inside(path: &Path) -> Option<PathBuf> {
-    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-    let leads_down = name.components().all(|part| matches!(part, Component::Normal(_)));
-    (leads_down && name.file_name().is_some()).then_some(name)
 }
 
 fn is_script(path: &Path) -> bool {

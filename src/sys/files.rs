@@ -1,5 +1,6 @@
 //! Reading files in constant memory, and writing them so that none is ever half there.
 
+use super::process::interrupt;
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use sha2::{Digest, Sha256};
@@ -80,6 +81,16 @@ pub fn link(target: &Path, name: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, name)
 }
 
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Commands that write to one folder take turns, each until it drops this. Where there are no locks,
+/// the result is worth more than the turn.
+pub fn take_turn(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// New content for a file, written beside it and ready to take its place.
 pub struct Staged {
     path: PathBuf,
@@ -88,21 +99,28 @@ pub struct Staged {
 }
 
 impl Staged {
-    pub fn new(path: &Path, mut content: impl Read) -> Result<Self> {
+    pub fn new(path: &Path, content: impl Read) -> Result<Self> {
+        Self::like(path, path, content)
+    }
+
+    /// It gets the permissions of `model`, if there is such a file.
+    pub fn like(model: &Path, path: &Path, mut content: impl Read) -> Result<Self> {
+        // Ctrl-C must not leave the staged file behind.
+        interrupt::catch_signals()?;
         let mut stage = || {
             // A link stays, and what it points to is replaced.
             let path = path.canonicalize().unwrap_or(path.to_owned());
-            let existing = path.symlink_metadata().ok();
-            if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 io::copy(&mut content, &mut File::create(&path)?)?;
                 return anyhow::Ok(Self { path, file: None });
             }
-            let folder =
-                path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+            let folder = folder_of(&path);
             std::fs::create_dir_all(folder)?;
-            let mut file =
-                tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
-            existing.map_or(Ok(()), |existing| file.as_file().set_permissions(existing.permissions()))?;
+            let kept = model.metadata().ok().map(|metadata| metadata.permissions());
+            let at_first = kept.clone().unwrap_or(Permissions::from_mode(0o666));
+            let mut file = tempfile::Builder::new().permissions(at_first).tempfile_in(folder)?;
+            // The umask has no say in those that are kept.
+            kept.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
             io::copy(&mut content, file.as_file_mut())?;
             file.as_file().sync_all()?;
             Ok(Self { path, file: Some(file) })

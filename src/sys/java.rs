@@ -10,17 +10,12 @@ use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// As at a judge: one collector thread, and UTF-8 whatever the locale. The small young generation
-/// lets one array take most of the heap.
-const RUN_FLAGS: [&str; 7] = [
-    "-XX:+UseSerialGC",
-    "-XX:NewRatio=7",
-    "-XX:-UsePerfData",
-    "-Dfile.encoding=UTF-8",
-    "-Dstdout.encoding=UTF-8",
-    "-Dstderr.encoding=UTF-8",
-    "-DONLINE_JUDGE=true",
-];
+/// For a source. As at a judge, one thread collects. The small young generation lets one array take
+/// most of the heap.
+const RUN_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:NewRatio=7", "-DONLINE_JUDGE=true"];
+/// For a typed `java` too: UTF-8 whatever the locale, and no file in /tmp for a killed run to leave.
+const COMMON_FLAGS: [&str; 4] =
+    ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-XX:-UsePerfData"];
 /// The virtual machine's own code, classes and compiler, which judges do not count.
 const OVERHEAD: Bytes = Bytes::from_judge_megabytes(128);
 
@@ -31,9 +26,24 @@ pub fn fit_to_limits(mut launch: Launch<'_>) -> Launch<'_> {
         let heap = (limit.0 >> 20).max(4);
         [format!("-Xms{}m", heap.min(32)), format!("-Xmx{heap}m"), format!("-Xss{}m", heap.min(1024))]
     });
-    launch.words.splice(1..1, sizes.map(Into::into));
+    launch.words.splice(1..1, sizes.chain(COMMON_FLAGS.map(str::to_owned)).map(Into::into));
     launch.limits.memory_overhead = OVERHEAD;
     launch
+}
+
+/// In a typed `java Main` or `java -cp . Main`, the class path means the user's folder.
+pub fn with_users_classes(mut arguments: Vec<OsString>) -> Vec<OsString> {
+    let is_flag = |word: &OsString| ["-cp", "-classpath", "--class-path"].iter().any(|flag| word == flag);
+    let at = 1 + arguments.iter().position(is_flag).unwrap_or_else(|| {
+        arguments.splice(..0, ["-cp".into(), std::env::var_os("CLASSPATH").unwrap_or(".".into())]);
+        0
+    });
+    if let Some(class_path) = arguments.get_mut(at) {
+        let here = std::env::current_dir().unwrap_or_default();
+        let absolute = std::env::join_paths(std::env::split_paths(class_path).map(|path| here.join(path)));
+        *class_path = absolute.unwrap_or(class_path.clone());
+    }
+    arguments
 }
 
 pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {

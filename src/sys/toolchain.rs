@@ -50,7 +50,7 @@ pub struct Executable {
     pub arguments: Vec<OsString>,
     /// How it was built, for the record.
     pub description: String,
-    /// The same for all builds of one program, which share its faults. None if that is not known.
+    /// The same for all builds of one program, which share its faults. None unless the user typed it.
     #[serde(skip)]
     pub source: Option<String>,
     /// What `launch` puts in its folder.
@@ -114,9 +114,20 @@ impl Executable {
         Self { layouts: vec![file], arguments, description, source: None, files: Vec::new(), _build: None }
     }
 
-    /// The command for a generator, checker or validator.
+    /// The bare command.
     pub fn words(&self, layout: usize) -> Vec<OsString> {
         self.launch(layout, Limits::HELPER).words
+    }
+
+    /// A generator or checker that the user typed finds its own files, in the user's folder. A package's
+    /// brings its files along.
+    pub fn launch_helper<'a>(&self) -> Launch<'a> {
+        let launch = self.launch(0, Limits::HELPER);
+        Launch { private_files: launch.private_files.filter(|_| self.source.is_none()), ..launch }
+    }
+
+    pub(super) fn is_java(&self) -> bool {
+        self.layouts[0].ends_with("java")
     }
 
     /// A run as a judge would make it, in a private folder.
@@ -126,7 +137,7 @@ impl Executable {
         let launch = Launch::new(words, limits).given(&self.files);
         // Contest programs leave it to the system to free their memory.
         let launch = launch.with_variable("LSAN_OPTIONS", "detect_leaks=0");
-        if self.layouts[layout].ends_with("java") { java::fit_to_limits(launch) } else { launch }
+        if self.is_java() { java::fit_to_limits(launch) } else { launch }
     }
 }
 

@@ -1,12 +1,11 @@
-//! Keeps the user's files safe from the lab, and from the programs that it runs.
+//! Keeps the user's files safe from the lab.
 
-use super::console::{tell, warn};
-use super::files::{self, have_same_content, identity, write_atomically};
+use super::console::tell;
+use super::files::{self, Staged, have_same_content, identity, write_atomically};
 use super::scratch::Stored;
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 /// The files that a command was given. Nothing that it writes may replace them.
 #[derive(Clone, Default)]
@@ -28,10 +27,13 @@ impl Given {
     }
 }
 
-/// The file that `--out` names. What it held before this command moves aside, once.
+/// The file that `--out` names. A command replaces only what it wrote itself: what was there before
+/// moves aside, and if another command takes the file over, this one moves aside.
 pub struct OutFile {
+    named: PathBuf,
     path: PathBuf,
-    holds_ours: bool,
+    /// What this command last wrote there.
+    written: Option<Stored>,
 }
 
 impl OutFile {
@@ -39,83 +41,53 @@ impl OutFile {
         let shown = path.display();
         ensure!(!given.contains(path), "--out {shown} is a file that this command was given; choose another");
         ensure!(!path.is_dir(), "--out {shown} is a folder; name a file");
-        Ok(Self { path: path.to_owned(), holds_ours: false })
+        Ok(Self { named: path.to_owned(), path: path.to_owned(), written: None })
     }
 
+    /// Where the last content went.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
     pub fn save(&mut self, content: &Stored) -> Result<()> {
-        if !self.holds_ours && self.path.is_file() && !have_same_content(&self.path, content.path())? {
-            let aside = copy_aside(&self.path)?;
-            tell(format_args!("what {} held is kept as {}", self.path.display(), aside.display()));
+        let _turn = files::take_turn(files::folder_of(&self.path));
+        let is_ours = self.written.as_ref().is_some_and(|written| holds(&self.path, written.path()));
+        if self.path.is_file() && !is_ours {
+            if self.written.take().is_some() && !holds(&self.path, content.path()) {
+                self.path = spare_name(&self.named, content.path());
+                let (named, path) = (self.named.display(), self.path.display());
+                tell(format_args!("something else has written {named}, so this command uses {path}"));
+            }
+            if holds(&self.path, content.path()) {
+                return Ok(());
+            } else if self.path.is_file() {
+                let aside = spare_name(&self.named, &self.path);
+                Staged::like(&self.path, &aside, files::open(&self.path)?)?.put_in_place()?;
+                tell(format_args!("what {} held is kept as {}", self.path.display(), aside.display()));
+            }
         }
         write_atomically(&self.path, files::open(content.path())?)?;
-        self.holds_ours = true;
+        self.written = Some(content.clone());
         Ok(())
+    }
+
+    /// Where `content`, which was saved last, is by now.
+    pub fn confirm(&mut self, content: &Stored) -> Result<PathBuf> {
+        // A pipe or a device has had it already.
+        if self.path.is_file() || !self.path.exists() {
+            self.save(content)?;
+        }
+        Ok(self.path.clone())
     }
 }
 
-/// Copies a file to `NAME.1`, `NAME.2` and so on, unless one of those is a copy already.
-fn copy_aside(path: &Path) -> Result<PathBuf> {
+fn holds(path: &Path, content: &Path) -> bool {
+    path.is_file() && have_same_content(path, content).unwrap_or(false)
+}
+
+/// The first of `NAME.1`, `NAME.2` and so on that is free, or holds `content` already.
+fn spare_name(path: &Path, content: &Path) -> PathBuf {
     let mut names = (1u64..).map(|number| path.with_added_extension(number.to_string()));
-    let suits = |name: &PathBuf| {
-        name.symlink_metadata().is_err() || name.is_file() && have_same_content(name, path).unwrap_or(false)
-    };
-    let aside = names.find(suits).expect("a folder holds only so many files");
-    std::fs::copy(path, &aside)?;
-    Ok(aside)
-}
-
-/// Puts a test file back, when dropped, if a program has changed or deleted it.
-///
-/// Programs run in the user's folder, so that their relative paths work. One that writes `a.out`
-/// would otherwise destroy the answer of that name.
-pub struct Guard {
-    path: PathBuf,
-    modified: Option<SystemTime>,
-    copy: Stored,
-}
-
-impl Guard {
-    /// `copy` holds the file's very bytes.
-    pub fn new(path: &Path, copy: Stored) -> Self {
-        Self { path: path.to_owned(), modified: modified(path), copy }
-    }
-
-    fn restore(&self) -> Result<()> {
-        let is_there = self.path.is_file();
-        if modified(&self.path) == self.modified
-            || is_there && have_same_content(&self.path, self.copy.path())?
-        {
-            return Ok(());
-        }
-        // The change may be the user's own.
-        let aside = is_there.then(|| copy_aside(&self.path)).transpose()?;
-        write_atomically(&self.path, files::open(self.copy.path())?)?;
-        let kept =
-            aside.map_or(String::new(), |aside| format!(", with the changed one as {}", aside.display()));
-        warn(format_args!(
-            "{} was changed or deleted during the run, and is put back{kept}. If a program reads and writes \
-             files by name, give --file-io NAME.",
-            self.path.display()
-        ));
-        Ok(())
-    }
-}
-
-impl Drop for Guard {
-    fn drop(&mut self) {
-        if let Err(error) = self.restore() {
-            warn(format_args!(
-                "{} was changed during the run, and cannot be put back: {error:#}",
-                self.path.display()
-            ));
-        }
-    }
-}
-
-fn modified(path: &Path) -> Option<SystemTime> {
-    path.metadata().ok()?.modified().ok()
+    let spare = names.find(|name| name.symlink_metadata().is_err() || holds(name, content));
+    spare.expect("a folder holds only so many files")
 }

@@ -54,7 +54,7 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
     let (mut names, mut typed, mut contenders) =
         (UniqueNames::default(), Vec::new(), Vec::<Box<dyn Contender>>::new());
     let mut trial =
-        task.package.as_ref().map(|package| Trial::new(&tests, package.margins(), task.limits.wall));
+        task.package.as_ref().map(|package| Trial::new(&tests, package.margins(), task.limits.time()));
     for Entry { name, built, expectation } in entries(&task, request)? {
         let program = ProgramContender::new(names.take(&name), built, task.limits, task.file_io.clone());
         typed.push(name);
@@ -82,7 +82,7 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
     let mut run = ProblemRun {
         name: task.name.clone(),
         title: task.title.clone(),
-        judge: task.limits.memory.map(|memory| JudgeLimits { time: task.limits.wall.into(), memory }),
+        judge: task.limits.memory.map(|memory| JudgeLimits { time: task.limits.time().into(), memory }),
         inputs_per_judge_file: Some(1.0),
         contenders: engine.entrants(),
         boards: vec![heat.board],

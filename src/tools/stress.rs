@@ -13,7 +13,7 @@ use crate::sys::process::interrupt::Interrupted;
 use crate::sys::scratch::Stored;
 use crate::sys::toolchain::Layouts;
 use crate::sys::users_files::OutFile;
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 use std::collections::HashSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -37,7 +37,7 @@ pub struct Request {
 }
 
 pub enum Stressed {
-    Passed { inputs: usize, slowest: Option<(String, Nanos)> },
+    Passed { inputs: usize, slowest: Option<(String, Nanos)>, is_own_reference: bool },
     DidNotCompile(Failure),
     Failed(Box<Counterexample>),
 }
@@ -48,8 +48,8 @@ pub struct Counterexample {
     pub failure: Failure,
     /// It needs several cases to fail, each of which passes alone.
     pub needs_several_cases: bool,
-    /// Why it is not in `--out`, if it is not.
-    pub saved: Result<()>,
+    /// Where the input is, or why it could not be saved.
+    pub saved: Result<PathBuf>,
     pub is_interrupted: bool,
 }
 
@@ -76,6 +76,9 @@ pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
     if let Err(failure) = built {
         return Ok(Stressed::DidNotCompile(failure));
     }
+    let source = built.as_ref().ok().and_then(|executable| executable.source.as_ref());
+    let is_own_reference =
+        source.is_some() && source == task.reference.as_ref().and_then(|one| one.source.as_ref());
     let limits = if request.sanitizes { task.limits.for_sanitizers() } else { task.limits };
     let program = ProgramContender::new(request.program.clone(), built, limits, task.file_io.clone());
 
@@ -86,8 +89,9 @@ pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
         ended?;
         ensure!(search.inputs > 0, "there was no time for a single input");
         ensure!(search.jury.has_seen_output(), NOTHING_PRINTED);
-        return Ok(Stressed::Passed { inputs: search.inputs, slowest: search.slowest });
+        return Ok(Stressed::Passed { inputs: search.inputs, slowest: search.slowest, is_own_reference });
     };
+    found.saved = found.saved.and_then(|_| search.out.confirm(&found.test.input));
     // Whatever went wrong afterwards, the finding stands.
     match ended {
         Err(error) if error.is::<Interrupted>() => found.is_interrupted = true,
@@ -106,12 +110,19 @@ impl Search<'_> {
         })?;
         let attempt = self.program.answer(&test, Placement::default())?;
         self.inputs += 1;
-        match self.jury.judge(&test, &attempt)? {
+        let outcome = self.jury.judge(&test, &attempt)?;
+        if let (Outcome::Done(_), None, Some(output)) = (&outcome, &test.answer, &attempt.output)
+            && self.found.is_none()
+            && !self.jury.passes_alone(&test, output)?
+        {
+            bail!("the checker goes by the right answer, and nothing says what that is; give --reference");
+        }
+        match outcome {
             Outcome::Failed(failure) if failure.verdict == Verdict::CheckerFailed => {
                 Err(self.with_input_saved(anyhow!("{}", failure.detail), &test))
             }
             Outcome::Failed(failure) => {
-                let (output, saved) = (attempt.output, Ok(()));
+                let (output, saved) = (attempt.output, Ok(PathBuf::new()));
                 Ok(Some(Counterexample {
                     test,
                     output,
@@ -149,7 +160,7 @@ impl Search<'_> {
     }
 
     fn keep(&mut self, draft: Draft, mut found: Counterexample) {
-        found.saved = self.out.save(&found.test.input);
+        found.saved = self.out.save(&found.test.input).map(|()| self.out.path().to_owned());
         self.found = Some((draft, found));
     }
 
@@ -227,8 +238,9 @@ impl Search<'_> {
                     tell("out of time for shrinking; a smaller input may exist");
                     return Ok(());
                 }
-                if let Some(found) =
-                    self.attempt(space.test_of(&candidate)?)?.filter(|found| found.failure.verdict == verdict)
+                if let Some(found) = self
+                    .attempt(self.task.with_files(space.test_of(&candidate)?))?
+                    .filter(|found| found.failure.verdict == verdict)
                 {
                     current = candidate.clone();
                     self.keep(candidate, found);
@@ -252,7 +264,8 @@ impl Search<'_> {
         let mut needs_several =
             (1..=MOST_CASES).contains(&cases.len()) && found.failure.verdict != Verdict::TimeLimit;
         for case in &cases {
-            needs_several = needs_several && self.attempt(self.space.test_of(case)?)?.is_none();
+            needs_several =
+                needs_several && self.attempt(self.task.with_files(self.space.test_of(case)?))?.is_none();
         }
         self.found.iter_mut().for_each(|(_, found)| found.needs_several_cases = needs_several);
         Ok(())

@@ -8,7 +8,7 @@ use crate::problem::Lab;
 use crate::tools::hunt::{Catch, Gain, Hunted, Objective, Plan, Quarry, Request, hunt};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(60);
@@ -84,11 +84,10 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     };
     let request = Request { task, quarry, objective: options.objective, plan, out: options.out };
     let (lines, status) = match hunt(lab, &request)? {
-        Hunted::Caught(catch) => (describe(&catch, &request), Status::Fine),
+        Hunted::Caught(catch, input) => (describe(&catch, &input, &request), Status::Fine),
         Hunted::DidNotCompile(failure) => (vec![failure.to_string()], Status::Finding),
-        Hunted::Failed { failure, best } => {
-            let mut lines =
-                vec![failure.to_string(), format!("The input is saved as {}.", request.out.display())];
+        Hunted::Failed { failure, input, best } => {
+            let mut lines = vec![failure.to_string(), format!("The input is saved as {}.", input.display())];
             lines.extend(best.map(|best| format!("The costliest input before it is {}.", best.display())));
             (lines, Status::Finding)
         }
@@ -96,7 +95,7 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     print(lines.iter().map(|line| printable(line) + "\n").collect::<String>()).map(|_| status)
 }
 
-fn describe(catch: &Catch, request: &Request) -> Vec<String> {
+fn describe(catch: &Catch, input: &Path, request: &Request) -> Vec<String> {
     let verdict = match catch.gain {
         None => "No gain: nothing beat that generator.".to_owned(),
         Some(Gain::Exact(gain)) => format!("Gain: {} exactly.", times(gain)),
@@ -110,7 +109,7 @@ fn describe(catch: &Catch, request: &Request) -> Vec<String> {
         format!("Best generator: {}, {}", catch.generator, show(catch.generator_cost)),
         format!(
             "Best input: {}{origin}, {}, after {}",
-            request.out.display(),
+            input.display(),
             show(catch.cost),
             counted(catch.steps, "step")
         ),

@@ -64,10 +64,13 @@ pub struct JudgingOptions {
     /// A testlib-style checker, run as CHECKER INPUT OUTPUT ANSWER
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<String>,
-    /// Programs read NAME.in and write NAME.out, each in a private folder. INPUT,OUTPUT names both files
+    /// A file or folder that programs open by name. Each run gets a copy, in its otherwise empty folder
+    #[arg(long = "file", value_name = "PATH")]
+    files: Vec<PathBuf>,
+    /// Programs read NAME.in and write NAME.out, not the standard streams. INPUT,OUTPUT names both files
     #[arg(long, value_name = "NAME", value_parser = file_stem)]
     file_io: Option<String>,
-    /// Wall time for one run [default: the judge's, or else 10]
+    /// CPU time for one run, in all its threads and children [default: the judge's, or else 10]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Resident memory and stack for one run, in MiB [default: the judge's, or else 1024]
@@ -90,6 +93,7 @@ impl JudgingOptions {
             problem,
             format: self.format,
             inputs: Vec::new(),
+            files: self.files,
             generators: self.commands,
             reference: self.reference,
             checker: self.checker,

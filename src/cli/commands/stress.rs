@@ -40,7 +40,14 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let Options { problem, judging, sanitize: sanitizes, out, seconds: time, seed, program } = options;
     let request = Request { task: judging.into_request(problem), program, sanitizes, out, time, seed };
     match stress(lab, &request)? {
-        Stressed::Passed { inputs, slowest } => {
+        Stressed::Passed { inputs, is_own_reference: true, .. } => {
+            let inputs = counted(inputs, "input file");
+            print(format!(
+                "It ran to the end on {inputs}. Its answers are unchecked: it is its own reference.\n"
+            ))
+            .map(|_| Status::Fine)
+        }
+        Stressed::Passed { inputs, slowest, .. } => {
             let named = slowest.filter(|(name, _)| !name.is_empty());
             let slowest =
                 named.map_or(String::new(), |(name, time)| format!(" The slowest was {name}, at {time}."));
@@ -50,8 +57,7 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         Stressed::DidNotCompile(failure) => print(format!("{failure}\n")).map(|_| Status::Finding),
         Stressed::Failed(found) => {
             print(describe(&found))?;
-            found.saved?;
-            print(printable(&format!("The input is saved as {}.", request.out.display())) + "\n")?;
+            print(printable(&format!("The input is saved as {}.", found.saved?.display())) + "\n")?;
             ensure!(!found.is_interrupted, Interrupted);
             Ok(Status::Finding)
         }

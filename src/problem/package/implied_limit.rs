@@ -7,7 +7,7 @@ use crate::model::units::Nanos;
 use crate::problem::Test;
 use crate::sys::console::tell;
 use crate::sys::machine;
-use crate::sys::process::{Launch, Limits};
+use crate::sys::process::Limits;
 use crate::sys::toolchain::Layouts;
 use anyhow::Result;
 use std::time::Duration;
@@ -46,16 +46,9 @@ impl Package {
             return Ok(None);
         };
         let digests: Vec<_> = tests.iter().map(|test| &test.about.digest).collect();
-        let limits = Limits { wall: LONGEST_PASSING, memory: self.memory_limit(), ..Limits::HELPER };
+        let limits = Limits { memory: self.memory_limit(), ..Limits::HELPER }.with_time(LONGEST_PASSING);
         let time = |test: &Test| {
-            anyhow::Ok(
-                Launch::new(executable.words(0), limits)
-                    .reading(test.input.path())
-                    .run()?
-                    .usage
-                    .wall
-                    .duration(),
-            )
+            anyhow::Ok(executable.launch(0, limits).reading(test.input.path()).run()?.took().time.duration())
         };
         self.builder.cache.entry(&Key::of(&("slowest", key, digests, machine::describe().cpu))?, |_| {
             tell(format_args!("timing {} to set the time limit", solution.program.name));

@@ -18,7 +18,7 @@ const MOST_FOUNDERS: usize = 64;
 /// Running any input costs about as much as reading this many bytes.
 const START_BYTES: f64 = 1e4;
 /// On a seed that it was not written for, a generator may never end.
-const GENERATOR_LIMITS: Limits = Limits { wall: Duration::from_secs(10), ..Limits::HELPER };
+const GENERATOR_LIMITS: Limits = Limits::HELPER.with_time(Duration::from_secs(10));
 
 pub struct PackageSpace {
     package: Rc<Package>,

@@ -15,7 +15,7 @@ pub mod supervisor;
 pub use cores::on_one_core;
 pub use finished::Finished;
 pub use limits::Limits;
-pub use private_folder::GivenFile;
+pub use private_folder::{GivenFile, name_inside};
 
 use super::scratch;
 use crate::model::units::Nanos;

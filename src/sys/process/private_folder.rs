@@ -1,8 +1,8 @@
 //! The folder in which a program under test runs. As on a judge, it holds only what the program is given.
 
 use crate::sys::files;
-use anyhow::{Context, Result};
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result, ensure};
+use std::path::{Component, Path, PathBuf};
 
 /// A file that a program finds in its folder.
 #[derive(Clone, Debug)]
@@ -24,6 +24,22 @@ impl GivenFile {
         Self { is_link: true, ..Self::copy(name, original) }
     }
 
+    /// Copies of these files, and of all in these folders. A path that leads down from the current
+    /// folder stays as it is, and any other keeps its last name.
+    pub fn all_at(paths: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut given = Vec::new();
+        for path in paths {
+            ensure!(path.exists(), "there is no file {path:?}");
+            let name = name_inside(path).or(path.file_name().map(Into::into)).unwrap_or_default();
+            for entry in walkdir::WalkDir::new(path).follow_links(true) {
+                let original = entry?.into_path();
+                let name: PathBuf = name.iter().chain(original.strip_prefix(path)?).collect();
+                given.extend(original.is_file().then(|| Self::copy(name, original)));
+            }
+        }
+        Ok(given)
+    }
+
     pub fn original(&self) -> &Path {
         &self.original
     }
@@ -36,6 +52,13 @@ impl GivenFile {
             false => std::fs::copy(&self.original, place).map(drop),
         }
     }
+}
+
+/// None unless the path leads down from the current folder.
+pub fn name_inside(path: &Path) -> Option<PathBuf> {
+    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let leads_down = name.components().all(|part| matches!(part, Component::Normal(_)));
+    (leads_down && name.file_name().is_some()).then_some(name)
 }
 
 /// Of two files with one name, the later is given. None takes a name that is `reserved`.

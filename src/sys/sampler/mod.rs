@@ -77,21 +77,23 @@ impl Recording {
     pub fn run(&mut self, mut launch: Launch<'_>) -> Result<Result<Finished, Failure>> {
         let (folder, limits) = (scratch::folder()?, launch.limits);
         let order =
-            Order { log: std::path::absolute(folder.path().join("samples"))?, time_limit: limits.wall };
+            Order { log: std::path::absolute(folder.path().join("samples"))?, time_limit: limits.time() };
         File::create(&order.log).with_context(scratch::cannot_write)?;
         launch
             .words
             .splice(..0, [process::own_executable()?, FLAG.into(), serde_json::to_string(&order)?.into()]);
         // The tracer keeps the time limit itself. This one only ends a tracer that hangs.
         launch.limits = Limits {
+            cpu: None,
             wall: 4 * limits.wall + Duration::from_secs(5),
             memory: limits.memory.map(|memory| Bytes(memory.0 + TRACER_MEMORY.0)),
             ..limits
         };
         let finished = launch.run()?;
         let ran_out_of_time = self.read_log(&order.log)?;
-        let late =
-            || Failure::new(Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.wall)));
+        let late = || {
+            Failure::new(Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.time())))
+        };
         Ok(ran_out_of_time.then(late).or_else(|| finished.failure()).map_or(Ok(finished), Err))
     }
 

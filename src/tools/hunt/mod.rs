@@ -58,11 +58,13 @@ pub struct Request {
 }
 
 pub enum Hunted {
-    Caught(Catch),
+    /// With where the costliest input is.
+    Caught(Catch, PathBuf),
     DidNotCompile(Failure),
-    /// The failing input is in `out`, and the costliest before it, if any, in `best`.
+    /// The failing input is in `input`, and the costliest before it, if any, in `best`.
     Failed {
         failure: Failure,
+        input: PathBuf,
         best: Option<PathBuf>,
     },
 }
@@ -118,7 +120,10 @@ pub fn hunt(lab: &Lab, request: &Request) -> Result<Hunted> {
         last_told: started,
     };
     match search::search(space, &mut target, &request.plan).map_err(|error| error.downcast::<Failure>()) {
-        Ok(catch) => Ok(Hunted::Caught(catch)),
+        Ok(catch) => {
+            let best = target.best.context("a hunt ends with an input")?;
+            Ok(Hunted::Caught(catch, target.out.confirm(&best.input)?))
+        }
         Err(Ok(failure)) => target.save_failure(failure),
         Err(Err(error)) => Err(error),
     }
@@ -168,7 +173,7 @@ impl Target<'_> {
             OutFile::new(path, &self.task.given)?.save(&best.input)?;
         }
         self.out.save(&failing.input).with_context(|| failure.to_string())?;
-        Ok(Hunted::Failed { failure, best: aside })
+        Ok(Hunted::Failed { failure, input: self.out.path().to_owned(), best: aside })
     }
 }
 

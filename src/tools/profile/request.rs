@@ -48,7 +48,7 @@ fn subjects(task: &Task<'_>, request: &Request) -> Result<Vec<Subject>> {
         let problem = task.built_in.context("only a built-in problem has variants")?;
         let variant = problem.variant(name)?;
         names.take(variant.name());
-        subjects.push(Subject::variant(problem, variant, &Workshop::plain(task.limits.wall)?));
+        subjects.push(Subject::variant(problem, variant, &Workshop::plain(task.limits.time())?));
     }
     let toolchain = with_lines(&task.toolchain);
     for typed in &request.programs {

@@ -92,8 +92,7 @@ impl Source {
         };
         Ok(toolchain.build_source(&copy, self.language, Layouts::Balanced)?.map(|mut executable| {
             executable.description = executable.description.trim_end_matches(&lookup).trim_end().to_owned();
-            executable.arguments.extend(self.arguments.iter().map(Into::into));
-            executable
+            executable.with_typed(&self.path, &self.arguments)
         }))
     }
 

@@ -118,12 +118,12 @@ fn improve(
     tuned.failures = bench.failures.iter().map(|(one, failure)| (knobs.name(one), failure.clone())).collect();
 
     let is_unproven = tuned.changes.iter().any(|(_, worth)| !worth.is_some_and(is_a_gain));
-    let is_too_slow = tuned.winner.as_ref().is_some_and(|last| last.times[1].duration() > task.limits.wall);
+    let is_too_slow = tuned.winner.as_ref().is_some_and(|last| last.times[1].duration() > task.limits.time());
     let notes = [
         (!bench.has_seen_output, NOTHING_PRINTED.to_owned()),
         (!is_complete, "Time ran out before the search ended. More --seconds may find more.".to_owned()),
         (is_unproven, "Not every change was shown to be needed. More --seconds may settle that.".to_owned()),
-        (is_too_slow, format!("It is still over the time limit of {}.", Nanos::from(task.limits.wall))),
+        (is_too_slow, format!("It is still over the time limit of {}.", Nanos::from(task.limits.time()))),
     ];
     tuned.notes = task.notes.clone();
     tuned.notes.extend(notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)));

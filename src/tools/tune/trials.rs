@@ -205,15 +205,16 @@ impl<'a> Bench<'a> {
         timing: Option<Timing>,
     ) -> Result<Heat> {
         // A program that is over the judge's limit is the one that most needs tuning.
-        let wall = self.task.limits.wall.max(self.budget / 4);
+        let limits = self.task.limits.with_time(self.task.limits.time().max(self.budget / 4));
+        let hurried = Limits { cpu: None, wall: patience, ..limits };
         let runner = |(index, &candidate): (usize, &&Candidate)| {
-            let program = |wall| {
-                let (name, limits) = (self.knobs.name(candidate), Limits { wall, ..self.task.limits });
+            let program = |limits| {
+                let name = self.knobs.name(candidate);
                 ProgramContender::new(name, self.builds[candidate].clone(), limits, self.task.file_io.clone())
             };
             Runner {
-                program: program(wall),
-                hurried: (index > 0 && patience < wall).then(|| program(patience)),
+                program: program(limits),
+                hurried: (index > 0 && patience < limits.time()).then(|| program(hurried)),
             }
         };
         let runners: Vec<_> = candidates.iter().enumerate().map(runner).collect();
