@@ -46,6 +46,7 @@ pub fn with_users_classes(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
+#[cfg(feature = "cli")]
 pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
     let (copies, classes) = (folder.join("java"), folder.join("classes"));
     let mut words: Vec<OsString> = javac.iter().map(Into::into).collect();
@@ -58,7 +59,7 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
         decoded(files::open(source)?).read_to_end(&mut text)?;
         // A judge takes `public class Main` from a file of any name, but javac does not.
         let stem = source.file_stem().unwrap_or_default().display().to_string();
-        let name = public_class(&String::from_utf8_lossy(&text)).unwrap_or(stem);
+        let name = super::syntax::public_java_type(&text).unwrap_or(stem);
         let copy = copies.join(index.to_string()).join(format!("{name}.java"));
         files::write_atomically(&copy, &text[..])?;
         words.push(copy.into());
@@ -86,15 +87,6 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
         arguments.collect(),
         format!("{}, then java {}", javac.join(" "), RUN_FLAGS.join(" ")),
     )))
-}
-
-/// One that is declared at the start of a line, as a nested class is not.
-fn public_class(source: &str) -> Option<String> {
-    source.lines().filter(|line| line.starts_with("public ")).find_map(|line| {
-        let mut words = line.split(|letter: char| !letter.is_alphanumeric() && !"_$".contains(letter));
-        words.by_ref().take(3).find(|&word| word == "class")?;
-        words.find(|word| !word.is_empty()).map(str::to_owned)
-    })
 }
 
 fn main_class(classes: &Path, preferred: &str) -> Result<Option<String>> {

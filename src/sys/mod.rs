@@ -15,5 +15,7 @@ pub mod machine;
 pub mod process;
 pub mod sampler;
 pub mod scratch;
+#[cfg(feature = "cli")]
+pub mod syntax;
 pub mod toolchain;
 pub mod users_files;

@@ -197,7 +197,10 @@ impl Toolchain {
             Language::C => ["-x", "c"],
             Language::Cxx => ["-x", "c++"],
             Language::Rust => ["--crate-name", "main"],
+            #[cfg(feature = "cli")]
             Language::Java => return java::build(&tool, sources, folder),
+            #[cfg(not(feature = "cli"))]
+            Language::Java => bail!("Java sources need the `cli` feature"),
             Language::Python => return interpret(&tool, &sources[0]),
         };
         let includes = include_folders

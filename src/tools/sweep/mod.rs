@@ -4,7 +4,6 @@ mod constant;
 mod source;
 #[cfg(test)]
 mod tests;
-pub mod tokens;
 
 pub use constant::Constant;
 pub use source::{Edit, Source};
@@ -34,9 +33,11 @@ impl FromStr for Parameter {
         let (name, values) =
             text.split_once('=').context("give a name and its values, such as B=64,128,256")?;
         let name = name.trim().to_owned();
-        let is_name = name.starts_with(|first: char| !first.is_numeric())
-            && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
-        ensure!(is_name, "{name:?} is not the name of a constant");
+        let is_word = |word: &str| {
+            word.starts_with(|first: char| !first.is_numeric())
+                && word.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+        };
+        ensure!(name.split("::").all(is_word), "{name:?} is not the name of a constant");
         let values: Vec<_> = values.split(',').map(|value| value.trim().to_owned()).unique().collect();
         ensure!(values.iter().all(|value| !value.is_empty()), "a value of {name} is empty");
         ensure!(!text.contains(['\n', '\r']), "a value of {name} has a line break");

@@ -1,9 +1,9 @@
 //! A user's source file, and builds of changed copies of it. The file itself is only read.
 
-use super::tokens::{self, Token};
 use crate::model::units::Bytes;
 use crate::sys::files::{self, decoded};
 use crate::sys::scratch;
+use crate::sys::syntax::Syntax;
 use crate::sys::toolchain::{Built, Language, Layouts, Toolchain, command_words};
 use anyhow::{Context, Result, ensure};
 use std::io::Read;
@@ -18,7 +18,7 @@ pub struct Source {
     /// The program's own, which follow its name.
     arguments: Vec<String>,
     pub text: Vec<u8>,
-    pub tokens: Vec<Token>,
+    pub syntax: Syntax,
 }
 
 /// Text to put in the place of some bytes.
@@ -49,15 +49,12 @@ impl Source {
             text.len() as u64 <= LARGEST_SOURCE.0,
             "{path:?} is over {LARGEST_SOURCE}, too large to vary"
         );
-        Self { path, language, arguments, text: Vec::new(), tokens: Vec::new() }.with_text(text).map(Some)
+        Ok(Some(Self { path, language, arguments, syntax: Syntax::of(language, &text), text }))
     }
 
-    pub fn with_text(&self, text: Vec<u8>) -> Result<Self> {
-        let tokens = match self.language {
-            Language::Rust => tokens::of_rust(&text).with_context(|| self.path.display().to_string())?,
-            _ => tokens::of_c(&text),
-        };
-        Ok(Self { path: self.path.clone(), arguments: self.arguments.clone(), text, tokens, ..*self })
+    pub fn with_text(&self, text: Vec<u8>) -> Self {
+        let syntax = Syntax::of(self.language, &text);
+        Self { path: self.path.clone(), arguments: self.arguments.clone(), text, syntax, ..*self }
     }
 
     /// New lines end as the file's first does. Of edits that overlap, the first is made.

@@ -36,6 +36,16 @@ fn every_form_of_a_c_constant_is_set_and_nothing_else() {
         "// const int B = 1;\n/* #define B 2 */ int n = 1'000; char q = '\"'; const int B = @; int a[B];",
         "auto s = R\"x(\")\n#define B 1\n)x\", t = \"const int B = 1;\"; const int B = @; int a[B];",
         "const int B = @; void f() { int B; if constexpr (true) B = 1; }",
+        "#define B @ /* a */ // b\n#define HALF (B / 2)\nint a[HALF];",
+        "#define LOCAL \nconst int B = @; ///\n#define C 1 ///\nint a[B];",
+        "#define B @\n#ifdef LOCAL\n#undef B\n#define B @\n#endif\nint a[B];",
+        "#ifdef LOCAL\n#define B @\n#else\nconst int B = @;\n#endif\nint a[B];",
+        "enum { A, B = @ }; int a[B];",
+        "namespace { const int B = @; } int a[B];",
+        "template <class T> struct S { static constexpr int A = 1, B = @, C = 2; T a[B]; };",
+        "#define rep(i, n) for (int i = 0; i < n; i++)\n#define int long long\n\
+         signed main() { rep(i, 3) f(i); rep(i, 3) { const int B = @; rep(j, B) g(j); } }",
+        "int main() {\n#ifdef X\nif (x) {\n#else\nif (y) {\n#endif\nconst int B = @; f(B); } }",
     ];
     assert_found("a.cpp", "1 << (2 + 3)", &texts);
 }
@@ -51,6 +61,57 @@ fn every_form_of_a_rust_constant_is_set_and_nothing_else() {
 }
 
 #[test]
+fn a_namesake_in_another_scope_is_spared() {
+    let texts = [
+        "const int B = @; struct Hash { static const int B = 131; }; int a[Hash::B + B];",
+        "namespace hash { const int B = 131; } const int B = @; int f() { const int B = 2; return ::B; } int a[B];",
+        "enum class Side { A = 0, B = 1 }; const int B = @; int a[B];",
+        "const int B = @; int f(const int B = 3) { return B; } template <int B = 4> int g(); int a[B];",
+    ];
+    assert_found("a.cpp", "256", &texts);
+    assert_found(
+        "a.c",
+        "256",
+        &["const int B = @; int f() { const int B = 2; return B; } int g() { return B; }"],
+    );
+    let rust =
+        "const B: u8 = @; impl Hash { const B: u8 = 1; } mod m { const B: u8 = 2; } fn f() -> u8 { B }";
+    assert_found("a.rs", "256", &[rust]);
+}
+
+#[test]
+fn a_full_name_chooses_among_namesakes() {
+    for (file, text) in [
+        ("a.cpp", "const int B = 1; namespace n { class Hash { static const int B = @; int a[B]; }; }"),
+        ("a.cpp", "struct S { static const int B = 1; }; int Hash() { const int B = @; return B; }"),
+        ("a.rs", "const B: u8 = 1; impl<T> Hash<T> { const B: u8 = @; fn f() -> u8 { Self::B } }"),
+    ] {
+        let source = source(file, text.replace('@', "2").as_bytes());
+        let edits = Constant::find(&source, "Hash::B").unwrap().unwrap().set("77");
+        assert_eq!(source.edited(edits), text.replace('@', "77").as_bytes());
+        assert!(Constant::find(&source, "Other::B").unwrap().is_none());
+    }
+}
+
+#[test]
+fn a_name_that_may_mean_several_constants_is_refused_with_their_lines() {
+    for (text, cause) in [
+        (
+            "int f() { const int B = 1; return B; }\nint g() { const int B = 2; return B; }",
+            "f::B on line 1 and g::B on line 2",
+        ),
+        ("#define B 1\nint a[B];\n#undef B\n#define B 2\nint b[B];", "B on line 1 and B on line 4"),
+        (
+            "const int B = 1;\nstruct H { static const int B = 2; int a[B]; }; int b[H::B];",
+            "never uses B on line 1",
+        ),
+    ] {
+        let error = set("a.cpp", text, "2").unwrap_err().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+}
+
+#[test]
 fn a_name_with_no_definition_gets_one_and_a_sum_gets_brackets() {
     assert_eq!(set("a.c", "int a[B];\r\n", "1<<4").unwrap().unwrap(), "#define B (1<<4)\r\nint a[B];\r\n");
     assert_eq!(set("a.c", "#define B\nB a;", "long long").unwrap().unwrap(), "#define B long long\nB a;");
@@ -58,11 +119,12 @@ fn a_name_with_no_definition_gets_one_and_a_sum_gets_brackets() {
 
 #[test]
 fn a_name_whose_value_cannot_matter_is_refused() {
-    for text in ["int BB; // B", "const int B = 1;", "#define B 1\nchar *s = \"B\";"] {
+    for text in ["int BB; // B", "const int B = 1;", "#define B 1\nchar *s = \"B\";", "#define C 1 // B\n"] {
         assert_eq!(set("a.cpp", text, "2").unwrap(), None, "{text}");
     }
     for (name, text, cause) in [
         ("a.cpp", "int B = 1; int f() { return B; }", "no constant"),
+        ("a.cpp", "struct P { int B; }; int f(P p) { return p.B; }", "no constant"),
         ("a.rs", "fn main() { let B: u8 = 1; f(B) }", "no constant"),
         ("a.cpp", "#if defined(B)\n#endif", "--flags -DB"),
     ] {

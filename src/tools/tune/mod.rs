@@ -73,7 +73,7 @@ pub fn tune(lab: &Lab, request: &Request) -> Result<Result<Tuned, Failure>> {
             tell(
                 "taking the first value of each parameter that the source does not define as the original's",
             );
-            attempt(&Knobs::of(&source.with_text(text)?, &request.parameters, request.may_change_floats)?)?
+            attempt(&Knobs::of(&source.with_text(text), &request.parameters, request.may_change_floats)?)?
         }
         (improved, _) => improved,
     };
@@ -86,7 +86,7 @@ pub fn tune(lab: &Lab, request: &Request) -> Result<Result<Tuned, Failure>> {
     let names = [&source.path, &request.out].map(|path| path.display().to_string());
     let diff = similar::TextDiff::from_lines(&old, &new);
     let diff = diff.unified_diff().context_radius(1).header(&names[0], &names[1]).to_string();
-    Ok(Ok(Tuned { cpu_features: pragmas::features_of(&source.with_text(text)?), diff, write_error, ..tuned }))
+    Ok(Ok(Tuned { cpu_features: pragmas::features_of(&source.with_text(text)), diff, write_error, ..tuned }))
 }
 
 /// Also returns the text to write.

@@ -1,7 +1,7 @@
 //! Compiler options, written into a source so that they hold under a judge's own flags.
 
+use crate::sys::syntax::{Kind, Node};
 use crate::sys::toolchain::Language;
-use crate::tools::sweep::tokens::{Token, next_outer, text_at};
 use crate::tools::sweep::{Edit, Source};
 use itertools::Itertools;
 
@@ -18,7 +18,6 @@ fn with_cpu_features<R>(body: impl FnOnce() -> R) -> R {
     unsafe { run(body) }
 }
 ";
-const RUST_LOOPS: [&str; 6] = ["for", "while", "loop", "iter", "iter_mut", "into_iter"];
 
 pub fn optimize(options: &str) -> String {
     format!("#pragma GCC optimize(\"{options}\")")
@@ -41,47 +40,35 @@ pub fn edits(source: &Source, options: &str, features: &str) -> Vec<Edit> {
     lines.extend((target.is_some() && source.language == Language::Cxx).then(|| BEFORE_A_TARGET.to_owned()));
     lines.extend(target);
     // Macros at the top may configure the headers, so they stay in front of ours.
-    let tokens = &source.tokens;
-    let is_preamble = |token: &&Token| {
-        token
-            .directive
-            .is_some_and(|start| ["define", "undef", "pragma"].contains(&text_at(tokens, start + 1)))
-    };
-    let at = tokens.iter().find(|token| !is_preamble(token)).map_or(0, |token| token.bytes.start);
+    let syntax = &source.syntax;
+    let pass =
+        |at, setting: &Node| if setting.bytes.start <= at { syntax.next_code(setting.bytes.end) } else { at };
+    let at = syntax.all(Kind::Setting).fold(syntax.next_code(0), pass);
     lines.into_iter().map(|line| Edit::insert(at, line + "\n")).collect()
 }
 
 /// Rust has no pragma for a whole file, and the attribute would change how a function may be
 /// called. So the body of each function that loops is inlined into one that has the attribute.
 fn wrap_loops(source: &Source, attribute: &str) -> Vec<Edit> {
-    let tokens = &source.tokens;
-    let body = |start: usize| {
-        let is_const = tokens[start.saturating_sub(2)..start].iter().any(|token| token.text == "const");
-        let is_item = tokens[start].text == "fn" && text_at(tokens, start + 1) != "(" && !is_const;
-        let open =
-            is_item.then(|| next_outer(tokens, start, &["{", ";"]))?.filter(|&at| tokens[at].text == "{")?;
-        let close = next_outer(tokens, open, &["}"])?;
-        let loops = tokens[open..close].iter().any(|token| RUST_LOOPS.contains(&&*token.text));
-        (loops || text_at(tokens, start + 1) == "main").then_some((open, close))
+    let syntax = &source.syntax;
+    let is_wanted = |body: &&Node| {
+        (syntax.inside(Kind::Loop, body).next().is_some() || syntax.name(body) == "main")
+            && !syntax.inside(Kind::RestrictedBody, body).any(|restricted| restricted.bytes == body.bytes)
     };
-    let wrap = |(open, close): (usize, usize)| {
+    let wrap = |body: &Node| {
         let start = " crate::with_cpu_features(#[inline(always)] move || {";
-        [
-            Edit::insert(tokens[open].bytes.end, start.into()),
-            Edit::insert(tokens[close].bytes.start, "}) ".into()),
-        ]
+        [Edit::insert(body.bytes.start + 1, start.into()), Edit::insert(body.bytes.end - 1, "}) ".into())]
     };
     let wrapper = Edit::insert(source.text.len(), RUST_WRAPPER.replace("ATTRIBUTE", attribute));
-    (0..tokens.len()).filter_map(body).flat_map(wrap).chain([wrapper]).collect()
+    syntax.all(Kind::Body).filter(is_wanted).flat_map(wrap).chain([wrapper]).collect()
 }
 
 /// The CPU features that a source asks for, whoever wrote them there.
 pub fn features_of(source: &Source) -> Vec<String> {
-    let lists = source.tokens.windows(3).filter_map(|three| match [&*three[0].text, &*three[1].text] {
-        ["target", "("] | ["enable", "="] => three[2].text.strip_prefix('"')?.strip_suffix('"'),
-        _ => None,
-    });
-    let features = lists.flat_map(|list| list.split(',')).map(str::trim);
+    let syntax = &source.syntax;
+    let lists = syntax.all(Kind::CpuFeatures).flat_map(|request| syntax.inside(Kind::String, request));
+    let features =
+        lists.flat_map(|list| syntax.text(&list.bytes).trim_matches('"').split(',')).map(str::trim);
     let is_needed =
         |name: &&str| *name != "default" && !name.starts_with("tune=") && !name.starts_with("no-");
     features.filter(is_needed).unique().map(str::to_owned).collect()

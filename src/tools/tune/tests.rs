@@ -78,11 +78,15 @@ fn neither_a_failure_nor_a_tiny_gain_wins() {
     assert_eq!(winner(&[3], 40, |one| [1.0, f64::NAN, 0.99][one[0]]), [0; 4]);
 }
 
-/// The text with the last setting of every pragma.
-fn with_every_pragma(name: &str, text: &str, may_change_floats: bool) -> String {
+fn source(name: &str, text: &str) -> Source {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), text).unwrap();
-    let source = Source::open(folder.path().join(name).to_str().unwrap()).unwrap().unwrap();
+    Source::open(folder.path().join(name).to_str().unwrap()).unwrap().unwrap()
+}
+
+/// The text with the last setting of every pragma.
+fn with_every_pragma(name: &str, text: &str, may_change_floats: bool) -> String {
+    let source = source(name, text);
     let knobs = Knobs::of(&source, &[], may_change_floats).unwrap();
     String::from_utf8(knobs.text(&knobs.grid().sizes.iter().map(|size| size - 1).collect())).unwrap()
 }
@@ -99,6 +103,30 @@ fn pragmas_follow_the_macros_that_configure_the_headers() {
     let text = with_every_pragma("a.cpp", "// Mine\n#define NDEBUG\n#if 1\n#include <map>\n#endif\n", false);
     assert!(text.starts_with("// Mine\n#define NDEBUG\n#pragma GCC optimize(\""), "{text}");
     assert!(text.ends_with("\")\n#if 1\n#include <map>\n#endif\n"), "{text}");
+}
+
+#[test]
+fn only_a_real_request_names_a_cpu_feature() {
+    let cpp = r#"// #pragma GCC target("no")
+        #pragma GCC target("avx2,tune=native", "bmi") // "no"
+        #pragma GCC optimize("O3")
+        #define FAST __attribute__((target("lzcnt")))
+        __attribute__((always_inline, target("fma"))) int f() { return target("no"); }
+        [[gnu::target("popcnt")]] int g();"#;
+    assert_eq!(pragmas::features_of(&source("a.cpp", cpp)), ["avx2", "bmi", "lzcnt", "fma", "popcnt"]);
+    let rust = r#"#[target_feature(enable = "avx2,fma")] fn f() { let enable = "no"; }"#;
+    assert_eq!(pragmas::features_of(&source("a.rs", rust)), ["avx2", "fma"]);
+}
+
+#[test]
+fn only_a_rust_body_that_loops_and_may_be_a_closure_is_wrapped() {
+    let text = "fn a() { /* for */ } const fn b() { loop {} } async fn c() { loop {} } fn d() {@ loop {} }
+        fn e(v: &[u8]) {@ print!(\"{}\", v.iter().count()) } fn main() {@}";
+    let source = source("a.rs", &text.replace('@', ""));
+    let edited = String::from_utf8(source.edited(pragmas::edits(&source, "", "avx2"))).unwrap();
+    let marked =
+        edited.replace(" crate::with_cpu_features(#[inline(always)] move || {", "@").replace("}) ", "");
+    assert!(marked.starts_with(text), "{edited}");
 }
 
 #[test]

@@ -1,0 +1,201 @@
+//! Reads a user's source with tree-sitter, so that no comment or string is taken for code.
+//!
+//! A language is a row of `GRAMMARS`: a parser, and a query whose captures are named after `Kind`.
+
+#[cfg(test)]
+mod tests;
+
+use super::toolchain::Language;
+use serde::Deserialize;
+use serde::de::value::{Error, StrDeserializer};
+use std::ops::Range;
+use std::sync::OnceLock;
+use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
+
+struct Grammar {
+    language: Language,
+    parser: fn() -> tree_sitter::Language,
+    query: &'static str,
+}
+
+const GRAMMARS: [Grammar; 4] = [
+    Grammar {
+        language: Language::C,
+        parser: || tree_sitter_c::LANGUAGE.into(),
+        query: include_str!("c.scm"),
+    },
+    Grammar {
+        language: Language::Cxx,
+        parser: || tree_sitter_cpp::LANGUAGE.into(),
+        query: concat!(include_str!("c.scm"), include_str!("cpp.scm")),
+    },
+    Grammar {
+        language: Language::Rust,
+        parser: || tree_sitter_rust::LANGUAGE.into(),
+        query: include_str!("rust.scm"),
+    },
+    Grammar {
+        language: Language::Java,
+        parser: || tree_sitter_java::LANGUAGE.into(),
+        query: include_str!("java.scm"),
+    },
+];
+
+/// What a query can find. Beside one of these, a pattern may capture a `@name` and a `@value`.
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Kind {
+    Comment,
+    String,
+    /// Code that the grammar leaves as text, such as a macro's body. It is parsed on its own.
+    Fragment,
+    /// Any identifier.
+    Mention,
+    /// An identifier where something is given that name.
+    Declared,
+    /// An identifier after `name::`.
+    Qualified,
+    /// With its name and value.
+    Constant,
+    /// One without parameters, with its name and any value.
+    Macro,
+    /// The body of a function, a type or a module, with its name; or any block.
+    Scope,
+    /// An `#if`, with all its branches.
+    Conditional,
+    /// Code that cares only whether a macro is defined.
+    PresenceTest,
+    /// It brings in another of the user's files.
+    Include,
+    /// A directive that may configure the headers after it.
+    Setting,
+    /// Its strings list CPU features that the code needs.
+    CpuFeatures,
+    /// A function's, with its name.
+    Body,
+    /// A body that cannot move into a closure.
+    RestrictedBody,
+    Loop,
+    /// The name of a public type that is inside no other.
+    PublicType,
+}
+
+/// What holds of a fragment wherever it is expanded.
+const KINDS_IN_FRAGMENTS: [Kind; 6] =
+    [Kind::Comment, Kind::String, Kind::Fragment, Kind::Mention, Kind::Qualified, Kind::CpuFeatures];
+
+/// A piece of a source. All ranges are of its bytes.
+pub struct Node {
+    kind: Kind,
+    pub bytes: Range<usize>,
+    pub name: Option<Range<usize>>,
+    pub value: Option<Range<usize>>,
+}
+
+impl Node {
+    pub fn contains(&self, bytes: &Range<usize>) -> bool {
+        self.bytes.start <= bytes.start && bytes.end <= self.bytes.end
+    }
+}
+
+/// What a language's query finds in a source. Code that does not parse hides only itself.
+pub struct Syntax {
+    /// The source with blanks for its comments. Every token is where it was.
+    code: Vec<u8>,
+    /// In the order of their starts.
+    nodes: Vec<Node>,
+}
+
+impl Syntax {
+    /// It takes bytes, since a compiler takes comments in any encoding. A language with no grammar has no nodes.
+    pub fn of(language: Language, text: &[u8]) -> Self {
+        // C's grammar misreads a directive that holds a comment or ends in a blank, so it gets neither.
+        let mut code = text.to_vec();
+        for comment in parse(language, text).into_iter().filter(|node| node.kind == Kind::Comment) {
+            code[comment.bytes].fill(b' ');
+        }
+        for line in code.split_inclusive_mut(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
+            let end = line.trim_ascii_end().len();
+            line[end..].fill(b' ');
+            line[end] = b'\n';
+        }
+        Self { nodes: parse(language, &code), code }
+    }
+
+    pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Node> {
+        self.nodes.iter().filter(move |node| node.kind == kind)
+    }
+
+    /// The nodes of a kind that hold these bytes.
+    pub fn around(&self, kind: Kind, bytes: &Range<usize>) -> impl Iterator<Item = &Node> {
+        self.all(kind).filter(move |node| node.contains(bytes))
+    }
+
+    /// The nodes of a kind that lie within another.
+    pub fn inside(&self, kind: Kind, outer: &Node) -> impl Iterator<Item = &Node> {
+        let first = self.nodes.partition_point(|node| node.bytes.start < outer.bytes.start);
+        let within = self.nodes[first..].iter().take_while(|node| node.bytes.start < outer.bytes.end);
+        within.filter(move |node| node.kind == kind && outer.contains(&node.bytes))
+    }
+
+    /// Empty if the bytes are not UTF-8.
+    pub fn text(&self, bytes: &Range<usize>) -> &str {
+        str::from_utf8(&self.code[bytes.clone()]).unwrap_or_default()
+    }
+
+    /// Empty for a node with none.
+    pub fn name(&self, node: &Node) -> &str {
+        node.name.as_ref().map_or("", |name| self.text(name))
+    }
+
+    /// Where the first code is, from `start` on.
+    pub fn next_code(&self, start: usize) -> usize {
+        self.code.len() - self.code[start..].trim_ascii_start().len()
+    }
+}
+
+/// The name that javac demands of this source's file.
+pub fn public_java_type(text: &[u8]) -> Option<String> {
+    let syntax = Syntax::of(Language::Java, text);
+    syntax.all(Kind::PublicType).next().map(|name| syntax.text(&name.bytes).to_owned())
+}
+
+fn parse(language: Language, text: &[u8]) -> Vec<Node> {
+    static QUERIES: [OnceLock<Query>; GRAMMARS.len()] = [const { OnceLock::new() }; GRAMMARS.len()];
+    let Some((grammar, query)) = GRAMMARS.iter().zip(&QUERIES).find(|(row, _)| row.language == language)
+    else {
+        return Vec::new();
+    };
+    let query = query.get_or_init(|| Query::new(&(grammar.parser)(), grammar.query).expect("it is valid"));
+    let kind_named = |name: &&str| Kind::deserialize(StrDeserializer::<Error>::new(name)).ok();
+    let kinds: Vec<_> = query.capture_names().iter().map(kind_named).collect();
+    let (mut parser, mut cursor) = (Parser::new(), QueryCursor::new());
+    parser.set_language(&(grammar.parser)()).expect("the grammar suits this tree-sitter");
+
+    let (mut nodes, mut pieces) = (Vec::new(), vec![(0, text)]);
+    while let Some((start, piece)) = pieces.pop() {
+        let is_whole = piece.len() == text.len();
+        let tree = parser.parse(piece, None).expect("nothing cancels it");
+        let place = |node: tree_sitter::Node<'_>| start + node.start_byte()..start + node.end_byte();
+        let mut matches = cursor.matches(query, tree.root_node(), piece);
+        while let Some(found) = matches.next() {
+            let part = |name| found.nodes_for_capture_index(query.capture_index_for_name(name)?).next();
+            for capture in found.captures {
+                let Some(kind) = kinds[capture.index as usize] else { continue };
+                let bytes = place(capture.node);
+                if kind == Kind::Fragment && bytes.len() < piece.len() {
+                    pieces.push((bytes.start, &text[bytes]));
+                } else if is_whole || KINDS_IN_FRAGMENTS.contains(&kind) {
+                    nodes.push(Node {
+                        kind,
+                        bytes,
+                        name: part("name").map(place),
+                        value: part("value").map(place),
+                    });
+                }
+            }
+        }
+    }
+    nodes.sort_by_key(|node| node.bytes.start);
+    nodes
+}
