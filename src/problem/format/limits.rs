@@ -1,8 +1,8 @@
 //! Works out how large an input would be, without making it.
 
 use super::build::{Builder, Wish};
-use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Span};
-use super::walk::{Scope, Visitor, walk};
+use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Place, Repeat, Span};
+use super::walk::{MOST_ROUNDS, Round, Scope, Visitor, walk};
 use crate::model::Rng;
 use crate::problem::test_folder::LARGEST_FILE_BYTES;
 use anyhow::Result;
@@ -16,6 +16,10 @@ pub struct Extent {
     bytes: f64,
     /// The field with the most values, and their number.
     largest: (FieldId, f64),
+    /// Of all repeats. Each takes time, even if it prints nothing.
+    rounds: f64,
+    /// The repeat whose rounds passed the limit.
+    endless: Option<Place>,
 }
 
 impl Extent {
@@ -27,16 +31,18 @@ impl Extent {
         Ok(gauge.extent)
     }
 
-    /// If a limit is passed: the field most to blame, and what was passed.
-    pub fn excess(&self) -> Option<(FieldId, String)> {
+    /// If a limit is passed: the place most to blame, and what was passed.
+    pub fn excess(&self, layout: &Layout) -> Option<(Place, String)> {
         let cause = if self.values > MOST_VALUES as f64 {
             format!("{:.1e} numbers and letters, but the lab's limit is {MOST_VALUES:.0e}", self.values)
         } else if self.bytes > LARGEST_FILE_BYTES as f64 {
             format!("{:.1e} bytes, but the lab's limit is {} MiB", self.bytes, LARGEST_FILE_BYTES >> 20)
         } else {
-            return None;
+            let cause =
+                format!("{:.1e} rounds of repeats, but the lab's limit is {MOST_ROUNDS:.0e}", self.rounds);
+            return Some((self.endless?, cause));
         };
-        Some((self.largest.0, cause))
+        Some((layout.fields.get(self.largest.0).map_or(Place::START, |field| field.place), cause))
     }
 }
 
@@ -48,8 +54,13 @@ struct Gauge<'a> {
 }
 
 impl Gauge<'_> {
+    /// How often an input comes to this point. It stays finite, so that none times it is none.
+    fn visits(&self) -> f64 {
+        self.rounds.iter().product::<f64>().min(1e100)
+    }
+
     fn add(&mut self, id: Option<FieldId>, values: usize, bytes_each: usize) {
-        let values = values as f64 * self.rounds.iter().product::<f64>();
+        let values = values as f64 * self.visits();
         self.extent.bytes += values * bytes_each as f64;
         if let Some(id) = id {
             self.extent.values += values;
@@ -98,6 +109,13 @@ impl Visitor for Gauge<'_> {
     fn begin_rounds(&mut self, count: usize) -> usize {
         self.rounds.push(count as f64);
         count.min(1)
+    }
+
+    fn begin_round(&mut self, repeat: &Repeat, _: Round) {
+        self.extent.rounds += self.visits();
+        if self.extent.rounds > MOST_ROUNDS as f64 {
+            self.extent.endless.get_or_insert(repeat.place);
+        }
     }
 
     fn end_rounds(&mut self) {

@@ -54,20 +54,19 @@ impl Format {
     /// Also refuses a format whose largest input cannot be made, or is too large.
     fn parse(text: &str) -> Result<Self, Mistake> {
         let layout = Layout::parse(text)?;
+        // The outer error is a shape that the bounds do not allow.
+        let gauge = |shapes| -> Result<Result<(), Mistake>> {
+            let (wishes, mut rng) = (wishes(shapes), Rng::new(0));
+            let excess = first_success(|| Extent::of(&layout, &wishes, &mut rng))?.excess(&layout);
+            let hint = "if the statement limits a sum over the cases, add it: `repeat t, sum n <= 10^6:`";
+            Ok(excess.map_or(Ok(()), |(place, cause)| {
+                Err(place.mistake(format!("an input can have {cause}; {hint}")))
+            }))
+        };
         let mut recipes = Vec::new();
         for recipe in recipe::standard(&layout) {
-            let extent = recipe::parse(&layout, &recipe.name).and_then(|shapes| {
-                let (wishes, mut rng) = (wishes(shapes), Rng::new(0));
-                first_success(|| Extent::of(&layout, &wishes, &mut rng))
-            });
-            match extent.map(|extent| extent.excess()) {
-                Ok(None) => recipes.push(recipe),
-                Ok(Some((id, cause))) => {
-                    let place = layout.fields.get(id).map_or(Place::START, |field| field.place);
-                    let hint =
-                        "if the statement limits a sum over the cases, add it: `repeat t, sum n <= 10^6:`";
-                    return Err(place.mistake(format!("an input can have {cause}; {hint}")));
-                }
+            match recipe::parse(&layout, &recipe.name).and_then(gauge) {
+                Ok(fits) => recipes.push(fits.map(|()| recipe)?),
                 Err(error) if recipes.is_empty() => {
                     let blamed = error.downcast_ref::<build::DeadEnd>().map_or(Place::START, |end| end.place);
                     return Err(blamed.mistake(format!("these bounds cannot be met: {error}")));
@@ -76,6 +75,7 @@ impl Format {
                 Err(_) => {}
             }
         }
+        recipe::other_sizes(&layout).into_iter().flat_map(gauge).collect::<Result<(), _>>()?;
         Ok(Self { layout, recipes })
     }
 

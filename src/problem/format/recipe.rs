@@ -164,6 +164,23 @@ pub fn standard(layout: &Layout) -> Vec<Recipe> {
     recipes
 }
 
+/// An input may be largest where a size is not, as with `a[10^9 - n]`. These have one size, or all
+/// of them, at the low end and in the middle, among the fewest cases and among the most.
+pub fn other_sizes(layout: &Layout) -> Vec<Vec<Shape>> {
+    let sizes: Vec<_> = (0..layout.fields.len()).filter(|&id| layout.fields[id].role.is_size()).collect();
+    let mut all = Vec::new();
+    for base in ["random", "many-small"].into_iter().flat_map(|recipe| parse(layout, recipe)) {
+        for changed in sizes.chunks(1).chain([&sizes[..]]) {
+            for shape in [LOW, Shape::Number(NumberShape::Half)] {
+                let mut shapes = base.clone();
+                changed.iter().for_each(|&id| shapes[id] = shape);
+                all.push(shapes);
+            }
+        }
+    }
+    all
+}
+
 /// They are drawn with a fixed seed, so a format always has the same ones.
 fn mixtures(layout: &Layout) -> Vec<String> {
     let mut fields: Vec<&Field> = Vec::new();

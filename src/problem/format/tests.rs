@@ -206,6 +206,16 @@ fn a_mistake_has_its_line_and_column_and_what_was_expected() {
         ("repeat 9, sum n <= 17:\n n: 2..5", "line 1, column 11: these bounds cannot be met: the sum of n"),
         ("t: 1..10^4\nrepeat t:\n a[10^5]: 1..9", "line 3, column 2: an input can have 1.0e9 numbers"),
         ("a[5*10^7]: 1..10^18", "line 1, column 1: an input can have 1.0e9 bytes"),
+        (
+            "n: 1..10^18\nrepeat n:\n repeat 0:\n  x: 1..2",
+            "line 2, column 1: an input can have 1.0e18 rounds",
+        ),
+        (
+            "m: 0..0\nrepeat 10^6:\n repeat 10^6:\n  graph 1 m",
+            "line 4, column 3: an input can have 1.0e12 numbers",
+        ),
+        ("n: 1..10^12\na[10^12 - n]: 1..9", "line 2, column 1: an input can have 1.0e12 numbers"),
+        ("n: 0..10^6\nrepeat n:\n a[10^6 - n]: 1..9", "line 3, column 2: an input can have 2.5e11 numbers"),
     ] {
         let mistake = Format::parse(format).err().unwrap().to_string();
         assert!(mistake.starts_with(message), "{mistake}");
@@ -226,6 +236,11 @@ fn a_bad_input_has_its_line_item_and_bound() {
             "line 4: the line starts with \"3\", but must start with \"1\" or \"2\"",
         ),
         (RANGES, "1\n1 1\n5\n2 1 1\n7", "line 5: \"7\" comes after the end of the format"),
+        (
+            "a: 0..1, b: 0..1, c: 0..1, d: 0..1\nrepeat a*b*(1-c)*(1-d)*10^18:\n repeat 0:\n  x: 1..2",
+            "1 1 0 0",
+            "line 1: the repeats pass the lab's limit",
+        ),
         ("repeat 2, sum n <= 5:\n n: 1..5", "3\n3", "line 2: the sum of n passes its limit of 5"),
         ("s[1..3]: chars \"ab\"", "abc", "line 1: letter 3 of s is \"c\", which is not among ab"),
         ("s[1..3]: chars \"ab\"", "abab", "line 1: the length of s is 4, but the most is 3"),

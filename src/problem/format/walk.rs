@@ -3,6 +3,9 @@
 use super::language::{Expr, Field, FieldId, Graph, Item, Kind, Layout, List, Repeat, Span, Statement};
 use anyhow::{Error, Result, anyhow};
 
+/// Of all the repeats and graphs of one input.
+pub const MOST_ROUNDS: usize = 200_000_000;
+
 /// Where a walk is.
 #[derive(Clone)]
 pub struct Scope {
@@ -10,6 +13,7 @@ pub struct Scope {
     pub values: Vec<i64>,
     /// Of the innermost repeat or graph.
     pub round: Round,
+    rounds_left: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -70,7 +74,11 @@ pub trait Visitor {
 }
 
 pub fn walk(layout: &Layout, visitor: &mut impl Visitor) -> Result<()> {
-    let scope = Scope { values: vec![0; layout.fields.len()], round: Round { index: 0, count: 1 } };
+    let scope = Scope {
+        values: vec![0; layout.fields.len()],
+        round: Round { index: 0, count: 1 },
+        rounds_left: MOST_ROUNDS,
+    };
     Walk { fields: &layout.fields, visitor, scope }.block(&layout.statements)
 }
 
@@ -162,7 +170,12 @@ impl<V: Visitor> Walk<'_, V> {
 
     fn rounds(&mut self, count: usize, mut round: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
         let outer = self.scope.round;
-        for index in 0..self.visitor.begin_rounds(count) {
+        let walked = self.visitor.begin_rounds(count);
+        // A round may read or print nothing, so no limit on the text would end this.
+        let too_many =
+            || self.visitor.refuse(format!("the repeats pass the lab's limit of {MOST_ROUNDS:.0e} rounds"));
+        self.scope.rounds_left = self.scope.rounds_left.checked_sub(walked).ok_or_else(too_many)?;
+        for index in 0..walked {
             self.scope.round = Round { index, count };
             round(self)?;
         }
