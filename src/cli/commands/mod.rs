@@ -64,11 +64,7 @@ enum Command {
 
 /// What `cli_main!` runs.
 pub fn cli_main(lab: &Lab) -> ExitCode {
-    main(lab, |arguments| {
-        // Building clap's model of every subcommand is a tenth of a fast `solve`.
-        if let Some(options) = solve::Options::if_plain(arguments) {
-            return solve::run(lab, &options);
-        }
+    main(lab, |_| {
         lab.check_registry()?;
         match Command::parse() {
             Command::List(options) => list::run(lab, &options),

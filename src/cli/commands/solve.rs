@@ -4,10 +4,9 @@ use super::{Status, print};
 use crate::problem::Lab;
 use crate::variants::common::memory;
 use anyhow::Result;
-use std::ffi::OsString;
 use std::path::PathBuf;
 
-#[derive(Debug, PartialEq, clap::Args)]
+#[derive(clap::Args)]
 pub struct Options {
     problem: String,
     /// [default: standard input]
@@ -15,21 +14,6 @@ pub struct Options {
     /// [default: auto]
     #[arg(long, value_name = "NAME")]
     variant: Option<String>,
-}
-
-impl Options {
-    /// `solve PROBLEM [--variant NAME]` exactly: the forms that are raced. Clap parses the rest.
-    pub fn if_plain(arguments: &[OsString]) -> Option<Self> {
-        let words: Vec<_> = arguments.iter().map(|word| word.to_str()).collect::<Option<_>>()?;
-        let (problem, variant) = match words[..] {
-            ["solve", problem] => (problem, None),
-            ["solve", problem, "--variant", variant] if !variant.starts_with('-') => {
-                (problem, Some(variant.to_owned()))
-            }
-            _ => return None,
-        };
-        (!problem.starts_with('-')).then(|| Self { problem: problem.to_owned(), file: None, variant })
-    }
 }
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
