@@ -1,6 +1,7 @@
 //! From addresses in files of code to functions and lines, inlined ones included.
 
-use super::{instructions, names};
+use super::instructions::Instructions;
+use super::names;
 use crate::model::trace::{Frame, Site};
 use addr2line::gimli::{self, EndianSlice, RunTimeEndian};
 use object::{CompressionFormat, Object, ObjectSection, ObjectSymbol, ReadCache, SymbolKind};
@@ -74,6 +75,8 @@ struct Module<'a> {
     symbols: Vec<(Range<u64>, String)>,
     lines: Option<LineTables<'a>>,
     code: Option<(u64, &'a [u8])>,
+    /// By the address of their function.
+    decoded: HashMap<u64, Instructions>,
     readable_names: HashMap<String, String>,
 }
 
@@ -90,6 +93,7 @@ impl<'a> Module<'a> {
             symbols,
             lines: elf.and_then(line_tables),
             code: text.and_then(|text| Some((text.address(), text.data().ok()?))),
+            decoded: HashMap::new(),
             readable_names: HashMap::new(),
         }
     }
@@ -100,32 +104,18 @@ impl<'a> Module<'a> {
     }
 
     /// An address within the instruction that took the time, and whether that is a division.
-    fn culprit(&self, address: u64, role: Role) -> (u64, bool) {
-        let previous = address.saturating_sub(1);
-        match (role, self.code_around(address)) {
-            (Role::Return, _) => (previous, false),
-            // Some processors give up a division that has begun, and take the interrupt first.
-            (Role::Next, Some((code, at))) if instructions::starts_with_division(&code[at..]) => {
-                (address, true)
-            }
-            (Role::Next, Some((code, at))) if instructions::ends_with_division(&code[..at]) => {
-                (previous, true)
-            }
-            // Otherwise the instruction that ran last could be anywhere.
-            (Role::Next, Some((code, at))) if at > 0 && !instructions::is_jump_target(code, at) => {
-                (previous, false)
-            }
-            _ => (address, false),
+    fn culprit(&mut self, address: u64, role: Role) -> (u64, bool) {
+        match role {
+            Role::Exact => (address, false),
+            Role::Return => (address.saturating_sub(1), false),
+            Role::Next => self.function_at(address).map_or((address, false), |code| code.culprit(address)),
         }
     }
 
-    /// The nearby code of the same function, and the place of `address` in it.
-    fn code_around(&self, address: u64) -> Option<(&[u8], usize)> {
-        let ((function, _), (base, code)) = (self.symbol(address)?, self.code?);
-        let start = function.start.max(address.saturating_sub(instructions::REACH));
-        let end = function.end.min(address.saturating_add(instructions::REACH));
+    fn function_at(&mut self, address: u64) -> Option<&Instructions> {
+        let (Range { start, end }, (base, code)) = (self.symbol(address)?.0.clone(), self.code?);
         let code = code.get(start.checked_sub(base)? as usize..(end - base) as usize)?;
-        Some((code, (address - start) as usize))
+        Some(self.decoded.entry(start).or_insert_with(|| Instructions::decode(code, start)))
     }
 
     fn frames(&mut self, address: u64) -> Site {
