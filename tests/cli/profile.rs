@@ -124,6 +124,29 @@ fn two_programs_show_where_the_time_moved_on_the_worst_input() {
 }
 
 #[test]
+fn a_thread_that_only_waits_has_no_share() {
+    let Some(desk) = has("gcc").then(Desk::new) else { return };
+    let source = "#include <pthread.h>
+        #include <unistd.h>
+        volatile long x;
+        void *watch(void *unused) { sleep(100); return unused; }
+        int main() {
+            pthread_t watchdog;
+            pthread_create(&watchdog, 0, watch, 0);
+            for (long i = 0; i < 50000000; i++) x = i;
+            usleep(500000);
+        }";
+    desk.write("a.c", source);
+    let profile = profile(&desk, "", "a.c", 0);
+    let share = |text| {
+        let lines = profile["lines"].as_array().unwrap().iter();
+        let lines = lines.filter(|line| line["text"].as_str().unwrap().contains(text));
+        lines.map(|line| line["share"].as_f64().unwrap()).sum::<f64>()
+    };
+    assert!(share("sleep(100)") < 0.01 && share("usleep") > 0.5, "{profile}");
+}
+
+#[test]
 fn a_variant_is_shown_in_its_own_source() {
     let ran =
         Desk::new().run("profile --json --problem split --n 200 --generator uniform --variant published");

@@ -1,4 +1,4 @@
-//! The tracer's loop: sleep, stop every thread, take its stack, let it go on.
+//! The tracer's loop: sleep, stop the threads that run, take their stacks, let them go on.
 
 mod log;
 mod ptrace;
@@ -68,7 +68,11 @@ impl Tracer<'_> {
         {
             self.handle(id, event, pause)?;
         }
-        self.threads.values_mut().for_each(Thread::ask_to_stop);
+        // When all wait, the program is waiting where its work is done, not where a watchdog sleeps.
+        let busiest = self.threads.iter().max_by_key(|(_, thread)| thread.last_time()).map(|(&id, _)| id);
+        for (&id, thread) in &mut self.threads {
+            if Some(id) != busiest && thread.is_asleep() { thread.pass_over() } else { thread.ask_to_stop() }
+        }
         let mut stops = Vec::new();
         while self.ended.is_none()
             && (self.threads.is_empty() || self.threads.values().any(Thread::is_asked))
@@ -81,8 +85,8 @@ impl Tracer<'_> {
         let mut passed = counted.iter().map(|stop| stop.ran).max().unwrap_or_default();
         if counted.is_empty() {
             passed = pause_began.elapsed();
-            let newest = asleep.into_iter().max_by_key(|stop| stop.thread);
-            counted.extend(newest.map(|newest| Stopped { weight: passed, ..newest }));
+            let waiting = asleep.into_iter().find(|stop| Some(stop.thread) == busiest);
+            counted.extend(waiting.map(|stop| Stopped { weight: passed, ..stop }));
         }
         for Stopped { stack, weight, state, .. } in counted {
             self.log.write(&Entry::Sample { stack, nanos: weight.as_nanos() as u64, state })?;

@@ -8,6 +8,7 @@ use anyhow::Result;
 use libc::user_regs_struct;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
+use std::str::FromStr;
 use std::time::Duration;
 
 /// The processor sets it when an instruction must be tried again, as after a page fault.
@@ -16,6 +17,9 @@ const RESUME_FLAG: u64 = 1 << 16;
 const WOKEN: [i64; 5] = [-4, -512, -513, -514, -516];
 /// How much the latest pause counts in the mean of them.
 const SMOOTHING: f64 = 1.0 / 16.0;
+/// As proc_pid_stat(5) numbers them.
+const STATE_FIELD: usize = 3;
+const MINOR_FAULTS_FIELD: usize = 10;
 
 pub struct Thread {
     id: ThreadId,
@@ -66,6 +70,20 @@ impl Thread {
         self.is_asked = ptrace::ask_to_stop(self.id);
     }
 
+    /// Leaves it asleep. Waking it would cost it time that is ours.
+    pub fn pass_over(&mut self) {
+        self.time = self.time().unwrap_or(self.time);
+    }
+
+    pub fn is_asleep(&self) -> bool {
+        self.figure(STATE_FIELD) == Some('S')
+    }
+
+    /// Its processor time at the last sample.
+    pub fn last_time(&self) -> Duration {
+        self.time
+    }
+
     pub fn is_asked(&self) -> bool {
         self.is_asked
     }
@@ -100,7 +118,7 @@ impl Thread {
     }
 
     fn state(&mut self, registers: &user_regs_struct) -> State {
-        let faults = self.faults().unwrap_or_default();
+        let faults = self.figure(MINOR_FAULTS_FIELD).unwrap_or_default();
         let has_faulted = faults > std::mem::replace(&mut self.faults, faults);
         match registers.orig_rax as i64 {
             // A long string instruction sets the flag too, so the count of faults must agree.
@@ -111,9 +129,9 @@ impl Thread {
         }
     }
 
-    fn faults(&self) -> Option<u64> {
-        // Minor faults are field 10 of proc_pid_stat(5). Field 2, the name, may hold spaces.
-        read(self.figures.as_ref()?)?.rsplit_once(") ")?.1.split(' ').nth(7)?.parse().ok()
+    fn figure<T: FromStr>(&self, field: usize) -> Option<T> {
+        // The name, which comes before the state, may hold spaces.
+        read(self.figures.as_ref()?)?.rsplit_once(") ")?.1.split(' ').nth(field - STATE_FIELD)?.parse().ok()
     }
 }
 
