@@ -41,7 +41,9 @@ impl<'a> Engine<'a> {
 
     /// False if there was nothing to hold the answers against.
     fn check_one(&mut self, heat: &mut Heat, mut test: Test, entered: &[&dyn Contender]) -> Result<bool> {
+        let mut is_own_reference = false;
         if !entered.is_empty() {
+            is_own_reference = test.answer.is_none() && self.jury.is_one_program_with(entered);
             self.jury.ask_references(&mut test)?;
         }
         // These runs are the first round, so they are shuffled and placed like any other.
@@ -96,7 +98,7 @@ impl<'a> Engine<'a> {
             heat.board.inputs.push(test.about.clone());
             heat.tests.push(test);
         }
-        Ok(!matches!(basis, Basis::Unchecked))
+        Ok(!is_own_reference && !matches!(basis, Basis::Unchecked))
     }
 
     fn keep_run(&mut self, name: &str, attempt: &Attempt, outcome: &Outcome) {

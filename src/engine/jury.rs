@@ -85,6 +85,14 @@ impl<'a> Jury<'a> {
         self.has_seen_output
     }
 
+    /// Whether the references and all of these are forms of one program, so that agreement proves nothing.
+    pub fn is_one_program_with(&self, contenders: &[&dyn Contender]) -> bool {
+        let Some(source) = self.references.first().and_then(|first| first.entrant().source.as_ref()) else {
+            return false;
+        };
+        contenders.iter().all(|contender| contender.entrant().source.as_ref() == Some(source))
+    }
+
     /// Gives the test its answer, if it has none and a reference takes it.
     pub fn ask_references(&self, test: &mut Test) -> Result<()> {
         if let Some(file) = test.answer_from.take().filter(|_| !self.is_second_opinion_off.get()) {

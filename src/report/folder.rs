@@ -1,6 +1,6 @@
 //! A run's folder. Writing to it replaces only what an earlier run wrote.
 
-mod scrub;
+pub mod scrub;
 
 use super::{Block, CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
 use crate::model::Record;

@@ -1,6 +1,6 @@
 //! Lets a typed command find the files that it names, though it runs in a private folder.
 
-use super::process::{GivenFile, name_inside};
+use super::process::{GivenFile, relative_name};
 use super::toolchain::{Executable, Language};
 use super::{files, java};
 use std::ffi::OsString;
@@ -15,10 +15,9 @@ impl Executable {
     pub fn with_typed(mut self, first: &Path, arguments: &[String]) -> Self {
         self.source = Some(source_of(first, arguments));
         for word in arguments {
-            // A word that only happens to be a file's name, as in `echo 1`, stays as it is.
+            // Any other word stays as it is: the 1 in `echo 1` may only happen to be a file's name.
             let path = Path::new(word);
-            let keeps_its_place = path.exists() && (is_script(path) || path.starts_with(".."));
-            let absolute = std::path::absolute(path).ok().filter(|_| keeps_its_place);
+            let absolute = std::path::absolute(path).ok().filter(|_| is_script(path) && path.is_file());
             self.files.extend(names_in(word).iter().filter_map(|name| given(name)));
             self.arguments.push(absolute.map_or(word.into(), OsString::from));
         }
@@ -51,7 +50,7 @@ fn names_in(word: &str) -> Vec<String> {
 }
 
 fn given(typed: &str) -> Option<GivenFile> {
-    let name = name_inside(Path::new(typed))?;
+    let name = relative_name(Path::new(typed))?;
     match name.is_file() {
         true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
         _ => name.exists().then(|| GivenFile::link(&name, &name)),

@@ -13,10 +13,9 @@ use crate::problem::{Lab, Selection, Task, TaskRequest, Test};
 use crate::report::folder;
 use crate::sys::callgrind::Counter;
 use crate::sys::console::stage;
-use crate::sys::files::{self, write_atomically};
 use crate::sys::machine::on_all_cores;
 use crate::sys::toolchain::Built;
-use crate::sys::users_files::Given;
+use crate::sys::users_files::{Given, OutFile};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -168,7 +167,7 @@ fn measure(
 fn save_failing_input(test: &Test, out: &Path, given: &Given) -> Result<String> {
     let path = out.join(format!("failed-{}.in", &test.about.digest[..8]));
     if !given.contains(&path) {
-        write_atomically(&path, files::open(test.input.path())?)?;
+        OutFile::new(&path, given)?.save(&test.input)?;
     }
     Ok(format!("saved as {}", path.display()))
 }

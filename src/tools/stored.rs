@@ -57,6 +57,6 @@ impl Baseline {
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {
-        write_atomically(&self.0, &serde_json::to_vec(record)?[..])
+        write_atomically(&self.0, &serde_json::to_vec(&folder::scrub::record(record)?)?[..])
     }
 }

@@ -76,11 +76,9 @@ pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
     if let Err(failure) = built {
         return Ok(Stressed::DidNotCompile(failure));
     }
-    let source = built.as_ref().ok().and_then(|executable| executable.source.as_ref());
-    let is_own_reference =
-        source.is_some() && source == task.reference.as_ref().and_then(|one| one.source.as_ref());
     let limits = if request.sanitizes { task.limits.for_sanitizers() } else { task.limits };
     let program = ProgramContender::new(request.program.clone(), built, limits, task.file_io.clone());
+    let is_own_reference = jury.is_one_program_with(&[&program]);
 
     tell(format_args!("searching for up to {:?}, small cases first", request.time));
     let mut search = Search { task: &task, space, program, jury, out, inputs: 0, slowest: None, found: None };

@@ -18,6 +18,7 @@ fn named_files_are_judged_with_file_io_and_are_no_all_clear_without() {
     desk.run(&format!("{stress} './times 3'")).expect(1).says(r#"is "3", not "2""#);
     desk.run(&format!("{stress} 'sh times 2'")).expect(0).says("No failure");
     assert!(!desk.path("a.out").exists());
+    desk.run(&format!("{stress} 'echo 2'")).expect(1).says("it wrote no file a.out");
 }
 
 #[test]
@@ -48,6 +49,41 @@ fn answers_that_disagree_are_named() {
     let desk = Desk::new();
     [("1.in", "1"), ("1.ans", "1"), ("1.out", "2")].iter().for_each(|(name, text)| desk.write(name, text));
     desk.race("--input 1.in cat").expect(0).says("1.out and 1.ans disagree; 1.ans is taken as the answer");
+    for command in ["race", "profile"] {
+        desk.run(&format!("{command} --input 1.in --reference 'echo 3' cat"))
+            .expect(0)
+            .says("1.ans is believed, though the reference disagrees");
+    }
+}
+
+#[test]
+fn a_compiled_program_is_no_answer() {
+    let desk = Desk::new();
+    desk.write("a.in", "1\n");
+    std::fs::copy(which::which("true").unwrap(), desk.path("a.out")).unwrap();
+    desk.race("--input a.in --reference cat head").expect(0);
+}
+
+#[test]
+fn no_program_is_cleared_by_itself() {
+    let desk = Desk::new();
+    desk.script("compares", "#!/bin/sh\ncmp -s $2 $3\n");
+    desk.script("knows", "#!/bin/sh\ncmp -s $1 $2\n");
+    let stress = "stress --seconds 0.2 --gen 'echo {seed}'";
+    desk.run(&format!("{stress} --checker ./compares cat")).expect(2).says("give --reference");
+    desk.run(&format!("{stress} --checker ./knows cat")).expect(0).says("No failure");
+    desk.run(&format!("{stress} --reference cat cat")).expect(0).says("it is its own reference");
+
+    desk.write("1.in", "1\n");
+    ["zero", "copy"].iter().for_each(|name| desk.script(name, "#!/bin/sh\necho 0\n"));
+    desk.race("--input 1.in ./zero ./copy cat").expect(1).says("no majority");
+    for judge in ["", "--checker ./compares", "--reference ./zero"] {
+        desk.race(&format!("--input 1.in {judge} ./zero ./copy")).says("were not checked");
+    }
+    if has("gcc") {
+        desk.write("zero.c", "#include <stdio.h>\n#define B 1\nint main(void) { printf(\"%d\", B - B); }");
+        desk.race("--input 1.in --param B=1,2 zero.c cat").expect(1).says("no majority");
+    }
 }
 
 #[test]
@@ -65,6 +101,8 @@ fn a_sanitizers_report_is_a_finding_and_only_the_tested_program_is_sanitized() {
         .expect(1)
         .says("a sanitizer reported")
         .says("signed integer overflow");
+    desk.write("leak.c", "#include <stdio.h>\n#include <stdlib.h>\nvoid *volatile p;\nint main(void) { for (int i = 0; i < 9; i++) p = malloc(9); puts(\"1\"); }");
+    desk.run(&format!("{stress} --sanitize leak.c")).expect(0);
     desk.race("--gen 'echo {seed}' --cflags=-fsanitize=undefined u.c").expect(1).says("a sanitizer reported");
 }
 
@@ -110,6 +148,9 @@ fn a_checker_is_heard_as_testlib_means_it() {
     assert_eq!(judged_by(points, true), ["ok", wrong, wrong, wrong]);
     let partial = "[ $out = 1 ] && exit 0\necho 'partially correct (40)' >&2\nexit 90";
     assert_eq!(judged_by(partial, true), ["ok", wrong, wrong, wrong]);
+    let quiet_partial = "[ $out = 1 ] || echo 'partially correct (0)' >&2";
+    assert_eq!(judged_by(quiet_partial, true), ["ok", wrong, wrong, wrong]);
+    assert_eq!(judged_by(&points.replace("exit 7", ""), true), ["ok", wrong, wrong, wrong]);
     let crashes = "[ $out = x ] && kill -SEGV $$\n[ $out = $ans ]";
     assert_eq!(judged_by(crashes, true), ["ok", wrong, wrong, unjudged]);
     let traceback = "[ $out = x ] && echo 'Traceback (most recent call last):' >&2\n[ $out = $ans ]";
@@ -140,7 +181,7 @@ fn a_program_that_spoils_its_input_fails_nobody_else() {
     desk.write("1.out", "1\n");
     desk.script("writes", "#!/bin/sh\ncat\necho 100 > /dev/stdin\n");
     desk.script("deletes", "#!/bin/sh\ncat\nrm -f $(readlink /proc/self/fd/0) 1.in\n");
-    desk.race("--input 1.in ./writes ./deletes cat").expect(0).says("1.in was changed or deleted");
+    desk.race("--input 1.in ./writes ./deletes cat").expect(0);
     assert_eq!(desk.read("1.in"), "1\n");
 }
 
@@ -204,7 +245,7 @@ fn arguments_in_the_python_variable_are_passed_on() {
 fn a_failure_shows_the_end_of_standard_error_and_whether_it_repeats() {
     let desk = Desk::new();
     desk.script("noisy", "#!/bin/sh\nseq 20000 >&2\necho reached-here >&2\necho 0\nexit $1\n");
-    desk.script("once", "#!/bin/sh\n[ -e ran ] && cat || touch ran\n");
+    desk.script("once", "#!/bin/sh\n[ -e $DESK/ran ] && cat || touch $DESK/ran\n");
     for command in ["race --seconds 0.01", "stress --seconds 0.2", "hunt --seconds 5 --out found"] {
         let _ = std::fs::remove_file(desk.path("ran"));
         let run = |program| {

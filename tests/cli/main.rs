@@ -1,5 +1,6 @@
 //! The installed command, used as people use it.
 
+mod as_a_judge;
 mod compare;
 mod export;
 mod format;

@@ -45,7 +45,7 @@ fn each_failure_is_a_row_and_the_race_goes_on() {
     let programs = shlex::try_join(verdicts.map(|(program, _)| program)).unwrap();
     let ranking = desk
         .run(&format!(
-            "race --seconds 0.2 --input tests --time-limit 4 --memory-limit 64 --out out --json {programs}"
+            "race --seconds 0.2 --input tests --time-limit 2 --memory-limit 64 --out out --json {programs}"
         ))
         .expect(1)
         .json();
@@ -168,14 +168,15 @@ fn a_known_problem_brings_inputs_answers_variants_and_counts() {
 #[test]
 fn sources_are_timed_in_every_layout_and_a_ready_executable_in_one() {
     let Some(desk) = desk() else { return };
-    desk.write("a.c", "#include <stdio.h>\nint main(void) { fprintf(fopen(\"c\", \"a\"), \"%lu\\n\", (unsigned long)main % 64); puts(\"3\"); }");
+    desk.write("a.c", "#include <stdio.h>\n#include <stdlib.h>\nint main(void) { fprintf(fopen(getenv(\"PLACES_IN_C\"), \"a\"), \"%lu\\n\", (unsigned long)main % 64); puts(\"3\"); }");
     desk.write(
         "a.rs",
         r#"use std::io::Write;
-        fn main() { let mut file = std::fs::File::options().append(true).create(true).open("rs").unwrap();
+        fn main() { let mut file = std::fs::File::options().append(true).create(true).open(std::env::var("DESK").unwrap() + "/rs").unwrap();
             writeln!(file, "{}", main as *const () as usize % 64).unwrap(); println!("3") }"#,
     );
-    let ran = desk.run("race --input tests --seconds 3 a.c a.rs ./sum").expect(0);
+    let mut race = desk.command("race --input tests --seconds 3 a.c a.rs ./sum");
+    let ran = Ran::of(race.env("PLACES_IN_C", desk.path("c"))).expect(0);
     assert_eq!(ran.out.matches("Only one code layout could be had for ./sum,").count(), 1, "{}", ran.out);
     for places in ["c", "rs"].map(|name| desk.read(name)) {
         assert_eq!(places.lines().collect::<std::collections::BTreeSet<_>>().len(), 4, "{places}");

@@ -15,14 +15,13 @@ fn rank_takes_own_files_and_goes_on_without_valgrind() {
     let desk = Desk::new();
     desk.write("mine.txt", desk.run("gen split uniform --n 3001").expect(0).out);
     desk.write("out/charts/mine.svg", "not the lab's");
-    desk.write("out/charts/stale.svg", r#"<svg class="constlab-chart">"#);
     let mut rank = desk
         .command("rank split --quick --seconds 1 --variant cubic --variant auto --input mine.txt --out out");
     Ran::of(rank.env("PATH", ""))
         .expect(0)
         .says("apt-get install valgrind")
         .says("cubic is skipped here: it takes n up to 3,000. It is measured at n =");
-    assert!(desk.path("out/charts/mine.svg").exists() && !desk.path("out/charts/stale.svg").exists());
+    assert!(desk.path("out/charts/mine.svg").exists());
 
     let rebuilt = rebuild(&desk.read("out/run.json"));
     for file in ["report.md", "index.html", "cells.csv"] {

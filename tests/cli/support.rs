@@ -43,10 +43,10 @@ impl Desk {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
-    /// `line` is split as a shell would split it.
+    /// `line` is split as a shell would split it. Programs run elsewhere, and find the desk in `$DESK`.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_constlab"));
-        command.args(shlex::split(line).unwrap()).current_dir(&self.0);
+        command.args(shlex::split(line).unwrap()).current_dir(&self.0).env("DESK", self.0.path());
         command
     }
 

@@ -75,23 +75,61 @@ fn a_runs_folder_loses_only_what_a_run_wrote() {
 }
 
 #[test]
-fn an_answer_that_a_program_overwrites_is_put_back_and_relative_paths_work() {
+fn two_commands_keep_both_findings() {
     let desk = Desk::new();
-    desk.write("work/a.in", "21\n");
-    desk.write("work/a.out", "\u{feff}42\r\n");
-    desk.write("table", "42\n");
-    desk.script("work/p", "#!/bin/sh\necho 63 > a.out\ncat ../table\n");
-    Ran::of(desk.command("race --seconds 0.01 --input a.in ./p").current_dir(desk.path("work")))
-        .expect(0)
-        .says("--file-io");
-    assert_eq!(desk.read("work/a.out"), "\u{feff}42\r\n");
+    desk.script("gen", "#!/bin/sh\n[ $1 = 1 ] && echo first long && exit\nuntil [ -e go ]; do sleep 0.05; done\necho first\n");
+    let mut first = desk.command("stress --gen './gen {seed}' --reference cat --out found 'echo 0'");
+    let first = first.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    assert!(eventually(|| desk.path("found").exists()));
+    desk.run("stress --gen 'echo second' --reference cat --out found 'echo 0'").expect(1);
+    desk.write("go", "");
+    let said = String::from_utf8(first.wait_with_output().unwrap().stdout).unwrap();
+    let saved = said.split_once("is saved as ").unwrap().1.trim_end().trim_end_matches('.');
+    assert_eq!(desk.read("found"), "second\n");
+    assert!(desk.read(saved).starts_with("first"));
+}
+
+#[test]
+fn only_what_is_as_the_lab_wrote_it_is_deleted_or_replaced() {
+    let desk = Desk::new();
+    desk.write("old.json", fixture().to_string());
+    desk.run("report old.json --out r").expect(0);
+    let files = |folder| desk.path(folder).read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let charts: Vec<_> = files("r/charts").collect();
+    std::fs::copy(&charts[0], desk.path("r/charts/before.svg")).unwrap();
+    std::fs::write(&charts[0], std::fs::read_to_string(&charts[0]).unwrap() + "<!-- mine -->").unwrap();
+    let race = || desk.race("--seeds 1 --gen 'echo 1' --reference cat --out r 'echo 0'").expect(1);
+    race();
+    assert!(desk.path("r/charts/before.svg").exists() && charts[0].exists() && !charts[1].exists());
+
+    let failed = files("r").find(|path| path.extension().is_some_and(|end| end == "in")).unwrap();
+    std::fs::write(&failed, "edited").unwrap();
+    race();
+    assert_eq!(std::fs::read_to_string(failed.with_added_extension("1")).unwrap(), "edited");
+}
+
+#[test]
+fn a_report_spells_out_no_folder() {
+    let (desk, far) = (Desk::new(), Desk::new());
+    far.write("top secret/1.in", "1\n");
+    desk.script("fails", "#!/bin/sh\necho $0 >&2\nexit 1\n");
+    let (tests, fails) = (far.path("top secret"), desk.path("fails"));
+    for command in ["race --seconds 0.01", "profile"] {
+        desk.run(&format!("{command} --input {tests:?} --out r cat {fails:?}")).expect(1);
+        for file in walkdir::WalkDir::new(desk.path("r")).into_iter().flatten() {
+            let text = std::fs::read_to_string(file.path()).unwrap_or_default();
+            let own = [&desk, &far].map(|desk| desk.path("").file_name().unwrap().display().to_string());
+            assert!(!text.contains("secret") && !own.iter().any(|name| text.contains(name)), "{file:?}");
+        }
+        assert!(desk.read("r/report.md").contains("fails"));
+    }
 }
 
 #[test]
 fn the_ranking_is_printed_though_it_cannot_be_stored() {
     let desk = Desk::new();
     // The folder is there at the start, and is no folder by the end.
-    desk.script("p", "#!/bin/sh\nrm -rf out\ntouch out\ncat\n");
+    desk.script("p", "#!/bin/sh\nrm -rf $DESK/out\ntouch $DESK/out\ncat\n");
     desk.run("race --seconds 0.01 --seeds 1 --gen 'echo 1' --out out ./p")
         .expect(2)
         .says("./p is the only one")
@@ -130,7 +168,10 @@ fn an_interrupt_prints_what_was_measured_and_leaves_the_last_run_and_no_litter()
         desk.write("tmp/.keep", "");
         desk.race("--seeds 1 --gen 'echo 1' --out out cat").expect(0);
         let last = desk.read("out/run.json");
-        desk.script("stalls", "#!/bin/sh\necho >> runs\n[ $(wc -l < runs) -ge 4 ] && sleep 50\ncat\n");
+        desk.script(
+            "stalls",
+            "#!/bin/sh\nmktemp >&2\necho >> $DESK/runs\n[ $(wc -l < $DESK/runs) -ge 4 ] && sleep 50\ncat\n",
+        );
         let mut race = desk.command("race --seeds 1 --gen 'echo 1' --time-limit 60 --out out ./stalls");
         let lab = race
             .env("TMPDIR", desk.path("tmp"))

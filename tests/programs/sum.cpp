@@ -16,7 +16,7 @@ static void recurse(int depth) {
 }
 
 static void note_process(const char *path) {
-    FILE *file = std::fopen(path, "a");
+    FILE *file = std::fopen((std::getenv("DESK") + std::string("/") + path).c_str(), "a");
     std::fprintf(file, "%d\n", getpid());
     std::fclose(file);
 }

@@ -14,6 +14,7 @@ const SYSTEM_FOLDERS: [&str; 9] =
     ["/bin", "/dev", "/etc", "/lib", "/lib64", "/proc", "/sbin", "/sys", "/usr"];
 const LONGEST_NAME: usize = 255;
 
+/// For a record that is to be stored.
 pub fn record(record: &Record) -> Result<Record> {
     let mut json = serde_json::to_value(record)?;
     let (mut strings, here) = (strings_in(&mut json), std::env::current_dir().ok());

@@ -15,7 +15,7 @@ pub mod supervisor;
 pub use cores::on_one_core;
 pub use finished::Finished;
 pub use limits::Limits;
-pub use private_folder::{GivenFile, name_inside};
+pub use private_folder::{GivenFile, relative_name};
 
 use super::scratch;
 use crate::model::units::Nanos;
@@ -23,7 +23,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::os::unix::process::CommandExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
@@ -131,7 +131,7 @@ impl<'a> Launch<'a> {
     pub fn run(self) -> Result<Finished> {
         interrupt::check()?;
         let folder = scratch::folder()?;
-        let (private, temporary) = (folder.path().join("work"), folder.path().join("tmp"));
+        let (mut private, temporary) = (PathBuf::new(), folder.path().join("tmp"));
         let mut supervisor = Command::new(own_executable()?);
         // What a compiler or Valgrind leaves there, when it is killed, goes with the folder.
         std::fs::create_dir(&temporary).with_context(scratch::cannot_write)?;
@@ -142,7 +142,11 @@ impl<'a> Launch<'a> {
         let is_named = |name: &str| !STANDARD_STREAMS.contains(&name);
         if self.private_files.is_some() || self.file_io.is_some() {
             let reserved: Vec<_> = names.into_iter().filter(|name| is_named(name)).collect();
-            private_folder::fill(&private, self.private_files.as_deref().unwrap_or_default(), &reserved)?;
+            private = private_folder::make(
+                folder.path(),
+                self.private_files.as_deref().unwrap_or_default(),
+                &reserved,
+            )?;
             supervisor.current_dir(&private).env("PWD", &private);
         }
         let [copy, answer] =

@@ -28,14 +28,16 @@ pub fn profile(lab: &Lab, request: &Request) -> Result<Profiles> {
     ensure!((1..=2).contains(&entered), "give one or two programs or variants, not {entered}");
     let mut task = Task::open(lab, &request.task)?;
     request.programs.iter().for_each(|typed| task.given.add_command(typed));
-    let tests = task.tests(&request.selection)?;
+    let mut tests = task.tests(&request.selection)?;
     let subjects = subjects(&task, request)?;
 
     let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
     let jury = juries::of_programs(&task, &variants)?;
+    tests.iter_mut().filter(|test| test.answer.is_some()).try_for_each(|test| jury.ask_references(test))?;
+    let notes = task.notes.iter().cloned().chain(jury.disagreements()).collect();
     let profiles = on_the_worst(&subjects, jury, tests, request.counts_instructions)?;
     let difference = difference(&profiles);
-    Ok(Profiles { profiles, difference, notes: task.notes.clone(), given: task.given.clone() })
+    Ok(Profiles { profiles, difference, notes, given: task.given.clone() })
 }
 
 fn subjects(task: &Task<'_>, request: &Request) -> Result<Vec<Subject>> {

@@ -100,7 +100,7 @@ fn improve(
     let grid = knobs.grid();
     let (mut bench, mut search) = (Bench::new(task, knobs, &grid, request, start), Search::new(&grid));
     tell(format_args!("building and checking {}", request.program));
-    bench.admit_original(tests)?;
+    let disagreements = bench.admit_original(tests)?;
     let is_complete = search.run(&mut bench)?;
     let kept = search.prune(&mut bench)?;
     let (mut tuned, mut best) = (Tuned::default(), &grid.original);
@@ -125,7 +125,7 @@ fn improve(
         (is_unproven, "Not every change was shown to be needed. More --seconds may settle that.".to_owned()),
         (is_too_slow, format!("It is still over the time limit of {}.", Nanos::from(task.limits.time()))),
     ];
-    tuned.notes = task.notes.clone();
+    tuned.notes = task.notes.iter().cloned().chain(disagreements).collect();
     tuned.notes.extend(notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)));
     Ok((tuned, knobs.text(best)))
 }

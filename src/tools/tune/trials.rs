@@ -99,8 +99,9 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Checks the original. Where nothing else gives the right answer, its own becomes that.
-    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<()> {
+    /// Checks the original. Where nothing else gives the right answer, its own becomes that. Returns
+    /// what to say if sources of answers disagree.
+    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<Option<String>> {
         let original = self.grid.original.clone();
         self.build(&[&original])?;
         self.lone_build_time = self.build_time;
@@ -126,7 +127,7 @@ impl<'a> Bench<'a> {
             }
         }
         self.times.insert(original, times);
-        Ok(())
+        Ok(jury.disagreements())
     }
 
     pub fn candidates_tried(&self) -> usize {
