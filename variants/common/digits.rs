@@ -1,4 +1,7 @@
 //! Reads plain decimal numbers, 64 bytes at a time.
+//!
+//! Plainly, each word between white space is `value = 10 * value + digit` over its bytes. Here two
+//! masks give a block's words, and three multiplications convert eight digits.
 
 const BLOCK: usize = 64;
 /// Conversion loads a whole word from inside a number, which may end the block.

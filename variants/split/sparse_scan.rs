@@ -24,6 +24,7 @@ impl Solver for SparseScan {
     .parent("sparse-band", "scan the windows' ends, not whole rows");
 
     fn solve(values: &[u32]) -> Outcome {
+        assert!((1..=dense_band::MAX_N).contains(&values.len()), "n is out of the scan's range");
         if values.len() <= dense_band::WIDTH {
             let ranks = Ranks::new(values);
             ranks.restore(cpu::dispatch(Scan(values, &Singles(&ranks.of_position))))
@@ -33,6 +34,7 @@ impl Solver for SparseScan {
     }
 }
 
+/// Only `solve` makes one, from values whose length it has checked, and their own heads.
 struct Scan<'a, H>(&'a [u32], &'a H);
 
 impl<H: Heads<u16>> Kernel for Scan<'_, H> {
@@ -40,6 +42,7 @@ impl<H: Heads<u16>> Kernel for Scan<'_, H> {
 
     #[inline(always)]
     fn run<V16: ShortLanes, V32: Lanes<Element = u32>>(self) -> Outcome {
-        window_scan::solve::<V16>(self.0, self.1)
+        // SAFETY: see `Scan`, which goes only to `dispatch`.
+        unsafe { window_scan::solve::<V16>(self.0, self.1) }
     }
 }

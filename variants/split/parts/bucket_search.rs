@@ -1,4 +1,6 @@
-//! Finds a prefix sum's place from its top bits.
+//! Finds a prefix sum's place from its top bits. Plainly, `sums.partition_point(|&sum| sum < bound)`.
+//!
+//! A table gives the first sum of the bound's bucket, and a few comparisons finish the search.
 
 use std::cell::Cell;
 

@@ -1,4 +1,6 @@
 //! The short states, by the plain recurrence in vector lanes.
+//!
+//! Plainly, for each span and row: score(l, r) = !(the least score of a child). Here a lane is a row.
 
 use super::band_heads::{Head, Heads};
 use super::outcome::Outcome;

@@ -1,4 +1,16 @@
-//! Pass 1 for many rows at once, so that their cache misses overlap.
+//! Pass 1 for many rows at once, so that their cache misses overlap. Plainly:
+//!
+//! ```text
+//! for each row l, from the last:
+//!     r = l
+//!     while r < n:
+//!         (l, r) loses, and covers its row and its column up to twice its sum
+//!         r = the first column past that cover which no lower row covers
+//! ```
+//!
+//! There each search of the sums waits for the one before. An *octave* is the sums with the same
+//! number of bits, and a losing state covers the rest of its octave. So within one, each of `ROWS`
+//! rows just takes its first free column, and their searches are independent.
 
 use super::bucket_search::BucketSearch;
 use super::free_columns::FreeColumns;

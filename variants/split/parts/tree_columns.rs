@@ -1,4 +1,8 @@
 //! Pass 2 on two trees over the columns, with a child for each lane.
+//!
+//! Plainly, it is the loop over a stretch's columns that opens `vector_columns`. That loop needs two
+//! things of a range: its least column cover, which one tree gives, and that each column sees the
+//! row's cover, which waits in the other tree until the column is read.
 
 use super::losing_elements::{Columns, Stretch};
 use crate::variants::common::lanes::{Element, Lanes};

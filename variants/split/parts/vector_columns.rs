@@ -1,4 +1,13 @@
-//! Pass 2 by sweeping each row a vector of columns at a time: O(n² / lanes), with a tiny constant.
+//! Pass 2 by sweeping each row a vector of columns at a time: O(n² / lanes), with a tiny constant. Plainly:
+//!
+//! ```text
+//! for each column c of a stretch between two losing states:
+//!     element = max(the row's cover if it reaches c, the cover of column c)
+//!     least[c] = min(least[c], element)
+//!     if c is in the next losing state's row window: its element = min(its element, element)
+//! ```
+//!
+//! Here a lane is a column, and each condition is a mask.
 
 use super::band_heads::Singles;
 use super::losing_elements::{self, Columns, Stretch};

@@ -1,4 +1,18 @@
-//! The sparse algorithm in one pass. Heights count rows from the last.
+//! The sparse algorithm in one pass, which reads a window only as far as it must. Plainly:
+//!
+//! ```text
+//! for each row l, from the last:
+//!     for each column r whose state nothing covers, so that it loses:
+//!         its element is the least, over both its windows, of max(row cover, column cover)
+//!         it becomes the cover of its row and of its column, each up to twice its sum
+//! ```
+//!
+//! Most of a row window lies under the row's *own* last cover. No state there has a lower element
+//! than that cover, so a scan from the near end stops at the first that equals it. Columns are
+//! alike, in *heights*, which count rows from the last.
+
+// Each unsafe function here only hands its own contract on.
+#![allow(unsafe_op_in_unsafe_fn)]
 
 use super::band_heads::Heads;
 use super::bucket_search::BucketSearch;
@@ -27,9 +41,11 @@ struct Cover {
     element: u16,
 }
 
-/// Needs n above the width of `heads`, unless that is 1.
+/// # Safety
+/// `V` comes from `cpu::dispatch`, n is from 1 to `dense_band::MAX_N`, and `heads` are those of
+/// `values`. n is above their width, unless that is 1.
 #[inline(always)]
-pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
+pub unsafe fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome {
     let (n, width) = (values.len(), heads.width());
     let search = BucketSearch::new(values);
     let sums = search.sums();
@@ -87,7 +103,7 @@ pub fn solve<V: ShortLanes>(values: &[u32], heads: &impl Heads<u16>) -> Outcome 
     }
 }
 
-/// Lowers `least` by a window. `crossing` gives a vector of covers, up to an end.
+/// Lowers `least` by a window. `crossing` gives a vector of covers, up to an end in `0..=window.end`.
 #[inline(always)]
 fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing: impl Fn(usize) -> V) -> V {
     // Every place is raised by a vector, so that none is negative.
@@ -118,6 +134,11 @@ fn scan<V: ShortLanes>(mut least: V, window: Range<usize>, own: Cover, crossing:
 }
 
 /// Each column's last cover, and each row's for each octave of sums.
+///
+/// # Safety
+/// The unsafe methods check no bounds. They take columns and heights up to n, octaves up to the
+/// total's, and at most `MARGIN` lanes. `new` makes room for those, and for a vector on either side.
+/// Column n must stay uncovered, which stops `pass_covered`; its last leap ends in a later array.
 struct CoverTable {
     entries: Vec<u16>,
     origin: usize,
@@ -147,32 +168,29 @@ impl CoverTable {
     }
 
     #[inline(always)]
-    fn before<V: ShortLanes>(&self, array: usize, end: usize) -> V {
+    unsafe fn before<V: ShortLanes>(&self, array: usize, end: usize) -> V {
         let end = self.at(array, end);
-        // SAFETY: `solve` names only columns and heights up to n, and octaves up to the total's.
-        // `new` made room for those, and for a vector on either side. A leap ends in a later array.
-        V::load(unsafe { self.entries.get_unchecked(end - V::COUNT..end) })
+        V::load(self.entries.get_unchecked(end - V::COUNT..end))
     }
 
-    fn entries(&mut self, array: usize, index: usize, count: usize) -> &mut [u16] {
+    unsafe fn entries(&mut self, array: usize, index: usize, count: usize) -> &mut [u16] {
         let start = self.at(array, index);
-        // SAFETY: as in `before`.
-        unsafe { self.entries.get_unchecked_mut(start..start + count) }
+        self.entries.get_unchecked_mut(start..start + count)
     }
 
-    fn set_pair(&mut self, array: usize, index: usize, place: usize, element: u16) {
+    unsafe fn set_pair(&mut self, array: usize, index: usize, place: usize, element: u16) {
         self.entries(array, index, 1)[0] = place as u16;
         self.entries(array + 1, index, 1)[0] = element;
     }
 
-    fn column(&mut self, r: usize) -> Cover {
+    unsafe fn column(&mut self, r: usize) -> Cover {
         let mut entry = |array| self.entries(array, r, 1)[0];
         Cover { end: entry(COLUMN_ENDS).into(), element: entry(COLUMN_ELEMENTS) }
     }
 
     /// The first column from `r` on that nothing covers, or n. Marks those that it passes as bare.
     #[inline(always)]
-    fn pass_covered<V: ShortLanes>(&mut self, mut r: usize, height: usize) -> usize {
+    unsafe fn pass_covered<V: ShortLanes>(&mut self, mut r: usize, height: usize) -> usize {
         let height = V::index(height);
         loop {
             let free = self.before::<V>(COLUMN_ENDS, r + V::COUNT).bits_up_to(height);
@@ -194,7 +212,7 @@ impl CoverTable {
     }
 
     #[inline(always)]
-    fn is_leap_covered<V: ShortLanes>(&self, r: usize, height: V) -> bool {
+    unsafe fn is_leap_covered<V: ShortLanes>(&self, r: usize, height: V) -> bool {
         let mut earliest = V::highest();
         for vector in 1..LEAP + 1 {
             earliest = earliest.min(self.before(COLUMN_ENDS, r + vector * V::COUNT));
@@ -203,14 +221,14 @@ impl CoverTable {
     }
 
     #[inline(always)]
-    fn column_covers<V: ShortLanes>(&self, end: usize, height: usize) -> V {
+    unsafe fn column_covers<V: ShortLanes>(&self, end: usize, height: usize) -> V {
         V::index(height).if_below(self.before(COLUMN_ENDS, end), self.before(COLUMN_ELEMENTS, end), V::all(0))
     }
 
     /// Each row's last losing state before column `r`, which is its cover unless it is bare there.
     /// The covers in a window have over a quarter of its owner's sum, so three octaves hold them.
     #[inline(always)]
-    fn row_covers<V: ShortLanes>(&self, end: usize, r: usize, octave: usize) -> V {
+    unsafe fn row_covers<V: ShortLanes>(&self, end: usize, r: usize, octave: usize) -> V {
         let lowest = ROWS + 2 * octave.saturating_sub(2);
         let mut covers = self.before(lowest + 1, end);
         for array in [lowest + 2, lowest + 4] {

@@ -1,4 +1,14 @@
-//! The sweep below a front with a bit for every strength, so that no branch depends on one.
+//! The sweep below a front with a bit for every strength, so that no branch depends on one. Plainly:
+//!
+//! ```text
+//! for each cell, from the last:
+//!     the strengths that are due on it wake
+//!     for each strength k up to the front:
+//!         k loses if none of k..=k + raise is blocked
+//!     each k that lost is blocked for the next k cells
+//! ```
+//!
+//! `bit_cut` does the inner loop by shifts, and `wake_times` the waking, 64 cells at a time.
 
 use super::bit_cut::{Group, ShortCut, spare_for_long_raise};
 use super::front::{Collapse, FrontSweep, can_lower_front};

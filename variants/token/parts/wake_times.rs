@@ -1,5 +1,7 @@
 //! When each strength of a vector wakes, sliced by bit.
 //!
+//! Plainly, `wakes[k] = time + k + 1` when k loses, and k wakes when `wakes[k] == time`.
+//!
 //! Time counts cells from the last. A strength of 64 or more that loses in a block of 64 cells does
 //! not wake in it, so the times are read and written only between blocks.
 

@@ -1,5 +1,8 @@
 //! The strengths below 64, one to a bit, decided together and without a branch.
 //!
+//! Plainly, on each cell: k loses if no countdown of k..=k + raise is running; then the running ones
+//! fall by 1, and each k that lost starts its own at k.
+//!
 //! Strength k loses about once in k cells, so these few have about a third of all losing states.
 //! A state depends on no weaker strength, so the sweep over the rest needs nothing from them.
 
