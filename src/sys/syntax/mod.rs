@@ -8,6 +8,7 @@ mod tests;
 use super::toolchain::Language;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
@@ -42,7 +43,7 @@ const GRAMMARS: [Grammar; 4] = [
 ];
 
 /// What a query can find. Beside one of these, a pattern may capture a `@name` and a `@value`.
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Kind {
     Comment,
@@ -87,6 +88,8 @@ const KINDS_IN_FRAGMENTS: [Kind; 6] =
 /// A piece of a source. All ranges are of its bytes.
 pub struct Node {
     kind: Kind,
+    /// The index of the nearest node of its kind that holds it.
+    parent: Option<usize>,
     pub bytes: Range<usize>,
     pub name: Option<Range<usize>>,
     pub value: Option<Range<usize>>,
@@ -102,16 +105,19 @@ impl Node {
 pub struct Syntax {
     /// The source with blanks for its comments. Every token is where it was.
     code: Vec<u8>,
-    /// In the order of their starts.
+    /// By kind, then by start, with outer ones first.
     nodes: Vec<Node>,
 }
 
 impl Syntax {
     /// It takes bytes, since a compiler takes comments in any encoding. A language with no grammar has no nodes.
     pub fn of(language: Language, text: &[u8]) -> Self {
+        // To a compiler, a carriage return alone ends a line too.
+        let is_lone_return = |at: usize| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
+        let mut code: Vec<_> =
+            (0..text.len()).map(|at| if is_lone_return(at) { b'\n' } else { text[at] }).collect();
         // C's grammar misreads a directive that holds a comment or ends in a blank, so it gets neither.
-        let mut code = text.to_vec();
-        for comment in parse(language, text).into_iter().filter(|node| node.kind == Kind::Comment) {
+        for comment in parse(language, &code).into_iter().filter(|node| node.kind == Kind::Comment) {
             code[comment.bytes].fill(b' ');
         }
         for line in code.split_inclusive_mut(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
@@ -122,20 +128,27 @@ impl Syntax {
         Self { nodes: parse(language, &code), code }
     }
 
+    /// In the order of their starts.
     pub fn all(&self, kind: Kind) -> impl Iterator<Item = &Node> {
-        self.nodes.iter().filter(move |node| node.kind == kind)
+        self.nodes[self.index_at(kind, 0)..self.index_at(kind, usize::MAX)].iter()
     }
 
-    /// The nodes of a kind that hold these bytes.
+    /// The nodes of a kind that hold these bytes, innermost first.
     pub fn around(&self, kind: Kind, bytes: &Range<usize>) -> impl Iterator<Item = &Node> {
-        self.all(kind).filter(move |node| node.contains(bytes))
+        let last_begun = self.index_at(kind, bytes.start + 1).checked_sub(1);
+        let nodes = outwards(&self.nodes, last_begun).map(|index| &self.nodes[index]);
+        nodes.filter(move |node| node.kind == kind && node.contains(bytes))
     }
 
     /// The nodes of a kind that lie within another.
     pub fn inside(&self, kind: Kind, outer: &Node) -> impl Iterator<Item = &Node> {
-        let first = self.nodes.partition_point(|node| node.bytes.start < outer.bytes.start);
-        let within = self.nodes[first..].iter().take_while(|node| node.bytes.start < outer.bytes.end);
-        within.filter(move |node| node.kind == kind && outer.contains(&node.bytes))
+        let begun = &self.nodes[self.index_at(kind, outer.bytes.start)..self.index_at(kind, outer.bytes.end)];
+        begun.iter().filter(|node| outer.contains(&node.bytes))
+    }
+
+    /// Where the nodes of a kind that start at `start` or later begin.
+    fn index_at(&self, kind: Kind, start: usize) -> usize {
+        self.nodes.partition_point(|node| (node.kind, node.bytes.start) < (kind, start))
     }
 
     /// Empty if the bytes are not UTF-8.
@@ -188,6 +201,7 @@ fn parse(language: Language, text: &[u8]) -> Vec<Node> {
                 } else if is_whole || KINDS_IN_FRAGMENTS.contains(&kind) {
                     nodes.push(Node {
                         kind,
+                        parent: None,
                         bytes,
                         name: part("name").map(place),
                         value: part("value").map(place),
@@ -196,6 +210,22 @@ fn parse(language: Language, text: &[u8]) -> Vec<Node> {
             }
         }
     }
-    nodes.sort_by_key(|node| node.bytes.start);
+    nested(nodes)
+}
+
+/// Sorts them, and gives each its parent.
+fn nested(mut nodes: Vec<Node>) -> Vec<Node> {
+    nodes.sort_by_key(|node| (node.kind, node.bytes.start, Reverse(node.bytes.end)));
+    for index in 1..nodes.len() {
+        let node = &nodes[index];
+        let holds_it = |&outer: &usize| nodes[outer].kind == node.kind && nodes[outer].contains(&node.bytes);
+        let parent = outwards(&nodes, Some(index - 1)).find(holds_it);
+        nodes[index].parent = parent;
+    }
     nodes
+}
+
+/// The index of a node, then its parent's, and so on.
+fn outwards(nodes: &[Node], first: Option<usize>) -> impl Iterator<Item = usize> {
+    std::iter::successors(first, |&index| nodes[index].parent)
 }

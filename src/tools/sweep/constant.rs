@@ -125,9 +125,9 @@ impl<'a> Definition<'a> {
                 value = value.start + 1..value.end - 1;
             }
             let scopes = syntax.around(Kind::Scope, &node.bytes).filter(|_| !is_macro).collect_vec();
-            let names = scopes.iter().flat_map(|scope| syntax.name(scope).split("::"));
+            let names = scopes.iter().rev().flat_map(|scope| syntax.name(scope).split("::"));
             let path = names.filter(|name| !name.is_empty()).chain([syntax.name(node)]).collect();
-            Some(Self { name, value, is_macro, scope: scopes.last().map(|scope| scope.bytes.clone()), path })
+            Some(Self { name, value, is_macro, scope: scopes.first().map(|scope| scope.bytes.clone()), path })
         };
         // `constexpr const` matches twice.
         nodes.filter_map(definition).unique_by(|one| one.name.start).collect()

@@ -40,6 +40,7 @@ fn every_form_of_a_c_constant_is_set_and_nothing_else() {
         "#define LOCAL \nconst int B = @; ///\n#define C 1 ///\nint a[B];",
         "#define B @\n#ifdef LOCAL\n#undef B\n#define B @\n#endif\nint a[B];",
         "#ifdef LOCAL\n#define B @\n#else\nconst int B = @;\n#endif\nint a[B];",
+        "// a\r#define B @\rint a[B];",
         "enum { A, B = @ }; int a[B];",
         "namespace { const int B = @; } int a[B];",
         "template <class T> struct S { static constexpr int A = 1, B = @, C = 2; T a[B]; };",
