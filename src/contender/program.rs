@@ -40,8 +40,7 @@ impl ProgramContender {
     }
 
     pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
-        let launch =
-            executable.launch(placement.layout, self.limits).given(&test.files).reading(test.input.path());
+        let launch = test.fed_to(executable.launch(placement.layout, self.limits));
         Launch { file_io: self.file_io.as_deref(), ..launch }
             .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
     }

@@ -42,7 +42,7 @@ pub struct Took {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LimitAdvice {
-    /// None if no limit separates the two runs.
+    /// None if no limit is known to separate the two runs.
     pub limit: Option<Nanos>,
     /// It leaves less room than the package asks for.
     pub is_tight: bool,
@@ -58,7 +58,20 @@ pub struct NamedRun {
     pub run: TestRun,
 }
 
+impl LimitAdvice {
+    /// The slow run was stopped, for time or for memory, so it may have needed any time at all.
+    pub fn is_open_above(&self) -> bool {
+        let run = self.fastest_failing.as_ref().map(|named| named.run);
+        run.is_some_and(|run| run.took.was_stopped || run.verdict == Some(Verdict::MemoryLimit))
+    }
+}
+
 impl Matrix {
+    /// None if the row was cut short before anything unexpected happened.
+    pub fn is_as_expected(&self, row: &MatrixRow) -> Option<bool> {
+        (row.surprise.is_some() || row.runs.len() == self.tests.len()).then_some(row.surprise.is_none())
+    }
+
     pub fn has_surprise(&self) -> bool {
         self.rows.iter().any(|row| row.surprise.is_some())
     }

@@ -184,19 +184,25 @@ impl<'a> Task<'a> {
         }
         self.limits.memory = package.memory_limit().or(self.limits.memory);
         self.limits.output = package.output_limit().or(self.limits.output);
-        (self.file_io, self.checker, self.reference) =
-            (package.file_io(), package.checker()?, package.reference()?);
+        (self.limits.counts_messages, self.file_io) = (package.counts_messages(), package.file_io());
+        if !request.has_own_judge() {
+            self.checker = package.checker()?;
+        }
+        if request.reference.is_none() {
+            self.reference = package.reference()?;
+        }
         package.add_files_to(&mut self.given);
         let package = self.package.insert(Rc::new(package));
         self.problem_space = Some(Box::new(PackageSpace::new(package.clone())));
         Ok(())
     }
 
-    /// Builds a PROGRAM. One of the package's own gets the package's headers.
+    /// Builds a PROGRAM. With a package, it gets what the package gives its solutions.
     pub fn build(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
-        let own =
-            self.package.as_ref().map(|package| package.build_own(Path::new(typed), toolchain, layouts));
-        own.transpose()?.flatten().map_or_else(|| toolchain.build(typed, layouts), Ok)
+        match &self.package {
+            Some(package) => package.build_typed(typed, toolchain, layouts),
+            None => toolchain.build(typed, layouts),
+        }
     }
 
     /// Where `stress` and `hunt` look: among the user's generators, or else the problem's.

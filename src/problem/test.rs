@@ -3,7 +3,7 @@
 use super::{Checker, Recipe};
 use crate::model::Input;
 use crate::sys::files;
-use crate::sys::process::GivenFile;
+use crate::sys::process::{GivenFile, Launch};
 use crate::sys::scratch::Stored;
 use anyhow::Result;
 use std::sync::Arc;
@@ -19,6 +19,8 @@ pub struct Test {
     pub answer_from: Option<String>,
     /// What a program finds in its folder on this test.
     pub files: Vec<GivenFile>,
+    /// What follows a program's own arguments on this test.
+    pub arguments: Vec<String>,
     /// Lets a variant's process make the cases, and spare reading them.
     pub recipe: Option<Recipe>,
     /// The size of its largest case, where the lab can read it.
@@ -52,6 +54,7 @@ impl Test {
             answer: None,
             answer_from: None,
             files: Vec::new(),
+            arguments: Vec::new(),
             recipe: None,
             largest_n: None,
             is_timed: true,
@@ -59,6 +62,12 @@ impl Test {
             is_validated: false,
             answer_passes: false,
         }
+    }
+
+    /// Gives a run this input, and the files and arguments that go with it.
+    pub fn fed_to<'a>(&'a self, mut launch: Launch<'a>) -> Launch<'a> {
+        launch.words.extend(self.arguments.iter().map(Into::into));
+        launch.given(&self.files).reading(self.input.path())
     }
 
     pub fn with_seed(mut self, seed: u64) -> Self {

@@ -11,11 +11,13 @@ const ROUNDING_SLACK: f64 = 1e-15;
 /// How two words may differ and still match.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub struct Leniency {
-    /// Absolute or relative.
+    /// Absolute or relative, as testlib has it. The next two are the ICPC's, and have no slack.
     pub tolerance: Option<f64>,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignores_case: bool,
+    /// Only of the letters A to Z.
+    pub ignores_ascii_case: bool,
     /// The white space around the words must be the same too.
     pub minds_spacing: bool,
 }
@@ -40,7 +42,7 @@ impl<R: BufRead> Words<R> {
         while self.piece.len() < PIECE_BYTES
             && let Some(&byte) = self.text.fill_buf()?.first()
         {
-            if !byte.is_ascii_whitespace() {
+            if !is_space(byte) {
                 self.piece.push(byte);
             } else if self.piece.is_empty() {
                 self.line += usize::from(byte == b'\n');
@@ -52,6 +54,11 @@ impl<R: BufRead> Words<R> {
         }
         Ok(())
     }
+}
+
+/// As C's `isspace`, which unlike Rust counts the vertical tab.
+fn is_space(byte: u8) -> bool {
+    byte.is_ascii_whitespace() || byte == 0x0b
 }
 
 fn shown(bytes: &[u8]) -> String {
@@ -95,9 +102,7 @@ pub fn first_different_spacing(output: impl BufRead, answer: impl BufRead) -> io
 fn spacing(text: impl BufRead) -> impl Iterator<Item = io::Result<u8>> {
     let mut is_in_word = false;
     text.bytes().filter_map(move |byte| match byte {
-        Ok(byte) if !byte.is_ascii_whitespace() => {
-            (!std::mem::replace(&mut is_in_word, true)).then_some(Ok(b'w'))
-        }
+        Ok(byte) if !is_space(byte) => (!std::mem::replace(&mut is_in_word, true)).then_some(Ok(b'w')),
         space => {
             is_in_word = false;
             Some(space)
@@ -130,23 +135,20 @@ impl Leniency {
         let lowered = |word| String::from_utf8_lossy(word).to_lowercase();
         let are_text = || str::from_utf8(given).is_ok() && str::from_utf8(right).is_ok();
         given == right
-            || self.ignores_case
-                && (given.eq_ignore_ascii_case(right) || are_text() && lowered(given) == lowered(right))
+            || (self.ignores_case || self.ignores_ascii_case) && given.eq_ignore_ascii_case(right)
+            || self.ignores_case && are_text() && lowered(given) == lowered(right)
             || self.is_near(given, right)
     }
 
     fn is_near(self, given: &[u8], right: &[u8]) -> bool {
         let number = |word| str::from_utf8(word).ok()?.parse().ok().filter(|number: &f64| number.is_finite());
         number(given).zip(number(right)).is_some_and(|(given, right)| {
-            let scales = [
-                (self.tolerance, right.abs().max(1.0)),
-                (self.absolute_tolerance, 1.0),
-                (self.relative_tolerance, right.abs()),
+            let bounds = [
+                self.tolerance.map(|tolerance| (tolerance + ROUNDING_SLACK) * right.abs().max(1.0)),
+                self.absolute_tolerance,
+                self.relative_tolerance.map(|tolerance| tolerance * right.abs()),
             ];
-            let slack = ROUNDING_SLACK * right.abs().max(1.0);
-            scales.iter().any(|(tolerance, scale)| {
-                tolerance.is_some_and(|tolerance| (given - right).abs() <= tolerance * scale + slack)
-            })
+            bounds.into_iter().flatten().any(|bound| (given - right).abs() <= bound)
         })
     }
 }
@@ -182,6 +184,14 @@ mod tests {
         for (output, answer) in [("0.5000011", "0.5"), ("nan", "1"), ("5", "inf"), ("Yes", "yes")] {
             assert!(!matches(output, answer), "{output}");
         }
+    }
+
+    #[test]
+    fn the_icpcs_rules_have_no_slack_and_know_only_ascii_letters() {
+        let leniency =
+            Leniency { relative_tolerance: Some(1e-6), ignores_ascii_case: true, ..Leniency::default() };
+        assert_eq!(differ("1.0000005e-20 yes", "1e-20 YES", leniency), None);
+        assert!(differ("0", "1e-20", leniency).is_some() && differ("да", "ДА", leniency).is_some());
     }
 
     #[test]

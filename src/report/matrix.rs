@@ -17,7 +17,8 @@ const FAILURES: [(Verdict, &str); 5] = [
 
 pub fn section(run: &ProblemRun, most_tests: usize) -> Vec<Block> {
     let Some(matrix) = &run.matrix else { return Vec::new() };
-    let mut blocks = vec![Block::heading(3, "Every program on every test"), table(matrix, most_tests)];
+    let mut blocks =
+        vec![Block::heading(3, "Every program on every test, with its CPU time"), table(matrix, most_tests)];
     if matrix.tests.len() > most_tests {
         let tests = counted(matrix.tests.len(), "test");
         blocks.push(Block::text(format!(
@@ -34,8 +35,8 @@ pub fn section(run: &ProblemRun, most_tests: usize) -> Vec<Block> {
         )))
     };
     blocks.extend(matrix.rows.iter().filter_map(surprise));
-    blocks
-        .extend((!matrix.has_surprise()).then(|| Block::text("Every program does what is expected of it.")));
+    let is_all_well = matrix.rows.iter().all(|row| matrix.is_as_expected(row) == Some(true));
+    blocks.extend(is_all_well.then(|| Block::text("Every program does what is expected of it.")));
     blocks.extend(matrix.advice.as_ref().map(|advice| Block::text(advice_text(advice, run, matrix))));
     blocks
 }
@@ -74,7 +75,8 @@ fn expectations(matrix: &Matrix) -> Block {
             let tests = stoppers(matrix, row, |own| own == verdict);
             (!tests.is_empty()).then(|| format!("{verdict} on {}", listed_briefly(&tests)))
         });
-        let answer = if row.surprise.is_none() { "yes" } else { "NO" };
+        let answer =
+            matrix.is_as_expected(row).map_or("unfinished", |is_so| if is_so { "yes" } else { "NO" });
         table.push([&*row.contender, &row.expected, answer, &stops.collect::<Vec<_>>().join("; ")]);
     }
     table.into_block()
@@ -93,13 +95,24 @@ fn advice_text(advice: &LimitAdvice, run: &ProblemRun, matrix: &Matrix) -> Strin
             run.took.time
         )
     };
+    let is_open = advice.is_open_above();
     let mut text = match advice.limit {
+        Some(limit) if advice.is_tight && is_open => {
+            format!(
+                "Suggested time limit: {limit}. A higher one may do too; a larger --time-limit would show that."
+            )
+        }
         Some(limit) if advice.is_tight => {
             format!("Suggested time limit: {limit}, with little room on either side.")
         }
         Some(limit) => format!("Suggested time limit: {limit}."),
         None if advice.slowest_passing.run.took.was_stopped => {
             "No time limit can be suggested, since a program that must be in time did not finish.".to_owned()
+        }
+        None if is_open => {
+            "No time limit can be suggested, since the programs that must be too slow were stopped \
+            too early to tell. Race again with a larger --time-limit."
+                .to_owned()
         }
         None => {
             "No time limit separates the programs that must be in time from those that must not.".to_owned()
@@ -131,7 +144,7 @@ pub fn extend_json(run: &ProblemRun, race: &mut Value) {
             json!({ "name": test, "verdict": verdict, "time_ns": run.took.time, "was_stopped": run.took.was_stopped })
         });
         ranked["expected"] = json!(row.expected);
-        ranked["as_expected"] = json!(row.surprise.is_none());
+        ranked["as_expected"] = json!(matrix.is_as_expected(row));
         ranked["stopped_by"] = json!(stoppers(matrix, row, |_| true));
         ranked["tests"] = runs.collect();
     }

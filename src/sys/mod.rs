@@ -5,6 +5,7 @@ pub mod cargo;
 mod command;
 mod compile;
 pub mod console;
+mod dependencies;
 pub mod files;
 pub mod heap;
 #[cfg(feature = "iai")]

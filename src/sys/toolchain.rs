@@ -90,7 +90,7 @@ impl Language {
     }
 
     /// The compiler or interpreter, which a variable may name, arguments and all.
-    fn tool(self) -> Result<Vec<String>> {
+    pub(super) fn tool(self) -> Result<Vec<String>> {
         let (variable, default, language) = match self {
             Self::C => ("CC", "gcc", "C"),
             Self::Cxx => ("CXX", "g++", "C++"),
@@ -112,11 +112,6 @@ impl Executable {
     /// A file that is ready to run.
     pub fn ready(file: PathBuf, arguments: Vec<OsString>, description: String) -> Self {
         Self { layouts: vec![file], arguments, description, source: None, files: Vec::new(), _build: None }
-    }
-
-    /// The bare command.
-    pub fn words(&self, layout: usize) -> Vec<OsString> {
-        self.launch(layout, Limits::HELPER).words
     }
 
     /// A generator or checker that the user typed finds its own files, in the user's folder. A package's
@@ -184,11 +179,12 @@ impl Toolchain {
     }
 
     /// Leaves what it makes in `folder`. All paths are absolute, and the first source is the entry point.
+    /// `options` go to a compiler, and unlike its flags stay out of the record.
     pub fn build_in(
         &self,
         folder: &Path,
         sources: &[PathBuf],
-        include_folders: &[PathBuf],
+        options: &[OsString],
         language: Language,
         layouts: Layouts,
     ) -> Result<Built> {
@@ -203,14 +199,10 @@ impl Toolchain {
             Language::Java => bail!("Java sources need the `cli` feature"),
             Language::Python => return interpret(&tool, &sources[0]),
         };
-        let includes = include_folders
-            .iter()
-            .filter(|_| language != Language::Rust)
-            .flat_map(|folder| ["-I".into(), folder.into()]);
         let source = fixed
             .map(OsString::from)
             .into_iter()
-            .chain(includes)
+            .chain(options.iter().cloned())
             .chain(sources.iter().map(Into::into))
             .collect();
         let build = Build { tool, source, flags: split(flags)?, folder };
@@ -226,7 +218,7 @@ impl Toolchain {
         Ok(Ok(Executable { layouts, ..Executable::ready(PathBuf::new(), Vec::new(), description) }))
     }
 
-    fn flags(&self, language: Language) -> &str {
+    pub(super) fn flags(&self, language: Language) -> &str {
         match language {
             Language::C => &self.cflags,
             Language::Cxx => &self.cxxflags,
@@ -254,7 +246,7 @@ pub fn command_words(typed: &str) -> Result<(String, Vec<String>)> {
     Ok((words.next().context("a program's name is empty")?, words.collect()))
 }
 
-fn split(command: &str) -> Result<Vec<String>> {
+pub(super) fn split(command: &str) -> Result<Vec<String>> {
     shlex::split(command)
         .with_context(|| format!("{command:?} is no file, and as a command it has an unclosed quote"))
 }

@@ -1,6 +1,5 @@
 //! Holds the runs of a race on a package against what the package expects.
 
-use crate::analysis::Fit;
 use crate::contender::{Overrunning, ProgramContender};
 use crate::model::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
 use crate::problem::Test;
@@ -24,20 +23,11 @@ impl Trial {
 
     pub fn enter(&mut self, program: ProgramContender, expectation: Expectation) -> Overrunning {
         self.expectations.push(expectation);
-        Overrunning::new(program, self.cut_off)
+        let cut_off = self.cut_off.max(program.limits.time());
+        Overrunning::new(program, cut_off)
     }
 
-    pub fn into_matrix(self, mut runs: Vec<Vec<TestRun>>, run: &ProblemRun) -> Matrix {
-        // A program that is ranked shows the times that it is ranked by.
-        let fit = run.boards.first().map(Fit::of);
-        for (entrant, runs) in run.contenders.iter().zip(&mut runs) {
-            for (test, run) in self.tests.iter().zip(runs) {
-                run.took.time = fit
-                    .as_ref()
-                    .and_then(|fit| fit.get(&entrant.name, test))
-                    .map_or(run.took.time, |fitted| fitted.time);
-            }
-        }
+    pub fn into_matrix(self, runs: Vec<Vec<TestRun>>, run: &ProblemRun) -> Matrix {
         let row = |index: usize| {
             let (entrant, expectation) = (&run.contenders[index], &self.expectations[index]);
             let failure = entrant.failure.as_ref().map(|failure| failure.verdict);
@@ -67,8 +57,11 @@ impl Trial {
         if failure.is_some() && runs.iter().all(|run| run.verdict.is_none()) {
             outcomes.push(("a later run of a test that it had passed", failure));
         }
-        let unfinished = (runs.len() < self.tests.len()).then(|| "it was not run on every test".to_owned());
-        unfinished.or_else(|| expectation.breach(&outcomes))
+        // A failure that is required may be on a test that was not reached.
+        match runs.len() < self.tests.len() {
+            true => expectation.on_other_tests().breach(&outcomes),
+            false => expectation.breach(&outcomes),
+        }
     }
 
     fn advice(&self, rows: &[MatrixRow]) -> Option<LimitAdvice> {
@@ -99,5 +92,47 @@ impl Trial {
             slowest_passing: passing,
             fastest_failing: failing,
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Entrant, Took};
+    use crate::problem::package::expectation::{Rule, SLOW};
+
+    /// A solution that must pass, and one that must be too slow, on two tests.
+    fn matrix(passing: &[TestRun], slow: &[TestRun]) -> Matrix {
+        let trial = Trial {
+            tests: vec!["1".to_owned(), "2".to_owned()],
+            expectations: vec![Expectation::to_pass(), Rule::new(SLOW, &[]).into()],
+            margins: Margins::default(),
+            cut_off: Duration::from_secs(2),
+        };
+        let run = ProblemRun { contenders: vec![Entrant::default(); 2], ..ProblemRun::default() };
+        trial.into_matrix(vec![passing.to_vec(), slow.to_vec()], &run)
+    }
+
+    fn run(verdict: Option<Verdict>, seconds: f64, was_stopped: bool) -> TestRun {
+        TestRun { verdict, took: Took { time: Duration::from_secs_f64(seconds).into(), was_stopped } }
+    }
+
+    #[test]
+    fn a_row_that_was_cut_short_is_unexpected_only_for_what_has_happened() {
+        let (ok, wrong) = (run(None, 0.1, false), run(Some(Verdict::WrongAnswer), 0.1, false));
+        for (first, expected) in [(ok, None), (wrong, Some(false))] {
+            let matrix = matrix(&[first], &[first]);
+            assert!(matrix.rows.iter().all(|row| matrix.is_as_expected(row) == expected));
+        }
+    }
+
+    #[test]
+    fn only_a_run_that_ended_shows_that_no_limit_separates() {
+        for was_stopped in [true, false] {
+            let matrix = matrix(&[run(SLOW[0], 1.4, false); 2], &[run(SLOW[0], 2.0, was_stopped); 2]);
+            let advice = matrix.advice.unwrap();
+            assert!(advice.limit.is_none());
+            assert_eq!(advice.is_open_above(), was_stopped);
+        }
     }
 }

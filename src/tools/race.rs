@@ -42,6 +42,8 @@ struct Entry {
     name: String,
     built: Built,
     expectation: Expectation,
+    /// The time that it may take, if that is more than the limit.
+    allowance: Option<Duration>,
 }
 
 /// Also returns each contender's name as it was typed, which need not be unique.
@@ -54,8 +56,9 @@ pub fn race(lab: &Lab, request: &Request) -> Result<(Measured, Vec<String>)> {
         (UniqueNames::default(), Vec::new(), Vec::<Box<dyn Contender>>::new());
     let mut trial =
         task.package.as_ref().map(|package| Trial::new(&tests, package.margins(), task.limits.time()));
-    for Entry { name, built, expectation } in entries(&task, request)? {
-        let program = ProgramContender::new(names.take(&name), built, task.limits, task.file_io.clone());
+    for Entry { name, built, expectation, allowance } in entries(&task, request)? {
+        let limits = task.limits.with_time(task.limits.time().max(allowance.unwrap_or_default()));
+        let program = ProgramContender::new(names.take(&name), built, limits, task.file_io.clone());
         typed.push(name);
         contenders.push(match &mut trial {
             Some(trial) => Box::new(trial.enter(program, expectation)),
@@ -110,6 +113,7 @@ fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
             entries.push(Entry {
                 name: solution.program.name.clone(),
                 built: built?,
+                allowance: package.allowance(solution).filter(|_| inputs.is_empty() && generators.is_empty()),
                 expectation: if has_its_tests {
                     solution.expectation.clone()
                 } else {
@@ -119,7 +123,12 @@ fn entries(task: &Task<'_>, request: &Request) -> Result<Vec<Entry>> {
         }
     }
     let mut add = |name: &String, built| {
-        entries.push(Entry { name: name.clone(), built, expectation: Expectation::to_pass() })
+        entries.push(Entry {
+            name: name.clone(),
+            built,
+            expectation: Expectation::to_pass(),
+            allowance: None,
+        })
     };
     for name in &request.variants {
         let problem = task.built_in.context("only a built-in problem has variants")?;

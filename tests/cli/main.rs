@@ -8,6 +8,7 @@ mod hunt;
 mod input;
 mod judging;
 mod layers;
+mod package_rules;
 mod packages;
 mod page;
 mod profile;

@@ -23,11 +23,11 @@ fn examples() -> Option<Desk> {
     Some(desk)
 }
 
-fn run(desk: &Desk, line: &str) -> Ran {
+pub fn run(desk: &Desk, line: &str) -> Ran {
     Ran::of(desk.command(line).env("XDG_CACHE_HOME", desk.path("cache")))
 }
 
-fn race(desk: &Desk, package: &str, more: &str) -> Ran {
+pub fn race(desk: &Desk, package: &str, more: &str) -> Ran {
     run(desk, &format!("race --problem {package} --seconds 0.01 {more}"))
 }
 
@@ -50,7 +50,7 @@ fn summary(race: &Value, file: &str) -> Value {
 }
 
 /// An ICPC package with no sources to compile: its one solution prints its input.
-fn echo_package(problem_yaml: &str) -> Desk {
+pub fn echo_package(problem_yaml: &str) -> Desk {
     let desk = Desk::new();
     desk.write("p/problem.yaml", format!("limits: {{time_limit: 20}}\n{problem_yaml}"));
     desk.write("p/data/secret/1.in", "Yes 100.5\n");
@@ -178,6 +178,7 @@ fn the_default_icpc_checker_follows_the_flags_of_each_folder() {
         ("float_relative_tolerance 0.01", "Yes 100", 0),
         ("float_absolute_tolerance 0.01", "Yes 100", 1),
         ("float_tolerance", "Yes 100.5", 2),
+        ("", "Yes\x0b100.5", 0),
     ] {
         let desk = echo_package("");
         desk.write("p/data/secret/1.ans", format!("{answer}\r\n"));
@@ -240,6 +241,7 @@ fn a_broken_or_unsupported_package_gets_the_file_and_the_cause() {
         (MEAN, "problem.yaml", "name: Mean", "type: multi-pass", "multi-pass problems are not"),
         (MEAN, "problem.yaml", "name: Mean", "validation: custom score", "scored problems are not"),
         (MEAN, "problem.yaml", "name: Mean", "limits: {memory: lots}", "line 3"),
+        (MEAN, "problem.yaml", "name: Mean", "limits: {memory_limit: 16}", "memory_limit is no limit"),
         (DIVISOR, "problem.xml", "<assets>", "<assets><interactor/>", "interactive problems are not"),
         (DIVISOR, "problem.xml", "run-count=\"1\"", "run-count=\"2\"", "multi-pass problems are not"),
         (DIVISOR, "problem.xml", "</tests>", "", "expected 'tests'"),

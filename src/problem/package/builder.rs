@@ -4,22 +4,29 @@ use super::cache::{Cache, Key};
 use super::program::{Build, Program, SourceTree};
 use crate::model::{Failure, Verdict};
 use crate::sys::console::tell;
-use crate::sys::files::digest;
-use crate::sys::process::{Launch, Limits};
+use crate::sys::files::{self, digest};
+use crate::sys::process::{GivenFile, Launch, Limits};
+use crate::sys::scratch;
 use crate::sys::toolchain::{Built, CXX_FLAGS, Executable, Language, Layouts, Toolchain};
 use anyhow::{Context, Result, anyhow, bail};
+use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
 
-const RUN_SCRIPTS: &str = "if [ -f build ]; then chmod +x build && ./build; fi && chmod +x run";
+const RUN_SCRIPTS: &str = "if [ -f build ]; then ./build; fi && chmod +x run";
 
 pub struct Builder {
     pub cache: Cache,
-    pub toolchain: Toolchain,
+    toolchain: Toolchain,
+    /// By the program's name, and whether it has one layout. It spares asking the compiler again.
+    known: Mutex<HashMap<(String, bool), (Key, Built)>>,
 }
 
 /// A program without which there are no tests.
-#[derive(Clone)]
 pub struct Helper {
     /// For messages.
     pub path: PathBuf,
@@ -29,9 +36,33 @@ pub struct Helper {
 }
 
 impl Builder {
+    pub fn new(toolchain: &Toolchain) -> Result<Self> {
+        Ok(Self { cache: Cache::of_user()?, toolchain: toolchain.clone(), known: Mutex::default() })
+    }
+
+    /// With the command's own toolchain.
+    pub fn build_once(&self, program: &Program, layouts: Layouts) -> Result<(Key, Built)> {
+        let known = || self.known.lock().expect("nothing panics while holding this lock");
+        let name = (program.name.clone(), layouts == Layouts::One);
+        if let Some(built) = known().get(&name) {
+            return Ok(built.clone());
+        }
+        let built = self.build(program, &self.toolchain, layouts)?;
+        known().insert(name, built.clone());
+        Ok(built)
+    }
+
+    /// What a program that the lab does not build finds in its working folder.
+    pub fn working_files(&self, program: &Program) -> Result<Vec<GivenFile>> {
+        let tree = program.source_tree()?;
+        let key = Key::of(&("files", tree.digests()?))?;
+        self.cache.entry(&key, |place| tree.write(place))?;
+        Ok(tree.working_files(program, &self.cache.place(&key)))
+    }
+
     pub fn helper(&self, program: &Program, layouts: Layouts) -> Result<Helper> {
         let path = program.package.join(&program.name);
-        let (key, built) = self.build(program, &self.toolchain, layouts)?;
+        let (key, built) = self.build_once(program, layouts)?;
         let executable = built.map_err(|failure| anyhow!("{}: {failure}", path.display()))?;
         Ok(Helper { path, executable, key })
     }
@@ -45,11 +76,11 @@ impl Builder {
         };
         let tree = program.source_tree().with_context(shown)?;
         let toolchain = with_packages_flags(toolchain, program);
-        let digests = tree.files.iter().map(|(path, content)| Ok((path, digest(&content[..])?)));
         let key = Key::of(&(
-            digests.collect::<Result<Vec<_>>>()?,
+            tree.digests()?,
             [&program.sources, &program.include_folders].map(|paths| tree.placed(paths, Path::new(""))),
             language.map(|language| toolchain.identity(language)).transpose().with_context(shown)?,
+            language.map(|language| tree.outside_files(program, &toolchain, language)).transpose()?,
             layouts == Layouts::Balanced,
         ))?;
         let built = self.cache.entry(&key, |place| {
@@ -58,13 +89,9 @@ impl Builder {
             tree.write(&copy)?;
             let sources = tree.placed(&program.sources, &copy);
             let built = match language {
-                Some(language) => toolchain.build_in(
-                    place,
-                    &sources,
-                    &tree.placed(&program.include_folders, &copy),
-                    language,
-                    layouts,
-                )?,
+                Some(language) => {
+                    toolchain.build_in(place, &sources, &tree.options(program, &copy), language, layouts)?
+                }
                 None => run_scripts(sources[0].parent().unwrap_or(&copy))?,
             };
             // The reader knows the files by their place in the package.
@@ -73,7 +100,10 @@ impl Builder {
                 .map_err(|failure| Failure { detail: failure.detail.replace(&copy, &root), ..failure })?)
         });
         match built.map_err(anyhow::Error::downcast::<Failure>) {
-            Ok(executable) => Ok((key, Ok(executable))),
+            Ok::<Executable, _>(mut executable) => {
+                executable.files = tree.working_files(program, &self.cache.place(&key).join("source"));
+                Ok((key, Ok(executable)))
+            }
             Err(failure) => Ok((key, Err(failure?))),
         }
     }
@@ -98,11 +128,50 @@ impl SourceTree {
         paths.iter().filter_map(|path| Some(copy.join(path.strip_prefix(&self.root).ok()?))).collect()
     }
 
+    fn digests(&self) -> Result<Vec<(&PathBuf, String)>> {
+        self.files.iter().map(|(path, content)| Ok((path, digest(&content[..])?))).collect()
+    }
+
+    /// The copy is searched first. A header that is not in it, as one that a macro names, is in the package.
+    fn options(&self, program: &Program, copy: &Path) -> Vec<OsString> {
+        if !matches!(program.build, Build::Sources(Language::C | Language::Cxx)) {
+            return Vec::new();
+        }
+        let copied = self.placed(&program.include_folders, copy).into_iter().map(|folder| ("-I", folder));
+        let homes = program.sources.iter().filter_map(|source| source.parent().map(Path::to_owned));
+        let originals = homes.chain(program.include_folders.clone()).map(|folder| ("-idirafter", folder));
+        copied.chain(originals).flat_map(|(option, folder)| [option.into(), folder.into()]).collect()
+    }
+
+    /// Stands for all else that a build would read now, wherever the compiler finds it.
+    fn outside_files(&self, program: &Program, toolchain: &Toolchain, language: Language) -> Result<Key> {
+        let folder = scratch::folder()?;
+        let copy = folder.path();
+        self.write(copy)?;
+        let (sources, options) = (self.placed(&program.sources, copy), self.options(program, copy));
+        // If the compiler cannot tell, no earlier build can be trusted.
+        let Some(read) = toolchain.dependencies(&sources, &options, language)? else {
+            return Key::of(&SystemTime::now());
+        };
+        let outside = read.iter().filter(|path| !path.starts_with(copy));
+        Key::of(&outside.map(|path| Ok((path, files::version(path)?))).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn working_files(&self, program: &Program, copy: &Path) -> Vec<GivenFile> {
+        let given = |path: &PathBuf| {
+            let name = path.strip_prefix(program.home.as_ref()?).ok()?;
+            Some(GivenFile::copy(name, copy.join(path.strip_prefix(&self.root).ok()?)))
+        };
+        program.companions.keys().filter_map(given).collect()
+    }
+
     fn write(&self, copy: &Path) -> Result<()> {
         for (name, content) in &self.files {
             let path = copy.join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(copy))
                 .and_then(|()| std::fs::write(&path, content))
+                // A script may start any of its neighbours.
+                .and_then(|()| std::fs::set_permissions(&path, Permissions::from_mode(0o700)))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
@@ -126,7 +195,10 @@ pub fn in_folder(folder: &Path, words: impl IntoIterator<Item = OsString>) -> Ve
 }
 
 impl Helper {
-    pub fn words(&self, arguments: &[String]) -> Vec<OsString> {
-        self.executable.words(0).into_iter().chain(arguments.iter().map(Into::into)).collect()
+    /// A run in a private folder.
+    pub fn launch<'a>(&self, arguments: &[String]) -> Launch<'a> {
+        let mut launch = self.executable.launch_helper();
+        launch.words.extend(arguments.iter().map(Into::into));
+        launch
     }
 }

@@ -3,21 +3,23 @@
 //! An entry is named by a hash of all that it is made from, so it is never out of date, only
 //! unused. It is a file or folder `KEY` and a receipt `KEY.json`. The receipt is locked while the
 //! entry is made and is written last, so a second run waits for the first, and what an interrupted
-//! run left is made again.
+//! run left is made again. Tests and solutions may be secret, so only its owner can enter the cache.
 
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use std::fs::{self, File};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::Write;
+use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const UNUSED_DAYS_KEPT: u32 = 14;
+const KEY_DIGITS: usize = 32;
+const OWNER_ONLY: u32 = 0o700;
 
-#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
 }
@@ -38,7 +40,7 @@ impl Key {
     pub fn of(ingredients: &impl Serialize) -> Result<Self> {
         let mut hasher = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
         serde_json::to_writer(&mut hasher, ingredients)?;
-        Ok(Self(format!("{:x}", hasher.finalize())[..32].to_owned()))
+        Ok(Self(format!("{:x}", hasher.finalize())[..KEY_DIGITS].to_owned()))
     }
 }
 
@@ -51,9 +53,11 @@ impl Cache {
     }
 
     fn at(folder: PathBuf) -> Result<Self> {
-        fs::create_dir_all(&folder).with_context(|| {
-            format!("cannot make the cache {}; name another place in XDG_CACHE_HOME", folder.display())
-        })?;
+        let made = DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&folder);
+        // It may have been there already, and open to all.
+        made.and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(OWNER_ONLY))).with_context(
+            || format!("cannot make the cache {}; name another place in XDG_CACHE_HOME", folder.display()),
+        )?;
         let cache = Self { folder };
         cache.remove_unused()?;
         Ok(cache)
@@ -88,7 +92,8 @@ impl Cache {
         }
         file.set_len(0)?;
         remove(&place).with_context(cannot_write)?;
-        let receipt = Receipt { value: make(&place)?, files: self.stamps(&place)? };
+        let value = make(&place).inspect_err(|_| drop(remove(&place)))?;
+        let receipt = Receipt { value, files: self.stamps(&place)? };
         file.write_all(&serde_json::to_vec(&receipt)?).with_context(cannot_write)?;
         Ok(receipt.value)
     }
@@ -110,9 +115,10 @@ impl Cache {
         fs::write(last_look, "")
             .with_context(|| format!("cannot write to the cache {}", self.folder.display()))?;
         for receipt in fs::read_dir(&self.folder)?.flatten().map(|entry| entry.path()) {
-            if receipt.extension().is_some_and(|extension| extension == "json")
-                && age(&receipt) > DAY * UNUSED_DAYS_KEPT
-            {
+            let key = receipt.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
+            let is_key =
+                |key: &str| key.len() == KEY_DIGITS && key.bytes().all(|byte| byte.is_ascii_hexdigit());
+            if key.is_some_and(is_key) && age(&receipt) > DAY * UNUSED_DAYS_KEPT {
                 // Another run may be removing it too.
                 let _ = remove(&receipt.with_extension("")).and_then(|()| remove(&receipt));
             }
@@ -170,13 +176,16 @@ mod tests {
             fs::write(place, "ha")?;
             anyhow::bail!("interrupted")
         });
-        assert!(unfinished.is_err());
+        assert!(unfinished.is_err() && !cache.place(&key).exists());
         assert_eq!([ask(folder.path(), &made), ask(folder.path(), &made)], [1, 1]);
         fs::write(cache.place(&key), "cut").unwrap();
         assert_eq!(ask(folder.path(), &made), 2);
-        for old in [cache.place(&key).with_extension("json"), folder.path().join("swept")] {
+        let users = folder.path().join("notes.json");
+        fs::write(&users, "").unwrap();
+        for old in [cache.place(&key).with_extension("json"), folder.path().join("swept"), users.clone()] {
             File::open(old).unwrap().set_modified(SystemTime::now() - DAY * 15).unwrap();
         }
         assert_eq!(ask(folder.path(), &made), 3);
+        assert!(users.exists());
     }
 }

@@ -1,11 +1,15 @@
 //! What a package says of its problem, in the same terms whatever its layout.
 
 use super::expectation::Expectation;
+use super::icpc::Programs;
 use super::program::Program;
 use super::time_limit::Margins;
+use crate::model::text::listed_briefly;
 use crate::model::units::Bytes;
 use crate::sys::files::decoded;
 use anyhow::{Context, Result, ensure};
+use serde::de::IgnoredAny;
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,6 +17,9 @@ use std::time::Duration;
 
 pub const MOST_TESTS: usize = 100_000;
 const LARGEST_BYTES: u64 = 32 << 20;
+
+/// The keys of a map that its struct has no field for.
+pub type OtherKeys = BTreeMap<String, IgnoredAny>;
 
 #[derive(Default)]
 pub struct Description {
@@ -22,6 +29,8 @@ pub struct Description {
     pub margins: Margins,
     pub memory_limit: Option<Bytes>,
     pub output_limit: Option<Bytes>,
+    /// Standard error counts towards the output limit.
+    pub counts_messages: bool,
     /// As for `--file-io`, if the problem does not use the standard streams.
     pub file_io: Option<String>,
     pub generators: Vec<Program>,
@@ -33,8 +42,11 @@ pub struct Description {
     pub protocol: Protocol,
     /// The main solution comes first.
     pub solutions: Vec<Solution>,
-    /// What the package holds that is left out.
     pub notes: Vec<String>,
+    /// The keys, files and folders that might bear on a verdict, but that nothing reads.
+    pub unused: Vec<String>,
+    /// How the package treats a submission, if it adds files to each.
+    pub includes: Option<Programs>,
 }
 
 /// How validators and checkers are called, and how they answer.
@@ -58,6 +70,11 @@ pub enum SeedArgument {
 pub struct Test {
     pub name: String,
     pub input: Input,
+    /// What once made an input that is now a file. It is only built for fresh seeds.
+    pub made_by: Option<GeneratorCall>,
+    /// What a solution or validator finds in its folder, each with where it really is.
+    pub files: BTreeMap<PathBuf, PathBuf>,
+    pub arguments: Vec<String>,
     /// None if the main solution gives it.
     pub answer: Option<PathBuf>,
     /// The SHA-256 that the package states, in hexadecimal.
@@ -88,6 +105,24 @@ pub struct Solution {
 }
 
 impl Description {
+    /// `descriptive` lists the keys that bear on no verdict, with spaces between them.
+    pub fn note_unused_keys(
+        &mut self,
+        file: &str,
+        keys: impl IntoIterator<Item: AsRef<str>>,
+        descriptive: &str,
+    ) {
+        let mut keys: Vec<_> = keys.into_iter().collect();
+        keys.retain(|key| descriptive.split(' ').all(|known| known != key.as_ref()));
+        self.unused.extend((!keys.is_empty()).then(|| format!("{} in {file}", listed_briefly(&keys))));
+    }
+
+    /// Such as `random.cpp 3`.
+    pub fn command(&self, call: &GeneratorCall) -> String {
+        let name = self.generators[call.generator].name.rsplit('/').next().unwrap_or_default();
+        format!("{name} {}", call.arguments.join(" ")).trim_end().to_owned()
+    }
+
     pub fn main_solution(&self) -> Option<&Solution> {
         self.solutions.first().filter(|solution| solution.expectation.is_to_pass())
     }
@@ -98,6 +133,9 @@ impl Test {
         Self {
             name,
             input,
+            made_by: None,
+            files: BTreeMap::new(),
+            arguments: Vec::new(),
             answer: None,
             input_hash: None,
             answer_hash: None,

@@ -95,6 +95,11 @@ impl Expectation {
         self.0.iter().any(|rule| rule.tests.is_none() && rule.permitted == PASSED)
     }
 
+    /// Whether the limit must lie above its time on every test.
+    pub fn sets_limit(&self) -> bool {
+        self.0.iter().any(|rule| rule.tests.is_none() && rule.time_limit == Some(Side::Above))
+    }
+
     /// How the outcomes, each with its test's name, depart from what is expected.
     pub fn breach(&self, outcomes: &[(&str, Outcome)]) -> Option<String> {
         self.0.iter().find_map(|rule| rule.breach(outcomes))

@@ -3,17 +3,34 @@
 use super::cache::Key;
 use super::expectation::Side;
 use super::{Package, Solution};
+use crate::model::text::{counted, listed};
 use crate::model::units::Nanos;
 use crate::problem::Test;
-use crate::sys::console::tell;
-use crate::sys::machine;
+use crate::sys::console::stage;
+use crate::sys::machine::{self, on_all_cores};
 use crate::sys::process::Limits;
-use crate::sys::toolchain::Layouts;
+use crate::sys::toolchain::{Executable, Layouts};
 use anyhow::Result;
-use std::time::Duration;
+use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 /// Where the limit follows from the solutions, one that takes longer than this does not count.
 const LONGEST_PASSING: Duration = Duration::from_secs(20);
+/// No run starts once those that count have taken this long together. The largest tests go first, so
+/// those that are left are the least likely to matter.
+const BUDGET: Duration = Duration::from_secs(30);
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Survey {
+    spent: Duration,
+    slowest: Option<Duration>,
+    runs_left_out: usize,
+    /// The solutions that took too long to count.
+    stopped: BTreeSet<String>,
+}
 
 impl Package {
     /// The stated limit, or else one from the solutions' times, with a note that says so.
@@ -21,50 +38,89 @@ impl Package {
         if self.description.time_limit.is_some() {
             return Ok(self.description.time_limit);
         }
-        let slowest = self.solutions().iter().map(|solution| self.slowest_passing_run(solution));
-        let Some(slowest) = slowest.collect::<Result<Vec<_>>>()?.into_iter().flatten().max() else {
-            return Ok(None);
+        let survey = self.make_survey()?;
+        let Survey { slowest, runs_left_out, stopped, .. } = self.survey.get_or_init(|| survey);
+        let limit = slowest.map(|slowest| self.margins().limit_above(slowest));
+        let mut note = "The package states no time limit".to_owned();
+        note += &match limit {
+            Some(limit) => format!(
+                ". It is {}: {} times the slowest run that must be in time, rounded up.",
+                Nanos::from(limit),
+                self.margins().above_passing
+            ),
+            None => ", and no solution set one, so the lab's default holds.".to_owned(),
         };
-        let limit = self.margins().limit_above(slowest);
-        notes.push(format!(
-            "The package states no time limit. It is {}: {} times the slowest run that must be in time, rounded up.",
-            Nanos::from(limit),
-            self.margins().above_passing
-        ));
-        Ok(Some(limit))
+        if *runs_left_out > 0 {
+            note +=
+                &format!(" There was no time for {} on the smaller tests.", counted(*runs_left_out, "run"));
+        }
+        if !stopped.is_empty() {
+            let (stopped, longest) = (listed(&Vec::from_iter(stopped)), Nanos::from(LONGEST_PASSING));
+            note += &format!(" Not counted, as it was stopped after {longest}: {stopped}.");
+        }
+        notes.push(note);
+        Ok(limit)
     }
 
-    fn slowest_passing_run(&self, solution: &Solution) -> Result<Option<Duration>> {
-        let counts = |test: &&Test| solution.expectation.puts_limit(Side::Above, &test.about.name);
-        let tests: Vec<_> = self.tests.iter().filter(counts).collect();
-        if tests.is_empty() {
-            return Ok(None);
+    /// What a solution may take instead, if the limit follows from its own times and so cannot fail it.
+    pub fn allowance(&self, solution: &Solution) -> Option<Duration> {
+        let was_stopped = self.survey.get()?.stopped.contains(&solution.program.name);
+        (solution.expectation.sets_limit() && !was_stopped).then_some(LONGEST_PASSING)
+    }
+
+    fn make_survey(&self) -> Result<Survey> {
+        let counts = |solution: &Solution, test: &str| solution.expectation.puts_limit(Side::Above, test);
+        let mut solutions: Vec<_> = self.solutions().iter().collect();
+        solutions.retain(|own| self.description.tests.iter().any(|test| counts(own, &test.name)));
+        if solutions.is_empty() {
+            return Ok(Survey::default());
         }
-        let (key, Ok(executable)) =
-            self.builder.build(&solution.program, &self.builder.toolchain, Layouts::Balanced)?
-        else {
-            return Ok(None);
-        };
-        let digests: Vec<_> = tests.iter().map(|test| &test.about.digest).collect();
-        let limits = Limits { memory: self.memory_limit(), ..Limits::HELPER }.with_time(LONGEST_PASSING);
-        let time = |test: &Test| {
-            anyhow::Ok(executable.launch(0, limits).reading(test.input.path()).run()?.took().time.duration())
-        };
-        self.builder.cache.entry(&Key::of(&("slowest", key, digests, machine::describe().cpu))?, |_| {
-            tell(format_args!("timing {} to set the time limit", solution.program.name));
-            let mut slowest = Duration::ZERO;
-            for test in tests {
-                let mut took = time(test)?;
-                if took >= LONGEST_PASSING {
-                    return Ok(None);
-                }
-                // The figure is kept, so one disturbed run must not raise the limit for good.
-                if self.margins().limit_above(took) > self.margins().limit_above(slowest) {
-                    took = took.min(time(test)?);
-                }
-                slowest = slowest.max(took);
+        let mut tests = self.all_tests()?;
+        tests.sort_by_cached_key(|test| Reverse(test.input.bytes()));
+        let built = on_all_cores(&solutions, |own| self.builder.build_once(&own.program, Layouts::Balanced));
+        let built = built.into_iter().collect::<Result<Vec<_>>>()?;
+        let (mut runs, mut ingredients) = (Vec::new(), Vec::new());
+        for test in &tests {
+            for (solution, (key, built)) in solutions.iter().zip(&built) {
+                let Some(executable) = built.as_ref().ok().filter(|_| counts(solution, &test.about.name))
+                else {
+                    continue;
+                };
+                runs.push((&*solution.program.name, executable, test));
+                ingredients.push((key, &test.about.digest));
             }
-            Ok(Some(slowest))
-        })
+        }
+        let key = Key::of(&("survey", ingredients, self.memory_limit(), machine::describe().cpu))?;
+        self.builder.cache.entry(&key, |_| self.time(&runs))
+    }
+
+    /// Each run comes with its solution's name.
+    fn time(&self, runs: &[(&str, &Executable, &Test)]) -> Result<Survey> {
+        let limits = Limits { memory: self.memory_limit(), ..Limits::HELPER }.with_time(LONGEST_PASSING);
+        let bar = stage("timing the solutions to set the time limit", runs.len());
+        let shared = Mutex::new(Survey::default());
+        let lock = || shared.lock().expect("nothing panics while holding this lock");
+        let outcomes = on_all_cores(runs, |&(name, executable, test)| {
+            bar.inc(1);
+            let mut survey = lock();
+            if survey.spent >= BUDGET || survey.stopped.contains(name) {
+                survey.runs_left_out += usize::from(!survey.stopped.contains(name));
+                return Ok(());
+            }
+            drop(survey);
+            let start = Instant::now();
+            let took = test.fed_to(executable.launch(0, limits)).run()?.took();
+            let mut survey = lock();
+            if took.was_stopped {
+                survey.stopped.insert(name.to_owned());
+            } else {
+                survey.slowest = survey.slowest.max(Some(took.time.duration()));
+                survey.spent += start.elapsed();
+            }
+            Ok(())
+        });
+        bar.finish_and_clear();
+        outcomes.into_iter().collect::<Result<()>>()?;
+        Ok(std::mem::take(&mut lock()))
     }
 }

@@ -6,6 +6,9 @@ use crate::model::text::listed;
 use anyhow::{Result, bail, ensure};
 use std::path::Path;
 
+/// Each of thousands of tests may have a key that is not used.
+const MOST_UNUSED: usize = 20;
+
 /// `folder` is absolute. The solutions are only those that can be run here.
 pub fn describe(folder: &Path) -> Result<Description> {
     let has = |name: &str| folder.join(name).exists();
@@ -24,6 +27,12 @@ pub fn describe(folder: &Path) -> Result<Description> {
     };
     ensure!(!description.tests.is_empty(), "{} has no tests", folder.display());
     skip_other_languages(&mut description);
+    let unused = &mut description.unused;
+    if unused.len() > MOST_UNUSED {
+        let rest = unused.split_off(MOST_UNUSED).len();
+        unused.push(format!("and {rest} more"));
+    }
+    description.notes.extend((!unused.is_empty()).then(|| format!("Not used: {}.", unused.join("; "))));
     Ok(description)
 }
 

@@ -1,7 +1,8 @@
 //! Reads the layout of Library Checker, which `generate.py` in its repository defines.
 
 use super::description::{
-    Description, GeneratorCall, Input, MOST_TESTS, Solution, Test, existing_file, parse_file, seconds,
+    Description, GeneratorCall, Input, MOST_TESTS, OtherKeys, Solution, Test, existing_file, parse_file,
+    seconds,
 };
 use super::expectation::{CRASHED, Expectation, FAILED, Outcome, Rule, SLOW, WRONG};
 use super::program::Program;
@@ -26,6 +27,8 @@ struct Info {
     solutions: Vec<SolutionEntry>,
     #[serde(default)]
     params: BTreeMap<String, toml::Value>,
+    #[serde(flatten)]
+    others: OtherKeys,
 }
 
 #[derive(Deserialize)]
@@ -46,6 +49,8 @@ struct SolutionEntry {
     wrong: bool,
     /// It is a function, which the package's grader calls.
     function: bool,
+    #[serde(flatten)]
+    others: OtherKeys,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -95,6 +100,8 @@ fn describe(folder: &Path, info: &Info, hashes: &BTreeMap<String, String>) -> Re
         checkers: vec![program(info.checker.as_deref().unwrap_or("checker.cpp".as_ref()))?],
         ..Description::default()
     };
+    let others = info.solutions.iter().flat_map(|entry| entry.others.keys());
+    description.note_unused_keys(MANIFEST, info.others.keys().chain(others), "forum");
 
     for entry in &info.tests {
         ensure!(entry.number <= MOST_TESTS - description.tests.len(), "it has more than {MOST_TESTS} tests");

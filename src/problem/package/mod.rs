@@ -19,87 +19,58 @@ pub mod time_limit;
 pub use description::Solution;
 pub use space::PackageSpace;
 
-use super::{Checker, Ruling, Test};
-use crate::model::text::counted;
+use super::{Checker, Test};
 use crate::model::units::Bytes;
-use crate::sys::console::{stage, tell};
-use crate::sys::files;
-use crate::sys::machine::on_all_cores;
 use crate::sys::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use crate::sys::users_files::Given;
 use anyhow::{Context, Result};
 use builder::{Builder, Helper};
-use cache::{Cache, Key};
 use description::{Description, Input, Protocol};
+use implied_limit::Survey;
 use program::{Build, Program};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use test_maker::{TestMaker, build_helpers};
+use std::sync::OnceLock;
 use time_limit::Margins;
 
-/// A package whose helpers are built and whose tests are made.
+/// Its programs are built, and its tests made, when a command first needs them.
 pub struct Package {
     folder: PathBuf,
     description: Description,
     builder: Builder,
-    maker: TestMaker,
-    checkers: Vec<Helper>,
-    tests: Vec<Test>,
+    /// Indices of the validators whose language is installed.
+    runnable_validators: Vec<usize>,
+    uses_own_checker: bool,
+    /// In the order of the description's tests.
+    made: Vec<OnceLock<Test>>,
+    /// The times from which the limit follows, if it does.
+    survey: OnceLock<Survey>,
 }
 
 impl Package {
     pub fn open(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
         let description = layout::describe(&folder)?;
-        let builder = Builder { cache: Cache::of_user()?, toolchain: toolchain.clone() };
-        let (maker, checkers) = build_helpers(&description, &builder)?;
-        let mut package = Self { folder, description, builder, maker, checkers, tests: Vec::new() };
-        package.tests = package.make_tests()?;
-        Ok(package)
+        let Description { validators, tests, .. } = &description;
+        Ok(Self {
+            builder: Builder::new(toolchain)?,
+            runnable_validators: (0..validators.len())
+                .filter(|&own| validators[own].build.is_possible())
+                .collect(),
+            uses_own_checker: true,
+            made: vec![OnceLock::new(); tests.len()],
+            survey: OnceLock::new(),
+            folder,
+            description,
+        })
     }
 
-    fn make_tests(&self) -> Result<Vec<Test>> {
-        let described = &self.description.tests;
-        let bar = stage(format_args!("preparing {}", counted(described.len(), "test")), described.len());
-        let has_failed = AtomicBool::new(false);
-        let made = on_all_cores(described, |test| {
-            let made = (!has_failed.load(Ordering::Relaxed)).then(|| self.make_test(test))?;
-            has_failed.fetch_or(made.is_err(), Ordering::Relaxed);
-            bar.inc(1);
-            Some(made.with_context(|| format!("{}, test {}", self.folder.display(), test.name)))
-        });
-        bar.finish_and_clear();
-        let tests = made.into_iter().flatten().collect::<Result<_>>()?;
-        let hashes =
-            described.iter().flat_map(|test| [&test.input_hash, &test.answer_hash]).flatten().count();
-        if hashes > 0 {
-            tell(format_args!(
-                "{hashes} of {} inputs and answers are in hash.json, and match it",
-                2 * described.len()
-            ));
-        }
-        Ok(tests)
-    }
-
-    fn make_test(&self, described: &description::Test) -> Result<Test> {
-        let (checker, mut test) = (self.checker_of(described)?, self.maker.make(described)?);
-        if let Some(answer) = test.answer.as_ref().filter(|_| !self.checkers.is_empty()) {
-            let checkers: Vec<_> = self.checkers.iter().map(|checker| &checker.key).collect();
-            let ingredients =
-                (checkers, &described.checker_arguments, &test.about.digest, files::version(answer.path())?);
-            let ask = |_: &Path| {
-                Ok(checker.check(test.input.path(), answer.path(), answer.path())? == Ruling::Right)
-            };
-            test.answer_passes = self.builder.cache.entry(&Key::of(&("passes", ingredients))?, ask)?;
-        }
-        let is_usual = described.checker_arguments == self.usual_test().checker_arguments;
-        Ok(Test { checker: (!is_usual).then(|| Arc::new(checker)), ..test })
-    }
-
-    /// For when the user's own checker takes the place of the package's.
+    /// For when the user's own checker takes the place of the package's, which is then never built.
     pub fn judge_all_tests_alike(&mut self) {
-        self.tests.iter_mut().for_each(|test| (test.checker, test.answer_passes) = (None, false));
+        self.uses_own_checker = false;
+    }
+
+    fn checkers(&self) -> Result<Vec<Helper>> {
+        self.description.checkers.iter().map(|checker| self.helper(checker)).collect()
     }
 
     /// An input from outside is validated and judged as this test is. Samples and easy groups come first.
@@ -113,7 +84,7 @@ impl Package {
 
     fn checker_of(&self, test: &description::Test) -> Result<Checker> {
         let arguments = &test.checker_arguments;
-        Ok(match (self.description.protocol, &self.checkers[..]) {
+        Ok(match (self.description.protocol, &self.checkers()?[..]) {
             (Protocol::Testlib, []) => Checker::Words(Default::default()),
             (Protocol::Testlib, [checker, ..]) => Checker::Testlib(checker.executable.clone()),
             (Protocol::Icpc, []) => Checker::Words(
@@ -129,7 +100,7 @@ impl Package {
 
     /// Why the package's validators refuse an input from outside, if they do.
     pub fn objection(&self, input: &Path) -> Result<Option<String>> {
-        self.maker.objection(input, &self.usual_test().validator_arguments)
+        self.objection_as(self.usual_test(), input)
     }
 
     pub fn name(&self) -> String {
@@ -150,6 +121,11 @@ impl Package {
 
     pub fn output_limit(&self) -> Option<Bytes> {
         self.description.output_limit
+    }
+
+    /// Whether standard error counts towards the output limit.
+    pub fn counts_messages(&self) -> bool {
+        self.description.counts_messages
     }
 
     pub fn file_io(&self) -> Option<String> {
@@ -175,37 +151,43 @@ impl Package {
     }
 
     pub fn build(&self, solution: &Solution) -> Result<Built> {
-        Ok(self.builder.build(&solution.program, &self.builder.toolchain, Layouts::Balanced)?.1)
+        Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.1)
     }
 
-    /// Builds a source of the package as the package would, with its headers. None for any other file.
-    pub fn build_own(&self, source: &Path, toolchain: &Toolchain, layouts: Layouts) -> Result<Option<Built>> {
-        let (Ok(path), Some(main)) = (source.canonicalize(), self.solutions().first()) else {
+    /// Builds a PROGRAM as the package's judge would, with the headers, grader and files that it adds.
+    pub fn build_typed(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+        if let Some(program) = self.program_at(Path::new(typed))? {
+            let built = self.builder.build(&program, toolchain, layouts)?.1;
+            return Ok(built.map(|executable| executable.with_typed(Path::new(typed), &[])));
+        }
+        let mut built = toolchain.build(typed, layouts)?;
+        if let (Ok(executable), Some(includes)) = (&mut built, &self.description.includes) {
+            executable.files.extend(self.builder.working_files(&includes.for_any_language()?)?);
+        }
+        Ok(built)
+    }
+
+    /// None if the package has no say in how this is built.
+    fn program_at(&self, source: &Path) -> Result<Option<Program>> {
+        let Ok(path) = source.canonicalize() else { return Ok(None) };
+        let mut programs = self.solutions().iter().map(|solution| &solution.program);
+        if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
+            return Ok(Some(listed.clone()));
+        }
+        let (build, is_inside) = (Build::of(&path), path.starts_with(&self.folder));
+        if !path.is_file() || build == Build::OtherLanguage {
             return Ok(None);
-        };
-        let listed = self
-            .solutions()
-            .iter()
-            .map(|solution| &solution.program)
-            .find(|own| self.folder.join(&own.name) == path);
-        let program = match listed {
-            Some(program) => program.clone(),
-            None if path.starts_with(&self.folder)
-                && path.is_file()
-                && Build::of(&path) == Build::Sources(Language::Cxx) =>
-            {
-                let own = Program::of_file(&self.folder, &path)?;
-                Program {
-                    name: own.name,
-                    build: own.build,
-                    sources: own.sources,
-                    companions: own.companions,
-                    ..main.program.clone()
-                }
-            }
-            None => return Ok(None),
-        };
-        Ok(Some(self.builder.build(&program, toolchain, layouts)?.1))
+        }
+        if let Some(includes) = &self.description.includes {
+            return includes.submission(&path, &Default::default()).map(Some);
+        }
+        let Some(model) = programs.find(|own| own.build == build) else { return Ok(None) };
+        let graders = if self.description.protocol == Protocol::Testlib { &model.sources[1..] } else { &[] };
+        if graders.is_empty() && !(is_inside && build == Build::Sources(Language::Cxx)) {
+            return Ok(None);
+        }
+        let Program { name, sources, companions, .. } = Program::of_file(&self.folder, &path)?;
+        Ok(Some(Program { name, sources: [&sources, graders].concat(), companions, ..model.clone() }))
     }
 
     pub fn add_files_to(&self, given: &mut Given) {
@@ -222,9 +204,15 @@ impl Package {
             if let Input::File(path) = &test.input {
                 given.add(path);
             }
-            test.answer.iter().for_each(|path| given.add(path));
+            test.answer.iter().chain(test.files.values()).for_each(|path| given.add(path));
         }
-        for name in [library_checker::MANIFEST, library_checker::HASHES, polygon::MANIFEST, icpc::MANIFEST] {
+        for name in [
+            library_checker::MANIFEST,
+            library_checker::HASHES,
+            polygon::MANIFEST,
+            icpc::MANIFEST,
+            icpc::SETTINGS,
+        ] {
             given.add(&self.folder.join(name));
         }
     }

@@ -59,7 +59,7 @@ impl Reader<'_> {
             ..Description::default()
         };
         for other in testsets.iter().filter(|&&other| other != testset) {
-            description.notes.push(format!("The testset {} was left out.", attribute(*other, "name")?));
+            description.unused.push(format!("the testset {}", attribute(*other, "name")?));
         }
         self.add_tests(testset, &mut description)?;
         self.add_solutions(&mut description)?;
@@ -78,9 +78,7 @@ impl Reader<'_> {
             );
         }
         if tests.iter().any(|test| test.has_attribute("points")) {
-            description
-                .notes
-                .push("The tests' points were left out: each test is passed or failed.".to_owned());
+            description.unused.push("the tests' points, since each test is passed or failed".to_owned());
         }
         let (inputs, answers) = (text(testset, "input-path-pattern")?, text(testset, "answer-path-pattern")?);
         for (test, index) in tests.into_iter().zip(1..) {
@@ -88,11 +86,11 @@ impl Reader<'_> {
             let path = self.folder.join(&name);
             let call =
                 test.attribute("cmd").map(|command| self.call(test, command, &mut description.generators));
-            let input = match call {
+            let (input, made_by) = match call {
                 Some(call) if !path.is_file() => {
-                    Input::Generated(call.with_context(|| format!("test {index}"))?)
+                    (Input::Generated(call.with_context(|| format!("test {index}"))?), None)
                 }
-                _ => Input::File(existing_file(path)?),
+                call => (Input::File(existing_file(path)?), call.and_then(Result::ok)),
             };
             let mut arguments = vec!["--testset", testset.attribute("name").unwrap_or("tests")];
             arguments.extend(test.attribute("group").into_iter().flat_map(|group| ["--group", group]));
@@ -100,6 +98,7 @@ impl Reader<'_> {
             description.tests.push(Test {
                 answer: Some(self.folder.join(numbered(answers, index)?)).filter(|answer| answer.is_file()),
                 validator_arguments: vec![arguments; description.validators.len()],
+                made_by,
                 ..Test::new(name, input)
             });
         }
@@ -152,10 +151,9 @@ impl Reader<'_> {
                 let is_for_solutions = all(grader, "assets/asset")
                     .iter()
                     .any(|asset| asset.attribute("name") == Some("solution"));
-                if is_for_solutions
-                    && program.build == Build::Sources(Language::Cxx)
-                    && Build::of(&path) == program.build
-                {
+                let is_linked =
+                    matches!(program.build, Build::Sources(Language::C | Language::Cxx | Language::Java));
+                if is_for_solutions && is_linked && Build::of(&path) == program.build {
                     program.sources.push(existing_file(path)?);
                 }
             }

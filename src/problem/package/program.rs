@@ -1,8 +1,7 @@
 //! A program of a package, and the files that it is built from.
 //!
-//! A program is built from a copy of just those files. So nothing is written to the package, a
-//! made header takes the place of a stale one, and a build cannot depend on a file of the package
-//! that its cache key leaves out.
+//! A program is built from a copy of those files. So nothing is written to the package, and a made
+//! header takes the place of a stale one.
 
 use super::description::existing_file;
 use crate::sys::files::{self, decoded, start_of};
@@ -23,6 +22,8 @@ pub struct Program {
     pub sources: Vec<PathBuf>,
     /// Files that the build sees whether or not a source includes them, each with where it really is.
     pub companions: BTreeMap<PathBuf, PathBuf>,
+    /// The companions under this folder are in its working folder when it runs.
+    pub home: Option<PathBuf>,
     /// Headers that the lab makes, by where the sources expect them.
     pub made_headers: BTreeMap<PathBuf, String>,
     pub include_folders: Vec<PathBuf>,
@@ -130,7 +131,8 @@ fn is_python_2(source: &Path) -> bool {
     text.lines().next().is_some_and(|line| line.starts_with("#!") && line.contains("python2"))
 }
 
-/// The name in each `#include`, whether or not an `#if` leaves it out.
+/// The name in each `#include`, even in a comment. It only picks what to copy: the compiler finds the
+/// rest where it is, and says what it has read.
 fn included_names(source: &[u8]) -> impl Iterator<Item = &str> {
     source.split(|&byte| byte == b'#').skip(1).filter_map(|directive| {
         let rest = directive.trim_ascii_start().strip_prefix(b"include")?.trim_ascii_start();

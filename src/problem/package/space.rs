@@ -1,13 +1,14 @@
 //! A package's inputs: its own tests, and its generators on fresh seeds. A draft is a `Test`.
 
 use super::Package;
-use super::description::{GeneratorCall, Input, SeedArgument};
+use super::description::{self, GeneratorCall, Input, SeedArgument};
 use crate::model::Rng;
 use crate::problem::{Draft, Draw, Selection, Space, Test};
 use crate::sys::console::warn;
-use crate::sys::process::{Launch, Limits};
+use crate::sys::process::Launch;
+use crate::sys::toolchain::Layouts;
 use anyhow::{Result, ensure};
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -18,10 +19,16 @@ const MOST_FOUNDERS: usize = 64;
 /// Running any input costs about as much as reading this many bytes.
 const START_BYTES: f64 = 1e4;
 /// On a seed that it was not written for, a generator may never end.
-const GENERATOR_LIMITS: Limits = Limits::HELPER.with_time(Duration::from_secs(10));
+const GENERATOR_TIME: Duration = Duration::from_secs(10);
 
 pub struct PackageSpace {
     package: Rc<Package>,
+    pool: OnceCell<Pool>,
+}
+
+/// What a search draws from. It takes all the tests, so a race does without it.
+struct Pool {
+    tests: Vec<Test>,
     sources: RefCell<Vec<Source>>,
     /// The index of each test's source.
     source_of: Vec<usize>,
@@ -39,23 +46,16 @@ struct Source {
     last_digest: String,
 }
 
-impl PackageSpace {
-    pub fn new(package: Rc<Package>) -> Self {
-        let sizes: Vec<_> = package.tests.iter().map(|test| test.input.bytes()).collect();
+impl Pool {
+    fn new(package: &Package) -> Result<Self> {
+        let tests = package.all_tests()?;
+        let sizes: Vec<_> = tests.iter().map(|test| test.input.bytes()).collect();
         let mut order: Vec<_> = (0..sizes.len()).collect();
         order.sort_by_key(|&test| sizes[test]);
         let (mut sources, mut known, mut source_of) = (Vec::new(), HashMap::new(), vec![0; sizes.len()]);
         for &test in &order {
-            let call = match (&package.description.tests[test].input, package.description.seed_argument) {
-                (Input::Generated(call), SeedArgument::Only) => {
-                    Some(GeneratorCall { arguments: Vec::new(), ..call.clone() })
-                }
-                (Input::Generated(call), SeedArgument::Last) if call.file.is_none() => Some(call.clone()),
-                _ => None,
-            };
-            let kind = call.as_ref().map(|call| (call.generator, call.arguments.clone()));
-            source_of[test] = kind.map_or(sources.len(), |kind| *known.entry(kind).or_insert(sources.len()));
-            if source_of[test] == sources.len() {
+            let described = &package.description.tests[test];
+            let mut add = |call| {
                 sources.push(Source {
                     test,
                     call,
@@ -64,29 +64,67 @@ impl PackageSpace {
                     misses: 0,
                     last_digest: String::new(),
                 });
+                sources.len() - 1
+            };
+            let (call, is_file) = match &described.input {
+                Input::Generated(call) => (Some(call), false),
+                Input::File(_) => (described.made_by.as_ref(), true),
+            };
+            let call = call.cloned().and_then(|call| match package.description.seed_argument {
+                SeedArgument::Only => Some(GeneratorCall { arguments: Vec::new(), ..call }),
+                SeedArgument::Last => call.file.is_none().then_some(call),
+            });
+            if is_file || call.is_none() {
+                source_of[test] = add(None);
+            }
+            if let Some(call) = call {
+                let kind = (call.generator, call.arguments.clone());
+                source_of[test] = *known.entry(kind).or_insert_with(|| add(Some(call)));
             }
         }
         order.reverse();
-        Self { package, sources: sources.into(), source_of, largest_first: order }
+        Ok(Self { tests, sources: sources.into(), source_of, largest_first: order })
+    }
+
+    fn own(&self, test: usize) -> Draft {
+        draft(self.tests[test].clone())
+    }
+}
+
+impl PackageSpace {
+    pub fn new(package: Rc<Package>) -> Self {
+        Self { package, pool: OnceCell::new() }
+    }
+
+    fn pool(&self) -> Result<&Pool> {
+        match self.pool.get() {
+            Some(pool) => Ok(pool),
+            None => Pool::new(&self.package).map(|pool| self.pool.get_or_init(|| pool)),
+        }
     }
 
     /// None if the generator fails with this seed, or the validator refuses what it prints.
     fn generate(&self, source: &mut Source, seed: u64) -> Result<Option<Test>> {
-        let (Some(mut call), Package { maker, description, tests, .. }) =
-            (source.call.clone(), &*self.package)
+        let (Some(mut call), Package { description, builder, .. }) = (source.call.clone(), &*self.package)
         else {
             return Ok(None);
         };
+        // Where its tests are on disk, the package is whole without it.
+        let generator = &description.generators[call.generator];
+        if !generator.build.is_possible() || builder.build_once(generator, Layouts::One)?.1.is_err() {
+            warn(format_args!("{} is left out, since it cannot be built", description.command(&call)));
+            source.call = None;
+            return Ok(None);
+        }
         // The package's own seeds are below the number of its tests.
-        let seed = seed.wrapping_add(tests.len() as u64);
+        let seed = seed.wrapping_add(description.tests.len() as u64);
         call.arguments.push(seed.to_string());
-        let name = maker.command(&call);
-        let finished =
-            Launch::new(maker.generators[call.generator].words(&call.arguments), GENERATOR_LIMITS).run()?;
+        let name = description.command(&call);
+        let launch = self.package.helper(generator)?.launch(&call.arguments);
+        let finished = Launch { limits: launch.limits.with_time(GENERATOR_TIME), ..launch }.run()?;
         let objection = match finished.failure() {
             Some(failure) => Some(failure.detail),
-            None => maker
-                .objection(finished.output().path(), &description.tests[source.test].validator_arguments)?,
+            None => self.package.objection_as(&description.tests[source.test], finished.output().path())?,
         };
         let test = Test::new(&name, &name, finished.output())?.with_seed(seed);
         let is_new = objection.is_none() && test.about.digest != source.last_digest;
@@ -100,10 +138,6 @@ impl PackageSpace {
             ));
         }
         Ok(objection.is_none().then_some(Test { is_validated: true, ..test }))
-    }
-
-    fn own(&self, test: usize) -> Draft {
-        draft(self.package.tests[test].clone())
     }
 }
 
@@ -125,13 +159,14 @@ fn draft(test: Test) -> Draft {
 impl Space for PackageSpace {
     fn tests(&self, selection: &Selection) -> Result<Vec<Test>> {
         ensure!(selection.n.is_none(), "a package's generators take no --n");
-        let tests = &self.package.tests;
+        let description = &self.package.description;
+        let tests = &description.tests;
         // `random` stands for `random_00` and so on, and `secret` for `secret/1`.
-        let is_of = |test: &Test, name: &str| {
-            test.about.name.strip_prefix(name).is_some_and(|rest| {
+        let is_of = |test: &description::Test, name: &str| {
+            test.name.strip_prefix(name).is_some_and(|rest| {
                 let is_number = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
                 rest.is_empty() || rest.starts_with('/') || rest.strip_prefix('_').is_some_and(is_number)
-            }) || test.about.description.split(['.', ' ']).next() == Some(name)
+            }) || matches!(&test.input, Input::Generated(call) if description.command(call).split(['.', ' ']).next() == Some(name))
         };
         for name in &selection.generators {
             ensure!(
@@ -139,22 +174,24 @@ impl Space for PackageSpace {
                 "the package has no generator, test or folder of tests {name:?}"
             );
         }
-        let is_wanted = |test: &&Test| {
-            selection.generators.is_empty() || selection.generators.iter().any(|name| is_of(test, name))
+        let is_wanted = |&test: &usize| {
+            selection.generators.is_empty()
+                || selection.generators.iter().any(|name| is_of(&tests[test], name))
         };
-        Ok(tests.iter().filter(is_wanted).cloned().collect())
+        self.package.tests(&Vec::from_iter((0..tests.len()).filter(is_wanted)))
     }
 
     fn draw(&self, draw: Draw) -> Result<Draft> {
-        let mut sources = self.sources.borrow_mut();
+        let pool = self.pool()?;
+        let mut sources = pool.sources.borrow_mut();
         loop {
             let open = sources.iter_mut().filter(|source| source.is_open());
             let Some(source) = open.min_by(|one, other| one.turn().total_cmp(&other.turn())) else {
-                return Ok(self.own(draw.step as usize % self.package.tests.len()));
+                return Ok(pool.own(draw.step as usize % pool.tests.len()));
             };
             source.draws += 1;
             if source.call.is_none() {
-                return Ok(self.own(source.test));
+                return Ok(pool.own(source.test));
             }
             if let Some(test) = self.generate(source, draw.seed.wrapping_add(source.draws - 1))? {
                 return Ok(draft(test));
@@ -164,16 +201,18 @@ impl Space for PackageSpace {
 
     fn founders(&self, n: Option<usize>, _seed: u64) -> Result<Vec<Draft>> {
         ensure!(n.is_none(), "a package's generators take no --n");
-        Ok(self.largest_first.iter().take(MOST_FOUNDERS).map(|&test| self.own(test)).collect())
+        let pool = self.pool()?;
+        Ok(pool.largest_first.iter().take(MOST_FOUNDERS).map(|&test| pool.own(test)).collect())
     }
 
     fn fresh(&self, founder: usize, _n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
-        let (mut sources, test) = (self.sources.borrow_mut(), self.largest_first[founder]);
+        let pool = self.pool()?;
+        let (mut sources, test) = (pool.sources.borrow_mut(), pool.largest_first[founder]);
         loop {
             let open: Vec<_> = (0..sources.len()).filter(|&source| sources[source].call.is_some()).collect();
-            let source = match open.contains(&self.source_of[test]) {
-                true => self.source_of[test],
-                false if open.is_empty() => return Ok(self.own(test)),
+            let source = match open.contains(&pool.source_of[test]) {
+                true => pool.source_of[test],
+                false if open.is_empty() => return Ok(pool.own(test)),
                 false => open[rng.below(open.len())],
             };
             if let Some(test) = self.generate(&mut sources[source], rng.below(1_000_000) as u64)? {
@@ -183,7 +222,8 @@ impl Space for PackageSpace {
     }
 
     fn is_exhausted(&self) -> bool {
-        let is_exhausted = !self.sources.borrow().iter().any(Source::is_open);
+        let is_exhausted =
+            self.pool.get().is_some_and(|pool| !pool.sources.borrow().iter().any(Source::is_open));
         if is_exhausted {
             warn("the package has no generator that takes fresh seeds. For more inputs, give --gen.");
         }

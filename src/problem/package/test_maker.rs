@@ -1,109 +1,178 @@
 //! Makes a package's inputs and answers, and checks them with its validators and hashes.
 
-use super::builder::{Builder, Helper, in_folder};
-use super::cache::{Cache, Key};
-use super::description::{self, Description, GeneratorCall, Input, Protocol};
-use crate::model::text::excerpt;
-use crate::problem::Test;
+use super::Package;
+use super::builder::{Helper, in_folder};
+use super::cache::Key;
+use super::description::{self, GeneratorCall, Input, Protocol};
+use super::program::Program;
+use crate::model::text::{counted, excerpt};
 use crate::problem::test_folder::write_clean;
+use crate::problem::{Ruling, Test};
+use crate::sys::console::{stage, tell};
 use crate::sys::files::{self, decoded, start_of};
 use crate::sys::machine::on_all_cores;
-use crate::sys::process::{Finished, Launch, Limits};
+use crate::sys::process::{Finished, GivenFile, Launch};
 use crate::sys::scratch::Stored;
 use crate::sys::toolchain::Layouts;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
 use std::fs::File;
-use std::io::{BufWriter, Write};
+use std::io::{BufRead, BufWriter, Write};
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 const ICPC_VALID: i32 = 42;
-
-pub struct TestMaker {
-    cache: Cache,
-    pub generators: Vec<Helper>,
-    validators: Vec<Option<Helper>>,
-    protocol: Protocol,
-    main: Option<Helper>,
-    file_io: Option<String>,
-}
 
 struct Made {
     file: Stored,
     sha256: String,
 }
 
-/// Builds all that the tests need, on every core. Also returns the checkers.
-pub fn build_helpers(description: &Description, builder: &Builder) -> Result<(TestMaker, Vec<Helper>)> {
-    let Description { generators, validators, checkers, tests, .. } = description;
-    let main = description.main_solution().filter(|_| tests.iter().any(|test| test.answer.is_none()));
-    let usable = validators.iter().filter(|validator| validator.build.is_possible());
-    let mut wanted: Vec<_> =
-        checkers.iter().chain(usable).chain(generators).map(|own| (own, Layouts::One)).collect();
-    wanted.extend(main.map(|main| (&main.program, Layouts::Balanced)));
-    let built = on_all_cores(&wanted, |(program, layouts)| builder.helper(program, *layouts));
-    let mut built = built.into_iter().collect::<Result<Vec<Helper>>>()?.into_iter();
-    let checkers = built.by_ref().take(checkers.len()).collect();
-    let maker = TestMaker {
-        validators: validators
-            .iter()
-            .map(|own| own.build.is_possible().then(|| built.next()).flatten())
-            .collect(),
-        generators: built.by_ref().take(generators.len()).collect(),
-        main: built.next(),
-        cache: builder.cache.clone(),
-        protocol: description.protocol,
-        file_io: description.file_io.clone(),
-    };
-    Ok((maker, checkers))
-}
+impl Package {
+    pub(super) fn all_tests(&self) -> Result<Vec<Test>> {
+        self.tests(&Vec::from_iter(0..self.made.len()))
+    }
 
-impl TestMaker {
-    pub fn make(&self, test: &description::Test) -> Result<Test> {
-        let (input, origin) = match &test.input {
-            Input::File(path) => (self.copy(path, test.input_hash.as_deref())?, path.display().to_string()),
-            Input::Generated(call) => (self.generate(call)?, format!("the output of {}", self.shown(call))),
-        };
-        let validators: Vec<_> = self.validators.iter().flatten().map(|validator| &validator.key).collect();
-        if !validators.is_empty() {
-            let key = Key::of(&("valid", &input.sha256, validators, &test.validator_arguments))?;
-            self.cache.entry(&key, |_| {
-                match self.objection(input.file.path(), &test.validator_arguments)? {
-                    Some(objection) => bail!("{origin} is no valid input: {objection}"),
-                    None => Ok(()),
-                }
-            })?;
+    /// Makes the tests at these places in the description, and builds only what they need.
+    pub(super) fn tests(&self, wanted: &[usize]) -> Result<Vec<Test>> {
+        let missing = wanted.iter().filter(|&&index| self.made[index].get().is_none());
+        let missing: Vec<_> =
+            missing.map(|&index| (&self.description.tests[index], &self.made[index])).collect();
+        if !missing.is_empty() {
+            let described: Vec<_> = missing.iter().map(|(test, _)| *test).collect();
+            self.build_helpers(&described)?;
+            for ((_, place), test) in missing.iter().zip(self.make_all(&described)?) {
+                place.get_or_init(|| test);
+            }
         }
-        input.check_hash(test.input_hash.as_deref(), &format!("{}.in, {origin},", test.name))?;
+        Ok(wanted.iter().filter_map(|&index| self.made[index].get().cloned()).collect())
+    }
 
-        let answer = match &test.answer {
-            Some(path) => self.copy(path, None)?,
-            None => self.solve(&input)?,
+    /// On every core, where the first test would build them one by one.
+    fn build_helpers(&self, tests: &[&description::Test]) -> Result<()> {
+        let is_called = |index: usize| {
+            tests.iter().any(|test| matches!(&test.input, Input::Generated(call) if call.generator == index))
         };
-        answer.check_hash(
-            test.answer_hash.as_deref(),
-            &format!("{}.out, the main solution's output,", test.name),
-        )?;
-        let description = match &test.input {
-            Input::File(_) => "A file of the package".to_owned(),
-            Input::Generated(call) => self.command(call),
+        let generators =
+            self.description.generators.iter().enumerate().filter(|(index, _)| is_called(*index));
+        let wanted: Vec<_> = self.validators().chain(generators).map(|(_, program)| program).collect();
+        on_all_cores(&wanted, |program| self.helper(program).map(drop))
+            .into_iter()
+            .collect::<Result<()>>()?;
+        match tests.iter().any(|test| test.answer.is_none()) {
+            true => self.main_helper().map(drop),
+            false => Ok(()),
+        }
+    }
+
+    fn make_all(&self, described: &[&description::Test]) -> Result<Vec<Test>> {
+        let bar = stage(format_args!("preparing {}", counted(described.len(), "test")), described.len());
+        let has_failed = AtomicBool::new(false);
+        let made = on_all_cores(described, |test| {
+            let made = (!has_failed.load(Ordering::Relaxed)).then(|| self.make(test))?;
+            has_failed.fetch_or(made.is_err(), Ordering::Relaxed);
+            bar.inc(1);
+            Some(made.with_context(|| format!("{}, test {}", self.folder.display(), test.name)))
+        });
+        bar.finish_and_clear();
+        let tests = made.into_iter().flatten().collect::<Result<_>>()?;
+        let hashes =
+            described.iter().flat_map(|test| [&test.input_hash, &test.answer_hash]).flatten().count();
+        if hashes > 0 {
+            tell(format_args!(
+                "{hashes} of {} inputs and answers are in hash.json, and match it",
+                2 * described.len()
+            ));
+        }
+        Ok(tests)
+    }
+
+    pub(super) fn helper(&self, program: &Program) -> Result<Helper> {
+        self.builder.helper(program, Layouts::One)
+    }
+
+    fn main_helper(&self) -> Result<Helper> {
+        let main = self.main_solution().with_context(|| {
+            format!(
+                "a test of {} has no answer file, and there is no main solution to make one",
+                self.folder.display()
+            )
+        })?;
+        self.builder.helper(&main.program, Layouts::Balanced)
+    }
+
+    /// Those that can be run here, each with its place among all.
+    fn validators(&self) -> impl Iterator<Item = (usize, &Program)> {
+        self.runnable_validators.iter().map(|&index| (index, &self.description.validators[index]))
+    }
+
+    fn make(&self, described: &description::Test) -> Result<Test> {
+        let (input, origin, description) = match &described.input {
+            Input::File(path) => {
+                let input = self.copy(path, described.input_hash.as_deref())?;
+                (input, path.display().to_string(), "A file of the package".to_owned())
+            }
+            Input::Generated(call) => (
+                self.generate(call)?,
+                format!("the output of {}", self.shown(call)),
+                self.description.command(call),
+            ),
         };
-        let digest = input.sha256[..32].to_owned();
-        Ok(Test {
-            answer: Some(answer.file),
-            is_validated: true,
-            ..Test::with_digest(&test.name, description, input.file, digest)
+        let mut test =
+            Test::with_digest(&described.name, description, input.file.clone(), digest(described, &input)?);
+        test.files = described.files.iter().map(|(name, path)| GivenFile::copy(name, path)).collect();
+        (test.arguments, test.is_validated) = (described.arguments.clone(), true);
+        self.validate(&test, described, &origin)?;
+        input.check_hash(described.input_hash.as_deref(), &format!("{}.in, {origin},", described.name))?;
+
+        let answer =
+            described.answer.as_ref().map_or_else(|| self.solve(&test), |path| self.copy(path, None))?;
+        let what = format!("{}.out, the main solution's output,", described.name);
+        answer.check_hash(described.answer_hash.as_deref(), &what)?;
+        if self.uses_own_checker {
+            let is_usual = described.checker_arguments == self.usual_test().checker_arguments;
+            test.answer_passes = self.passes(&test, described, &answer)?;
+            test.checker = (!is_usual).then(|| self.checker_of(described)).transpose()?.map(Arc::new);
+        }
+        Ok(Test { answer: Some(answer.file), ..test })
+    }
+
+    fn validate(&self, test: &Test, described: &description::Test, origin: &str) -> Result<()> {
+        let keys = self.validators().map(|(_, own)| Ok(self.helper(own)?.key)).collect::<Result<Vec<_>>>()?;
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let key = Key::of(&("valid", &test.about.digest, keys, &described.validator_arguments))?;
+        self.builder.cache.entry(&key, |_| match self.objection_as(described, test.input.path())? {
+            Some(objection) => bail!("{origin} is no valid input: {objection}"),
+            None => Ok(()),
         })
     }
 
-    /// Why the first validator to refuse an input does so.
-    pub fn objection(&self, input: &Path, arguments: &[Vec<String>]) -> Result<Option<String>> {
-        for (index, validator) in self.validators.iter().enumerate() {
-            let Some(validator) = validator else { continue };
-            let words = validator.words(arguments.get(index).map_or(&[], Vec::as_slice));
-            let finished = Launch::new(words, Limits::HELPER).reading(input).run()?;
-            let how = match (self.protocol, finished.failure()) {
+    /// Whether the package's checker programs take the answer for a right output.
+    fn passes(&self, test: &Test, described: &description::Test, answer: &Made) -> Result<bool> {
+        let keys: Vec<_> = self.checkers()?.into_iter().map(|checker| checker.key).collect();
+        if keys.is_empty() {
+            return Ok(false);
+        }
+        let key =
+            Key::of(&("passes", keys, &described.checker_arguments, &test.about.digest, &answer.sha256))?;
+        let (input, answer) = (test.input.path(), answer.file.path());
+        self.builder
+            .cache
+            .entry(&key, |_| Ok(self.checker_of(described)?.check(input, answer, answer)? == Ruling::Right))
+    }
+
+    /// Why the first validator to refuse `input`, in the place of this test's, does so.
+    pub(super) fn objection_as(&self, test: &description::Test, input: &Path) -> Result<Option<String>> {
+        let files: Vec<_> = test.files.iter().map(|(name, path)| GivenFile::copy(name, path)).collect();
+        for (index, program) in self.validators() {
+            let validator = self.helper(program)?;
+            let arguments =
+                [test.validator_arguments.get(index).map_or(&[][..], Vec::as_slice), &test.arguments];
+            let finished = validator.launch(&arguments.concat()).given(&files).reading(input).run()?;
+            let how = match (self.description.protocol, finished.failure()) {
                 (Protocol::Testlib, None) => continue,
                 (Protocol::Icpc, _) if finished.exit_code() == Some(ICPC_VALID) => continue,
                 (Protocol::Icpc, None) => {
@@ -118,26 +187,21 @@ impl TestMaker {
         Ok(None)
     }
 
-    /// Such as `random.cpp 3`.
-    pub fn command(&self, call: &GeneratorCall) -> String {
-        let name = self.generators[call.generator].path.file_name().unwrap_or_default().display();
-        format!("{name} {}", call.arguments.join(" ")).trim_end().to_owned()
-    }
-
     fn shown(&self, call: &GeneratorCall) -> String {
-        self.generators[call.generator].path.with_file_name("").display().to_string() + &self.command(call)
+        let path = self.folder.join(&self.description.generators[call.generator].name);
+        format!("{} {}", path.display(), call.arguments.join(" "))
     }
 
     fn file(&self, key: &Key, write: impl FnOnce(&Path) -> Result<()>) -> Result<Made> {
-        let sha256 = self.cache.entry(key, |place| write(place).and_then(|()| sha256(place)))?;
-        Ok(Made { file: Stored::owned_by(Arc::new(()), self.cache.place(key)), sha256 })
+        let sha256 = self.builder.cache.entry(key, |place| write(place).and_then(|()| sha256(place)))?;
+        Ok(Made { file: Stored::owned_by(Arc::new(()), self.builder.cache.place(key)), sha256 })
     }
 
     /// With a judge's line endings, unless the package's hash vouches for the file as it is.
     fn copy(&self, path: &Path, hash: Option<&str>) -> Result<Made> {
         let copy = || {
-            self.file(&Key::of(&("copy", path.as_os_str(), files::version(path)?, hash))?, |place| {
-                if hash.is_some() && hash == Some(&sha256(path)?) {
+            self.file(&Key::of(&("test", path.as_os_str(), files::version(path)?, hash))?, |place| {
+                if is_as_on_a_judge(path)? || hash.is_some() && hash == Some(&sha256(path)?) {
                     return keep(path, place);
                 }
                 let mut clean = BufWriter::new(File::create(place)?);
@@ -149,30 +213,29 @@ impl TestMaker {
     }
 
     fn generate(&self, call: &GeneratorCall) -> Result<Made> {
-        let generator = &self.generators[call.generator];
-        let run = |words| succeeded(Launch::new(words, Limits::HELPER), || self.shown(call));
+        let generator = self.helper(&self.description.generators[call.generator])?;
+        let launch = generator.launch(&call.arguments);
+        let run = |launch| succeeded(launch, || self.shown(call));
         let key = Key::of(&("generated", &generator.key, &call.arguments, call.file.is_some()))?;
         let Some(name) = &call.file else {
-            return self
-                .file(&key, |place| keep(run(generator.words(&call.arguments))?.output().path(), place));
+            return self.file(&key, |place| keep(run(launch)?.output().path(), place));
         };
         // One run writes the inputs of several tests.
-        self.cache.entry(&key, |place| {
+        self.builder.cache.entry(&key, |place| {
             std::fs::create_dir(place)?;
-            run(in_folder(place, generator.words(&call.arguments))).map(drop)
+            run(Launch { words: in_folder(place, launch.words), ..launch }).map(drop)
         })?;
-        let mut paths =
-            ["", "0", "00"].into_iter().map(|zeros| self.cache.place(&key).join(format!("{zeros}{name}")));
+        let mut paths = ["", "0", "00"]
+            .into_iter()
+            .map(|zeros| self.builder.cache.place(&key).join(format!("{zeros}{name}")));
         let path = paths.find(|path| path.is_file());
         self.copy(&path.with_context(|| format!("{} wrote no file {name}", self.shown(call)))?, None)
     }
 
-    fn solve(&self, input: &Made) -> Result<Made> {
-        let main =
-            self.main.as_ref().context("it has no answer file, and there is no main solution to make one")?;
-        self.file(&Key::of(&("answer", &main.key, &input.sha256, &self.file_io))?, |place| {
-            let launch = Launch::new(main.words(&[]), Limits::HELPER).reading(input.file.path());
-            let launch = Launch { file_io: self.file_io.as_deref(), ..launch };
+    fn solve(&self, test: &Test) -> Result<Made> {
+        let (main, file_io) = (self.main_helper()?, self.description.file_io.as_deref());
+        self.file(&Key::of(&("answer", &main.key, &test.about.digest, file_io))?, |place| {
+            let launch = Launch { file_io, ..test.fed_to(main.launch(&[])) };
             keep(
                 succeeded(launch, || format!("the main solution {}", main.path.display()))?.output().path(),
                 place,
@@ -191,6 +254,33 @@ impl Made {
         );
         Ok(())
     }
+}
+
+/// Of all that a solution is given.
+fn digest(test: &description::Test, input: &Made) -> Result<String> {
+    if test.files.is_empty() && test.arguments.is_empty() {
+        return Ok(input.sha256[..32].to_owned());
+    }
+    let files =
+        test.files.iter().map(|(name, path)| Ok((name, sha256(path)?))).collect::<Result<Vec<_>>>()?;
+    files::digest(&serde_json::to_vec(&(&input.sha256, &test.arguments, files))?[..])
+}
+
+/// With Unix lines and no byte-order mark, a file goes to a solution byte for byte, whatever it holds.
+fn is_as_on_a_judge(path: &Path) -> Result<bool> {
+    let (mut file, mut last) = (files::open(path)?, b'\n');
+    if matches!(file.fill_buf()?, [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
+        return Ok(false);
+    }
+    while let chunk @ [.., end] = file.fill_buf()? {
+        if chunk.contains(&b'\r') {
+            return Ok(false);
+        }
+        let read = chunk.len();
+        last = *end;
+        file.consume(read);
+    }
+    Ok(last == b'\n')
 }
 
 fn succeeded(launch: Launch<'_>, name: impl Fn() -> String) -> Result<Finished> {

@@ -70,25 +70,25 @@ impl Finished {
 
     fn broken_limit(&self) -> Option<Failure> {
         let (usage, limits) = (&self.usage, &self.limits);
-        let is_full = |path: &Path| {
-            limits.output.filter(|limit| path.metadata().is_ok_and(|metadata| metadata.len() > limit.0))
-        };
+        let size = |path: &Path| path.metadata().map_or(0, |metadata| metadata.len());
+        let messages = size(&self.messages_path());
+        let printed = size(&self.output).max(size(&self.folder.path().join(supervisor::OUTPUT)))
+            + if limits.counts_messages { messages } else { 0 };
         let is_over = limits.resident_bytes().is_some_and(|limit| usage.resources.peak_bytes > limit)
             || usage.stopped_for == Some(Stop::Memory)
             || self.message_that(is_java_out_of_memory).is_some();
         let was_cut_off = ExitStatus::from_raw(usage.wait_status).signal() == Some(libc::SIGXFSZ);
         let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
             (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
-        } else if let Some(limit) =
-            is_full(&self.output).or(is_full(&self.folder.path().join(supervisor::OUTPUT)))
-        {
-            (Verdict::WrongAnswer, format!("it printed more than {}", limit.as_judge_limit()))
-        } else if let Some(limit) = is_full(&self.messages_path()) {
+        } else if let Some(limit) = limits.output.filter(|limit| printed > limit.0) {
+            let with = if limits.counts_messages && messages > 0 { ", standard error included" } else { "" };
+            (Verdict::WrongAnswer, format!("it printed more than {}{with}", limit.as_judge_limit()))
+        } else if let Some(limit) = limits.file_size().filter(|limit| messages > limit.0) {
             (
                 Verdict::RuntimeError,
                 format!("it wrote more than {} to standard error", limit.as_judge_limit()),
             )
-        } else if let Some(limit) = limits.output.filter(|_| was_cut_off) {
+        } else if let Some(limit) = limits.file_size().filter(|_| was_cut_off) {
             (Verdict::RuntimeError, format!("it wrote more than {} to a file", limit.as_judge_limit()))
         } else if limits.cpu.is_some() && usage.stopped_for == Some(Stop::Wall) {
             (

@@ -13,8 +13,9 @@ pub struct Limits {
     pub memory: Option<Bytes>,
     /// What a virtual machine may hold on top of `memory`.
     pub memory_overhead: Bytes,
-    /// For each file that the process writes, its output among them.
     pub output: Option<Bytes>,
+    /// Standard error counts towards `output`.
+    pub counts_messages: bool,
     /// The stack may use all the memory, as at most judges.
     pub has_judges_stack: bool,
 }
@@ -38,6 +39,7 @@ impl Limits {
             memory: None,
             memory_overhead: Bytes(0),
             output: None,
+            counts_messages: false,
             has_judges_stack: false,
         }
     }
@@ -56,6 +58,11 @@ impl Limits {
     pub fn for_sanitizers(self) -> Self {
         let memory = self.memory.map(|memory| Bytes(4 * memory.0 + (512 << 20)));
         Self { memory, ..self.with_time(5 * self.time()) }
+    }
+
+    /// For each file that the process writes. A judge's tight limit on the output is none on a log.
+    pub(super) fn file_size(self) -> Option<Bytes> {
+        self.output.map(|output| Bytes(output.0.max(128 << 20)))
     }
 
     pub(super) fn resident_bytes(self) -> Option<u64> {

@@ -88,7 +88,7 @@ fn set_limits(limits: Limits) -> std::io::Result<()> {
     // and endless recursion ends at the memory limit.
     let stack = limits.has_judges_stack.then_some(u64::MAX);
     // One byte more tells an output that is too long from one that just fits.
-    let file = limits.output.map(|bytes| bytes.0 + 1);
+    let file = limits.file_size().map(|bytes| bytes.0 + 1);
     for (resource, bytes) in [(Resource::Core, Some(0)), (Resource::Stack, stack), (Resource::Fsize, file)] {
         if let Some(bytes) = bytes {
             let maximum = os::getrlimit(resource).maximum;

@@ -2,16 +2,20 @@
 
 mod data;
 pub mod default_checker;
+mod domjudge;
 mod programs;
 mod submissions;
+mod unused;
 mod yaml;
 
-use super::description::{Description, Protocol, mebibytes, seconds};
+pub use domjudge::SETTINGS;
+pub use programs::Programs;
+
+use super::description::{Description, OtherKeys, Protocol, mebibytes, seconds};
 use super::layout::unsupported;
 use super::time_limit::Margins;
 use crate::model::units::Bytes;
 use anyhow::{Context, Result, bail, ensure};
-use programs::Programs;
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;
@@ -19,6 +23,23 @@ use std::path::Path;
 use yaml::Words;
 
 pub const MANIFEST: &str = "problem.yaml";
+/// Keys of the manifest that bear on no verdict.
+const DESCRIPTIVE: &str =
+    "uuid version author credits source source_url license rights_owner embargo_until keywords";
+/// Limits that the lab does not apply. Any other unknown one is an error, as the format says.
+const OTHER_LIMITS: [&str; 8] = [
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+    "time_for_AC_submissions",
+];
+/// The format's "typical system defaults".
+const USUAL_MEMORY: Bytes = Bytes::from_judge_megabytes(2048);
+const USUAL_OUTPUT: Bytes = Bytes::from_judge_megabytes(8);
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -31,9 +52,11 @@ struct Metadata {
     validation: Words,
     validator_flags: Words,
     constants: Option<BTreeMap<String, Value>>,
+    #[serde(flatten)]
+    others: OtherKeys,
 }
 
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 struct Limits {
     time_limit: Option<f64>,
     time_resolution: Option<f64>,
@@ -42,9 +65,12 @@ struct Limits {
     time_safety_margin: Option<f64>,
     memory: Option<f64>,
     output: Option<f64>,
+    #[serde(flatten)]
+    others: OtherKeys,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Multipliers {
     ac_to_time_limit: Option<f64>,
     time_limit_to_tle: Option<f64>,
@@ -54,14 +80,9 @@ pub fn read(folder: &Path) -> Result<Description> {
     let manifest = folder.join(MANIFEST);
     let metadata: Metadata = yaml::read(&manifest)?;
     let mut description = metadata.describe().with_context(|| manifest.display().to_string())?;
-    // DOMjudge keeps the limit in a file of its own.
-    let limit_file = folder.join(".timelimit");
-    if description.time_limit.is_none() && limit_file.is_file() {
-        let limit = |text: &str| seconds("the limit", text.trim().parse().unwrap_or(f64::NAN));
-        description.time_limit = Some(super::description::parse_file(&limit_file, limit)?);
-    }
+    domjudge::add(folder, &mut description)?;
 
-    let programs = Programs { package: folder, constants: metadata.constants() };
+    let programs = Programs { package: folder.to_owned(), constants: metadata.constants() };
     for name in ["input_validators", "input_format_validators"] {
         description.validators.extend(programs.all_in(&folder.join(name))?);
     }
@@ -74,12 +95,17 @@ pub fn read(folder: &Path) -> Result<Description> {
             manifest.display()
         );
     }
-    if folder.join("static_validator").exists() {
-        description.notes.push("The static validator was left out.".to_owned());
-    }
-    description.tests = data::tests(folder, &description, &metadata.validator_flags.0, &programs.constants)?;
+    data::add(folder, &mut description, &metadata.validator_flags.0, &programs.constants)?;
+    description.output_limit = description.output_limit.or_else(|| usual_output_limit(&description));
     submissions::add(&programs, metadata.is_legacy(), &mut description)?;
-    Ok(description)
+    unused::add(folder, &mut description)?;
+    Ok(Description { includes: folder.join("include").is_dir().then_some(programs), ..description })
+}
+
+/// None if an answer comes near it, or might: that package was made for a judge that allows more.
+fn usual_output_limit(description: &Description) -> Option<Bytes> {
+    let is_small = |answer: &Path| answer.metadata().is_ok_and(|file| 2 * file.len() <= USUAL_OUTPUT.0);
+    description.tests.iter().all(|test| test.answer.as_deref().is_some_and(is_small)).then_some(USUAL_OUTPUT)
 }
 
 impl Metadata {
@@ -96,23 +122,28 @@ impl Metadata {
                 _ => bail!("{word:?} is no type of problem or of validation"),
             }
         }
-        let limits = self.limits.unwrap_or_default();
+        let limits = self.limits.clone().unwrap_or_default();
+        if let Some(key) = limits.others.keys().find(|key| !OTHER_LIMITS.contains(&key.as_str())) {
+            bail!("{key} is no limit of the format; those on a run are time_limit, memory and output");
+        }
         let names = self.name.as_object();
         let name = names.and_then(|names| names.get("en").or(names.values().next())).unwrap_or(&self.name);
         let memory = limits.memory.map(|memory| mebibytes("memory", memory)).transpose()?;
-        Ok(Description {
+        let mut description = Description {
             title: name.as_str().map(str::to_owned),
             time_limit: limits.time_limit.map(|limit| seconds("time_limit", limit)).transpose()?,
-            margins: self.margins(limits)?,
-            // The format's "typical system default".
-            memory_limit: memory.or(Some(Bytes::from_judge_megabytes(2048))),
+            margins: self.margins(&limits)?,
+            memory_limit: memory.or(Some(USUAL_MEMORY)),
+            counts_messages: !self.is_legacy(),
             output_limit: limits.output.map(|output| mebibytes("output", output)).transpose()?,
             protocol: Protocol::Icpc,
             ..Description::default()
-        })
+        };
+        description.note_unused_keys(MANIFEST, self.others.keys().chain(limits.others.keys()), DESCRIPTIVE);
+        Ok(description)
     }
 
-    fn margins(&self, limits: Limits) -> Result<Margins> {
+    fn margins(&self, limits: &Limits) -> Result<Margins> {
         let usual = match self.is_legacy() {
             true => Margins { above_passing: 5.0, below_failing: 2.0, ..Margins::default() },
             false => Margins::default(),

@@ -7,8 +7,8 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-pub struct Programs<'a> {
-    pub package: &'a Path,
+pub struct Programs {
+    pub package: PathBuf,
     pub constants: Vec<(String, String)>,
 }
 
@@ -20,7 +20,7 @@ pub struct Hints {
 }
 
 /// Each language's code in the format.
-const LANGUAGES: [(&str, Language); 5] = [
+pub const LANGUAGES: [(&str, Language); 5] = [
     ("cpp", Language::Cxx),
     ("c", Language::C),
     ("java", Language::Java),
@@ -28,7 +28,7 @@ const LANGUAGES: [(&str, Language); 5] = [
     ("python3", Language::Python),
 ];
 
-impl Programs<'_> {
+impl Programs {
     pub fn all_in(&self, folder: &Path) -> Result<Vec<Program>> {
         walk(folder, 1)?.iter().map(|entry| self.helper(entry.path())).collect()
     }
@@ -70,11 +70,20 @@ impl Programs<'_> {
         {
             let own = self.package.join("include").join(code);
             let included = if own.is_dir() { own } else { self.package.join("include/default") };
-            let home = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
-            program.companions.extend(files(&included, home)?);
+            program.companions.extend(files(&included, home_of(path))?);
         }
         choose_sources(&mut program, hints.entry_point.as_deref());
         Ok(program)
+    }
+
+    /// Only the included files, for a command whose language is not known.
+    pub fn for_any_language(&self) -> Result<Program> {
+        let home = self.package.join("include/default");
+        Ok(Program { home: Some(home.clone()), companions: files(&home, &home)?, ..self.blank() })
+    }
+
+    fn blank(&self) -> Program {
+        Program { package: self.package.clone(), constants: self.constants.clone(), ..Program::default() }
     }
 
     fn program(&self, path: &Path) -> Result<Program> {
@@ -85,18 +94,21 @@ impl Programs<'_> {
             .map(|&(_, language)| Build::Sources(language))
             .find(|build| builds.contains(build));
         Ok(Program {
-            package: self.package.to_owned(),
-            name: name_within(self.package, path),
+            name: name_within(&self.package, path),
+            home: Some(home_of(path).to_owned()),
             build: build.unwrap_or_default(),
             companions,
-            constants: self.constants.clone(),
-            ..Program::default()
+            ..self.blank()
         })
     }
 }
 
+fn home_of(program: &Path) -> &Path {
+    if program.is_dir() { program } else { program.parent().unwrap_or(program) }
+}
+
 /// The files under `folder`, by where they would be under `home`.
-fn files(folder: &Path, home: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
+pub fn files(folder: &Path, home: &Path) -> Result<BTreeMap<PathBuf, PathBuf>> {
     let files = walk(folder, usize::MAX)?.into_iter().filter(|entry| entry.file_type().is_file());
     Ok(files.map(|entry| (home.join(name_within(folder, entry.path())), entry.into_path())).collect())
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 use serde_json::Value;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default, Deserialize)]
 struct Entry {
@@ -45,18 +45,32 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     let entries = entries.into_iter().map(|(key, entry)| Ok((pattern(&key)?, entry.unwrap_or_default())));
     let entries: Vec<_> = entries.collect::<Result<_>>().with_context(in_file)?;
 
-    for submission in walk(&root, 2)?.iter().filter(|entry| entry.depth() == 2) {
-        let name = name_within(&root, submission.path());
+    let mut submissions = walk(&root, 2)?;
+    submissions.retain(|entry| entry.depth() == 2);
+    let names: Vec<_> = submissions.iter().map(|entry| name_within(&root, entry.path())).collect();
+    let mut unused = BTreeSet::new();
+    for (pattern, entry) in &entries {
+        let is_matched = names.iter().any(|name| matches_or_lies_in(pattern, name));
+        unused.extend((!is_matched).then(|| format!("{} (no such solution)", pattern.glob())));
+        let has_message =
+            entry.others.iter().any(|(key, inner)| key == "message" || inner.get("message").is_some());
+        unused.extend(has_message.then(|| "message".to_owned()));
+    }
+
+    for (submission, name) in submissions.iter().zip(&names) {
         let folder = name.split('/').next().unwrap_or_default();
         let mut of_folder = folder_rule(folder, is_legacy);
         let (mut rules, mut hints) = (Vec::new(), Hints::default());
-        for (pattern, entry) in entries.iter().filter(|(pattern, _)| matches_or_lies_in(pattern, &name)) {
+        for (pattern, entry) in entries.iter().filter(|(pattern, _)| matches_or_lies_in(pattern, name)) {
             hints.language = entry.language.clone().or(hints.language);
             hints.entry_point = entry.entrypoint.clone().or(hints.entry_point);
             // The folder's bare name changes its rule. Any other pattern adds one.
             let changed = of_folder.take_if(|_| pattern.glob().glob() == folder);
             rules.extend(entry.rules(changed).with_context(in_file)?);
         }
+        let is_idle = |rule: &&Rule| !description.tests.iter().any(|test| rule.covers(&test.name));
+        let idle = rules.iter().filter(is_idle).filter_map(|rule| rule.tests.as_ref());
+        unused.extend(idle.map(|tests| format!("{} (no such test)", tests.glob())));
         let expectation = Expectation(of_folder.into_iter().chain(rules).collect());
         let program = programs.submission(submission.path(), &hints)?;
         if expectation.0.is_empty() {
@@ -67,6 +81,7 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
             description.solutions.push(Solution { program, expectation });
         }
     }
+    description.note_unused_keys("submissions.yaml", unused, "");
 
     // The format names no main solution, so take an accepted one in the fastest language.
     let preference = [Language::Cxx, Language::C, Language::Rust, Language::Java, Language::Python];
@@ -142,5 +157,9 @@ fn outcomes(codes: &[Code]) -> Vec<Outcome> {
 }
 
 fn pattern(text: &str) -> Result<GlobMatcher> {
-    Ok(GlobBuilder::new(text.trim_end_matches('/')).literal_separator(true).build()?.compile_matcher())
+    Ok(GlobBuilder::new(text.trim_end_matches('/'))
+        .literal_separator(true)
+        .empty_alternates(true)
+        .build()?
+        .compile_matcher())
 }

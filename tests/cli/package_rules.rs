@@ -1,0 +1,137 @@
+//! What a package's format and its cache promise, each on the smallest package that shows it.
+
+use crate::packages::{echo_package, race, run};
+use crate::support::{Desk, has};
+use std::os::unix::fs::PermissionsExt;
+
+const NEW: &str = "problem_format_version: 2025-09\n";
+
+fn write_all(desk: &Desk, files: &[(&str, &str)]) {
+    files.iter().for_each(|(name, text)| desk.write(&format!("p/{name}"), text));
+}
+
+#[test]
+fn programs_get_the_included_files_and_each_tests_files_and_arguments() {
+    let desk = echo_package(&format!("{NEW}constants: {{word: one}}"));
+    write_all(
+        &desk,
+        &[
+            ("include/default/a.txt", "{{word}}\n"),
+            ("data/secret/1.files/b.in", "two\n"),
+            ("data/secret/1.yaml", "args: [b.in]\n"),
+            ("data/secret/1.ans", "one two\n"),
+            ("input_validators/own/run", "#!/bin/sh\ncmp wanted \"$1\" && exit 42\n"),
+            ("input_validators/own/wanted", "two\n"),
+        ],
+    );
+    race(&desk, "p", "'cat a.txt'").expect(0).says("on 1 input");
+    if has("python3") {
+        let source = "import sys\nprint(open('a.txt').read(), open(sys.argv[1]).read())\n";
+        desk.write("p/submissions/accepted/a.py", source);
+        desk.write("mine.py", source);
+        race(&desk, "p", "mine.py").expect(0);
+    }
+    desk.write("p/data/secret/1.files/b.in", "three\n");
+    race(&desk, "p", "'cat a.txt'").expect(2).says("is no valid input");
+}
+
+#[test]
+fn a_test_reaches_a_program_byte_for_byte() {
+    let desk = echo_package("");
+    desk.write("p/data/secret/1.in", b"\xc2\xa0\xe9\n");
+    desk.write("p/data/secret/1.ans", "4\n");
+    race(&desk, "p", "'wc -c'").expect(0);
+}
+
+#[test]
+fn the_output_limit_holds_and_counts_standard_error_since_2025() {
+    for (version, limits, redirect, status) in
+        [("", "", "", 1), ("", "", ">&2", 0), (NEW, "", ">&2", 1), (NEW, "output: 9", "", 0)]
+    {
+        let desk = echo_package("");
+        desk.write(
+            "p/problem.yaml",
+            format!("{version}limits: {{time_limit: 20, {limits}}}\nvalidation: custom"),
+        );
+        desk.write("p/data/secret/1.ans", "\n");
+        desk.write("p/output_validators/own/run", "#!/bin/sh\nexit 42\n");
+        desk.script("flood", &format!("#!/bin/sh\nyes $(seq -s '' 999) | head -c 8388609 {redirect}\n"));
+        let ran = race(&desk, "p", "./flood").expect(status);
+        assert_eq!(ran.out.contains("printed more than 8 Mi"), status == 1, "{}", ran.out);
+    }
+}
+
+#[test]
+fn what_is_not_used_is_named_and_domjudges_limit_is_read() {
+    let desk = echo_package("");
+    write_all(
+        &desk,
+        &[
+            ("problem.yaml", "author: Me\nvalidator_flag: x\nlimits: {code: 1}\n"),
+            (
+                "domjudge-problem.ini",
+                "\u{feff}; timelimit = 1\r\ntimelimit='7.5'\r\nspecial_compare = float\r\n",
+            ),
+            (".timelimit", "3\n"),
+            ("data/secret/1.ans", "Yes 100.5\n"),
+            ("data/secret/2.ans", "\n"),
+            ("data/secret/testdata.yaml", "grader_flags: always_accept\n"),
+            ("data/secrets/1.in", "\n"),
+            ("output_validators/a.py", ""),
+            ("include/c++/a.h", ""),
+            ("submissions/submissions.yaml", "acepted: {message: hi}\n"),
+        ],
+    );
+    let ran = race(&desk, "p", "--json cat").expect(0);
+    assert_eq!(ran.json()["time_limit"], 7.5);
+    let names = "validator_flag code special_compare .timelimit secret/2.ans grader_flags data/secrets \
+        output_validators include/c++ acepted message";
+    let ran = names.split(' ').fold(ran, |ran, name| ran.says(name));
+    assert!(!ran.err.contains("author"));
+}
+
+#[test]
+fn only_what_the_command_needs_is_built() {
+    let desk = Desk::new();
+    let xml = r#"<problem><judging><testset name="tests"><time-limit>9000</time-limit>
+        <memory-limit>268435456</memory-limit><input-path-pattern>%d</input-path-pattern>
+        <answer-path-pattern>%d.a</answer-path-pattern><tests><test cmd="gen 1"/><test cmd="gen 2"/></tests>
+        </testset></judging><files><executables><executable><source path="gen.pas"/></executable></executables>
+        </files><assets><checker><source path="check.pas"/></checker></assets></problem>"#;
+    write_all(
+        &desk,
+        &[("problem.xml", xml), ("gen.pas", ""), ("check.pas", ""), ("1", "1\n"), ("1.a", "1\n")],
+    );
+    race(&desk, "p", "--ignore-case --generator 1 cat").expect(0);
+    race(&desk, "p", "--ignore-case cat").expect(2).says("gen.pas is not in");
+    write_all(&desk, &[("2", "2\n"), ("2.a", "2\n")]);
+    race(&desk, "p", "--ignore-case cat").expect(0);
+    run(&desk, "stress --problem p --ignore-case --reference 'head -1' cat")
+        .expect(0)
+        .says("gen.pas 1 is left out");
+}
+
+#[test]
+fn a_build_sees_every_header_and_only_its_owner_sees_the_build() {
+    let Some(desk) = has("gcc").then(|| echo_package("")) else { return };
+    write_all(
+        &desk,
+        &[
+            ("data/secret/1.ans", "Yes\n"),
+            (
+                "submissions/accepted/a.c",
+                "#define NAME \"../../x.h\"\n#include NAME\nint main() { puts(WORD); }\n",
+            ),
+            ("x.h", "#include <mine.h>\nint puts(const char *);\n"),
+        ],
+    );
+    std::fs::create_dir_all(desk.path("cache/constlab")).unwrap();
+    let flags = "--cflags=\"-Ifirst -I'my lib'\"";
+    // The last one hides the header that the build before it had read.
+    for (folder, word, status) in [("my lib", "Yes", 0), ("my lib", "No", 1), ("first", "Yes", 0)] {
+        desk.write(&format!("{folder}/mine.h"), format!("#define WORD \"{word}\"\n"));
+        race(&desk, "p", flags).expect(status).says("building");
+    }
+    assert!(!race(&desk, "p", flags).expect(0).err.contains("building"));
+    assert_eq!(desk.path("cache/constlab").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+}
