@@ -219,6 +219,8 @@ fn a_polygon_generator_may_write_files_and_a_solution_may_read_them() {
     ] {
         edit(&desk, DIVISOR, "problem.xml", from, to);
     }
+    let reopen = r#"int main() { freopen("input.txt", "r", stdin), freopen("output.txt", "w", stdout);"#;
+    edit(&desk, DIVISOR, "solutions/smallest.cpp", "int main() {", reopen);
     let program = r#"'sh -c "sed s/12/2/\;s/9/3/\;s/25/4/ input.txt >output.txt"'"#;
     race(&desk, DIVISOR, program).expect(1).says("on tests/03").says("4 is no proper divisor of 25");
 }
