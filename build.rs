@@ -10,6 +10,13 @@ fn main() {
     println!("cargo:rustc-env=CONSTLAB_COMPILER={compiler}");
     println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
     println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
+    // A program's peak memory is at least that of the fork that it starts from, and relocating a
+    // position-independent executable of this size adds megabytes to that.
+    if variable("TARGET").ends_with("linux-gnu")
+        && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
+    {
+        println!("cargo:rustc-link-arg-bins=-no-pie");
+    }
     // `variants` is also embedded whole, for `export`.
     println!("cargo:rerun-if-changed=variants");
     println!("cargo:rerun-if-changed=src");
