@@ -1,8 +1,9 @@
 //! A benchmarking and constant-factor optimization lab.
 //!
 //! Interchangeable implementations of an algorithm sit behind [`Solver`]. The lab checks them
-//! against an oracle, times them with criterion, counts their instructions with iai-callgrind,
-//! ranks them by their worst case, and writes a report that says which wins and why.
+//! against an oracle, times them in shuffled rounds of fresh processes, ranks them by their worst
+//! case, and writes a report that says which wins and why. Criterion samples their growth with the
+//! size, and iai-callgrind counts their instructions.
 //!
 //! Either way in is a bench target with `harness = false`, which `cargo bench` then runs:
 //!
@@ -56,6 +57,7 @@ pub mod __private {
     pub use crate::cli::commands::cli_main;
     #[cfg(feature = "criterion")]
     pub use crate::cli::ordinary::criterion::criterion_main;
+    pub use crate::problem::bench::identity::{Opaque, Probe};
     pub use crate::sys::cargo::BenchTarget;
     pub use crate::sys::heap::CountingAllocator;
     #[cfg(feature = "iai")]
@@ -119,7 +121,18 @@ macro_rules! bench_main {
         $crate::__iai_benchmark!();
 
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::bench_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
+            #[allow(unused_imports)]
+            use $crate::__private::Opaque as _;
+            match &$lab {
+                lab => {
+                    $crate::__private::Probe(lab).fingerprint_inputs();
+                    $crate::__private::bench_main(
+                        lab.as_ref(),
+                        $crate::__bench_target!(),
+                        constlab_iai::benchmark,
+                    )
+                }
+            }
         }
     };
 }

@@ -1,15 +1,8 @@
-//! Two contenders, each on its worst input: who wins, why, and where the answer flips.
+//! Two contenders, each on its worst input: who wins, and the figures of both.
 
-use super::{Estimate, Findings, Fit, Ratio};
+use super::{Estimate, Fit, Ratio};
 use crate::model::average::{mean, median};
 use crate::model::units::Nanos;
-
-/// A figure explains a gap if, at its usual price, it comes to this share of it.
-const EXPLAINING_SHARE: f64 = 0.25;
-/// Figures that are closer than this do not differ to speak of.
-const LEAST_DIFFERENCE: f64 = 1.02;
-/// The kernel only samples its own time, at each tick.
-const LEAST_SYSTEM_TIME_DIFFERENCE: f64 = 1.5;
 
 /// What is measured besides time.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,19 +39,6 @@ impl Measure {
             Self::Memory => cell.peak.map(|peak| peak.0 as f64),
         }
     }
-
-    /// Roughly, on a 3 GHz core that overlaps some of its waits. Memory costs through the others,
-    /// and page faults through the system time, which is measured.
-    fn nanos_each(self) -> f64 {
-        match self {
-            Self::Instructions => 0.12,
-            Self::FirstLevelMisses => 2.0,
-            Self::LastLevelMisses => 15.0,
-            Self::BranchMisses => 4.0,
-            Self::SystemTime => 1.0,
-            Self::PageFaults | Self::Memory => 0.0,
-        }
-    }
 }
 
 impl Estimate<'_> {
@@ -80,7 +60,7 @@ pub struct HeadToHead<'a> {
 impl<'a> HeadToHead<'a> {
     pub fn on(fit: &'a Fit<'a>, first: &str, second: &str) -> Option<Self> {
         let sides = [fit.worst(first)?, fit.worst(second)?];
-        Some(Self { fit, sides, time: fit.ratio(sides[1], sides[0]) })
+        Some(Self { fit, sides, time: fit.ratio_of_worst(sides[1], sides[0]) })
     }
 
     pub fn names(&self) -> [&'a str; 2] {
@@ -89,7 +69,7 @@ impl<'a> HeadToHead<'a> {
 
     /// The index of the faster side. None for a tie.
     pub fn winner(&self) -> Option<usize> {
-        winner(self.time)
+        self.time.winner()
     }
 
     /// Memory is each side's most on any input, as in a ranking.
@@ -114,52 +94,4 @@ impl<'a> HeadToHead<'a> {
         let [first, second] = self.figures(measure).map(|figure| figure.filter(|&figure| figure > 0.0));
         Some(second? / first?)
     }
-
-    /// What the winner has clearly less of, and that is dear enough to explain its lead, most first.
-    pub fn causes(&self) -> Vec<Measure> {
-        let Some(winner) = self.winner() else { return Vec::new() };
-        let lead = self.sides[1 - winner].time.0 - self.sides[winner].time.0;
-        // An instruction that waits for another costs more than the usual price.
-        let loser = self.sides[1 - winner];
-        let priced = |measure: Measure| measure.of(loser).unwrap_or(0.0) * measure.nanos_each();
-        let unexplained = (loser.time.0 - Measure::ALL.into_iter().map(priced).sum::<f64>()).max(0.0);
-        let price = |measure: Measure, count: f64| {
-            measure.nanos_each() + if measure == Measure::Instructions { unexplained / count } else { 0.0 }
-        };
-        let saved = |measure: Measure| {
-            let figures = self.figures(measure);
-            let (less, more) = (figures[winner]?, figures[1 - winner]?);
-            let least =
-                if measure == Measure::SystemTime { LEAST_SYSTEM_TIME_DIFFERENCE } else { LEAST_DIFFERENCE };
-            (more > least * less).then(|| ((more - less) * price(measure, more), measure))
-        };
-        let mut savings: Vec<_> = Measure::ALL.into_iter().filter_map(saved).collect();
-        savings.sort_by(|one, other| other.0.total_cmp(&one.0));
-        savings
-            .into_iter()
-            .filter(|saving| saving.0 >= EXPLAINING_SHARE * lead)
-            .map(|saving| saving.1)
-            .collect()
-    }
-
-    /// The inputs on which a side that does not win overall is shown to, with that side.
-    pub fn flips_by_input(&self) -> Vec<(&'a str, usize)> {
-        let inputs = self.fit.board.inputs.iter();
-        inputs.filter_map(|input| Some((&*input.name, self.flip(self.fit, &input.name)?))).collect()
-    }
-
-    /// The same for the sizes of the growth sweep, unless the input is one of those.
-    pub fn flips_by_size(&self, findings: &Findings<'_>) -> Vec<(usize, usize)> {
-        let others = findings.stops().filter(|stop| !std::ptr::eq(stop.fit.board, self.fit.board));
-        others.filter_map(|stop| Some((stop.n, self.flip(stop.fit, &stop.input.name)?))).collect()
-    }
-
-    fn flip(&self, fit: &Fit<'_>, input: &str) -> Option<usize> {
-        let [first, second] = self.names().map(|name| fit.get(name, input));
-        winner(fit.ratio(second?, first?)).filter(|&side| Some(side) != self.winner())
-    }
-}
-
-fn winner(ratio: Ratio) -> Option<usize> {
-    (!ratio.is_tie()).then(|| usize::from(ratio.is_below_one()))
 }

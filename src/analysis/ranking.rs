@@ -30,13 +30,13 @@ impl Fit<'_> {
         for (place, &worst) in order.iter().enumerate() {
             // Ties do not chain: a row joins a rank only if it ties with the first of that rank.
             let above = standings.last().map(|above| above.rank);
-            let tied_rank = above.filter(|&rank| self.ratio(worst, order[rank - 1]).is_tie());
+            let tied_rank = above.filter(|&rank| self.ratio_of_worst(worst, order[rank - 1]).is_tie());
             let all = || self.of_contender(&worst.cell.contender);
             standings.push(Standing {
                 name: &worst.cell.contender,
                 rank: tied_rank.unwrap_or(place + 1),
                 worst,
-                ratio: self.ratio(worst, order[0]),
+                ratio: self.ratio_of_worst(worst, order[0]),
                 mean: geometric_mean(all().map(|one| one.time.0)).map_or(worst.time, Nanos::rounded),
                 peak: all().filter_map(|one| one.cell.peak).max(),
             });

@@ -59,6 +59,21 @@ impl Ratio {
         !self.is_above_one() && !self.is_below_one()
     }
 
+    /// For the second's time over the first's: the index of the side that is shown to be faster.
+    pub fn winner(self) -> Option<usize> {
+        (!self.is_tie()).then(|| usize::from(self.is_below_one()))
+    }
+
+    /// With an interval that reaches at least this far down and up, if it has one.
+    pub fn stretched(self, low: f64, high: f64) -> Self {
+        Self { interval: self.interval.map(|ends| (ends.0.min(low), ends.1.max(high))), ..self }
+    }
+
+    /// Among many ratios, one of a few runs may be far out by chance.
+    pub fn among_many(self) -> Self {
+        Self { doubt: self.doubt.max(BEYOND_ERRATIC), ..self }
+    }
+
     /// Half the interval's width, in logarithms, which is about a share.
     pub fn reach(self) -> f64 {
         (self.ends().1 / self.ends().0).ln() / 2.0

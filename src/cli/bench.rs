@@ -6,7 +6,7 @@ use super::{Status, print, print_blocks};
 use crate::problem::Lab;
 use crate::report::{comparison, terminal};
 use crate::sys::cargo::BenchTarget;
-use crate::sys::console::tell;
+use crate::sys::console::{tell, warn};
 use crate::tools::rank::Choice;
 use crate::tools::stored::{Baseline, compare_runs};
 use anyhow::Result;
@@ -48,10 +48,21 @@ pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
         tell("the lab measures only under `cargo bench`");
         return Ok(Status::Fine);
     }
-    let options = Options::parse_from(arguments);
+    let mut options = Options::parse_from(arguments);
     lab.check_registry()?;
     let choice =
         Choice { filters: options.filters, is_exact: options.exact, n: options.run.n, ..Choice::default() };
+    let cargo = target.cargo();
+    if cargo.as_ref().is_ok_and(|cargo| !cargo.runs_alone) && choice.matches_nothing(lab) {
+        tell(format_args!("nothing in {} matches the filter", target.crate_name));
+        return Ok(Status::Fine);
+    }
+    let cargo =
+        cargo.inspect_err(|error| warn(format_args!("there is only one code layout: {error:#}"))).ok();
+    options.run.own_folder = cargo.as_ref().filter(|cargo| cargo.shares_its_folder).and_then(|cargo| {
+        // A folder that was named for this target alone is its own already.
+        (options.run.out.is_none() || !cargo.runs_alone).then(|| cargo.bench.clone())
+    });
     if options.list {
         let ids = choice.requests(lab)?.into_iter().flat_map(|request| request.ids());
         return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
@@ -59,10 +70,10 @@ pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
     if options.profile {
         return options.run.profile(lab, &choice);
     }
-    let old = options.baseline.map(|name| Baseline::named(&name)?.load()).transpose()?;
-    let new = options.save_baseline.map(|name| Baseline::named(&name)).transpose()?;
+    let old = options.baseline.map(|name| Baseline::named(&name, cargo.as_ref())?.load()).transpose()?;
+    let new = options.save_baseline.map(|name| Baseline::named(&name, cargo.as_ref())).transpose()?;
 
-    let measured = options.run.rank(lab, &choice, Some(target))?;
+    let measured = options.run.rank(lab, &choice, cargo)?;
     let saved = new.filter(|_| !measured.is_interrupted).map_or(Ok(()), |new| new.save(&measured.record));
     let status = options.run.conclude(&measured).and_then(|status| saved.map(|()| status))?;
     let Some(old) = old else { return Ok(status) };

@@ -51,7 +51,11 @@ pub fn status(found: &Comparison) -> Result<Status> {
     found.warnings.iter().for_each(warn);
     ensure!(
         !found.compared_nothing() || !found.regressions.is_empty(),
-        "nothing was compared: the runs share no time or count of the same contender on the same input"
+        "nothing was compared: the runs share no time or count of the same contender on the same input, built the same way"
+    );
+    ensure!(
+        !found.may_hide_a_regression || !found.regressions.is_empty(),
+        "some figures rose, but there is no verdict on them: the runs may have done different jobs"
     );
     Ok(Status::finding_if(!found.regressions.is_empty()))
 }

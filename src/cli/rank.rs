@@ -3,12 +3,12 @@
 use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, conclude, conclude_profiles, seconds};
 use crate::problem::Lab;
 use crate::report::{Report, folder};
-use crate::sys::cargo::BenchTarget;
+use crate::sys::cargo::Cargo;
 use crate::tools::Measured;
 use crate::tools::profile::of_variants;
 use crate::tools::rank::{Choice, Settings, rank};
 use anyhow::Result;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 #[derive(clap::Args)]
@@ -47,7 +47,10 @@ pub struct RunOptions {
     pub json: bool,
     /// Where to write the record and the report [default: reports/latest]
     #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
+    pub out: Option<PathBuf>,
+    /// For a bench target that shares that place with others.
+    #[arg(skip)]
+    pub own_folder: Option<String>,
 }
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
@@ -57,27 +60,29 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
 }
 
 impl RunOptions {
-    pub fn rank(&self, lab: &Lab, choice: &Choice, bench: Option<BenchTarget>) -> Result<Measured> {
+    pub fn rank(&self, lab: &Lab, choice: &Choice, bench: Option<Cargo>) -> Result<Measured> {
         let requests = choice.requests(lab)?;
-        folder::prepare(self.out(DEFAULT_OUT))?;
-        let command = command_line(if bench.is_some() { "cargo bench --" } else { "constlab" });
+        folder::prepare(&self.out(DEFAULT_OUT))?;
+        let command = command_line(&bench.as_ref().map_or("constlab".to_owned(), Cargo::command));
         rank(&requests, &Settings { bench, command, ..self.settings() })
     }
 
     pub fn profile(&self, lab: &Lab, choice: &Choice) -> Result<Status> {
         let profiles = of_variants(&choice.requests(lab)?, &self.settings())?;
-        conclude_profiles(&profiles, self.out(DEFAULT_PROFILE_OUT), self.json)
+        conclude_profiles(&profiles, &self.out(DEFAULT_PROFILE_OUT), self.json)
     }
 
     fn settings(&self) -> Settings {
         Settings { quick: self.quick, seed: self.seed, budget: self.seconds, bench: None, command: None }
     }
 
-    fn out(&self, default: &'static str) -> &Path {
-        self.out.as_deref().unwrap_or(Path::new(default))
+    fn out(&self, default: &'static str) -> PathBuf {
+        let mut folder = self.out.clone().unwrap_or(default.into());
+        folder.extend(&self.own_folder);
+        folder
     }
 
     pub fn conclude(&self, measured: &Measured) -> Result<Status> {
-        conclude(measured, self.out(DEFAULT_OUT), self.json.then_some(&|report: &Report<'_>| report.json()))
+        conclude(measured, &self.out(DEFAULT_OUT), self.json.then_some(&|report: &Report<'_>| report.json()))
     }
 }

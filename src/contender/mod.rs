@@ -2,6 +2,7 @@
 
 #[cfg(test)]
 pub mod fake;
+mod hang;
 mod overrun;
 mod profiled;
 mod program;
@@ -44,13 +45,15 @@ pub trait Contender: Sync {
     }
 }
 
-/// Where a run's code, stack and heap lie.
+/// What changes from run to run: where the code, stack and heap lie, and which inputs of a kind are drawn.
 #[derive(Clone, Copy, Default)]
 pub struct Placement {
     /// Below the contender's number of layouts.
     pub layout: usize,
     /// How far the stack and the heap are shifted.
     pub padding_bytes: usize,
+    /// All variants get the same inputs in a round.
+    pub round: u32,
 }
 
 pub struct Attempt {

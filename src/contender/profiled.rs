@@ -51,7 +51,7 @@ impl Profiled for ProgramContender {
 impl Profiled for VariantContender {
     /// A call cannot be told when there are enough samples, so the whole budget is spent.
     fn sample(&self, test: &Test, budget: Duration) -> Result<Sampled> {
-        let errand = self.errand(Placement::default(), 2 * budget + self.workshop.call_limit);
+        let errand = self.errand(Placement::default(), 2 * (budget + self.workshop.call_limit));
         let (launch, ticket) = errand.ticket(&Repeat { inputs: test.into(), duration: budget })?;
         let mut recording = Recording::default();
         let calls = match recording.run(launch)? {
@@ -64,7 +64,7 @@ impl Profiled for VariantContender {
 
     fn call_graph(&self, test: &Test, native: Duration) -> Result<CallGraph> {
         let errand = self.errand(Placement::default(), callgrind::limits(native).wall);
-        let (launch, _ticket) = errand.ticket(&Count(vec![test.into()]))?;
+        let (launch, _ticket) = errand.ticket(&Count::of(&[test], native))?;
         callgrind::graph_of_calls(launch, worker::ENTRY_POINT)
     }
 }

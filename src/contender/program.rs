@@ -70,6 +70,14 @@ impl Contender for ProgramContender {
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }
 
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let mut attempt = self.answer(test, placement)?;
+        if let Outcome::Done(sample) = &mut attempt.outcome {
+            sample.yardstick = Some(crate::sys::machine::yardstick());
+        }
+        Ok(attempt)
+    }
+
     fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
         let executable = self.built.as_ref().map_err(Clone::clone)?;
         let count = |test: &&Test| {

@@ -1,5 +1,6 @@
 //! A Rust function as a contender. Its time is that of the call alone, in a worker process.
 
+use super::hang::{Cliff, find_cliff};
 use super::worker::{self, Answers, Count, Errand, Inputs, Suite, Time, Timer};
 use super::{Attempt, Contender, Outcome, Placement};
 use crate::model::units::{Bytes, Nanos, grouped};
@@ -12,16 +13,14 @@ use crate::sys::process::{Limits, own_executable};
 use crate::variants::common::cpu::VectorPath;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The suite takes a fraction of a second, so this is a hang.
 const SUITE_LIMIT: Duration = Duration::from_secs(60);
 /// A variant that has answered in time before, and now takes this many limits, has hung.
 const HANG_LIMITS: u32 = 10;
-/// To tell a hang from slowness, a variant is tried on an input this much smaller.
-const SMALLER: usize = 16;
-/// Caches and logarithms can make a call this much slower than its declared complexity predicts.
-const PREDICTION_SLACK: f64 = 10.0;
+/// At the size that tells a hang from slowness, a variant gets this many limits.
+const PATIENT_LIMITS: u32 = 5;
 /// For one that is asked about an input which nobody chose for it.
 const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
 
@@ -48,7 +47,8 @@ pub struct VariantContender {
     /// None for the oracle.
     variant: Option<&'static str>,
     sizes: std::ops::RangeInclusive<usize>,
-    exponent: f64,
+    /// False for a witness, whose slowness is not looked into.
+    may_hang: bool,
     /// Its process also sets it up, and runs the first variant to check it.
     is_of_a_bench: bool,
     memory: Option<Bytes>,
@@ -78,7 +78,7 @@ impl VariantContender {
             problem: problem.spec.name,
             variant: Some(about.name),
             sizes: *problem.spec.accepted_n.start()..=about.max_n,
-            exponent: complexity.map_or(f64::INFINITY, |complexity| complexity.exponent),
+            may_hang: true,
             is_of_a_bench: !problem.has_text,
             memory: None,
             workshop: workshop.clone(),
@@ -94,9 +94,9 @@ impl VariantContender {
         Self { entrant, variant: None, sizes: 0..=max_n, ..any }
     }
 
-    /// Under a memory limit too. It is not looked into when it is slow.
+    /// Under a memory limit too.
     pub fn into_witness(self) -> Self {
-        Self { memory: Some(WITNESS_MEMORY), exponent: f64::INFINITY, ..self }
+        Self { memory: Some(WITNESS_MEMORY), may_hang: false, ..self }
     }
 
     /// The same variant kept to a narrower vector path, under a name of its own.
@@ -116,6 +116,7 @@ impl VariantContender {
             variant: self.variant,
             widest_path: self.widest_path,
             padding_bytes: placement.padding_bytes,
+            has_fresh_pages: !self.is_of_a_bench,
             limits: Limits { memory: self.memory, ..Limits::wall_only(wall) },
         }
     }
@@ -137,43 +138,28 @@ impl VariantContender {
         Ok(Attempt { outcome, output: Some(ticket.answers()), last_words: finished.last_words(), took: None })
     }
 
-    /// A time-out is a fault only if the variant's own complexity says that it should have ended.
+    /// A time-out is a fault only if the variant is quick on an input that is hardly smaller.
     fn slow_or_hung(&self, test: &Test) -> Result<Outcome> {
         let limit = self.workshop.call_limit;
         let slow = Outcome::Skipped(SkipReason::SlowerThan(limit.into()));
-        let Some(recipe) = test.recipe.as_ref().filter(|_| self.exponent.is_finite()) else {
-            return Ok(slow);
+        let Some(recipe) = test.recipe.as_ref().filter(|_| self.may_hang) else { return Ok(slow) };
+        let mut last_call = Nanos::default();
+        let run = |n: usize, allowed: Duration| {
+            let inputs = Inputs::Generated(Recipe { sizes: vec![n; recipe.sizes.len()], ..recipe.clone() });
+            let (start, job) = (Instant::now(), Time { inputs, timer: Timer::Once });
+            let sample = self.errand(Placement::default(), allowed).ask(&job)?.ok();
+            Ok(sample.map(|sample| last_call = sample.time).map(|()| start.elapsed()))
         };
-        let Some((small_n, predicted)) = self.predict(recipe)? else { return Ok(slow) };
-        if predicted.0 * PREDICTION_SLACK > Nanos::from(limit).0 {
-            return Ok(slow);
-        }
-        Ok(match self.answer_within(test.into(), Placement::default(), 5 * limit)?.outcome {
-            Outcome::Failed(failure) => Outcome::Failed(failure.and(format_args!(
-                "its time at n = {} and its declared complexity predict {predicted}, so it hangs or is slower than declared",
-                grouped(small_n as u64)
-            ))),
-            _ => slow,
-        })
-    }
-
-    /// The time of `recipe` from that of a smaller input of its kind, and the size of that one.
-    fn predict(&self, recipe: &Recipe) -> Result<Option<(usize, Nanos)>> {
-        let n = recipe.sizes[0];
-        let smaller = std::iter::successors(Some(n / SMALLER), |n| Some(n / SMALLER));
-        for small_n in smaller.take_while(|small_n| *small_n > 0 && self.sizes.contains(small_n)) {
-            let small =
-                Inputs::Generated(Recipe { sizes: vec![small_n; recipe.sizes.len()], ..recipe.clone() });
-            if let Outcome::Done(sample) =
-                self.answer_within(small, Placement::default(), self.workshop.call_limit)?.outcome
-            {
-                return Ok(Some((
-                    small_n,
-                    Nanos(sample.time.0 * (n as f64 / small_n as f64).powf(self.exponent)),
-                )));
-            }
-        }
-        Ok(None)
+        let patience = PATIENT_LIMITS * limit;
+        let cliff = find_cliff((*self.sizes.start(), recipe.sizes[0]), (limit, patience), run)?;
+        Ok(cliff.map_or(slow, |Cliff { answered, hung }| {
+            let [answered, hung] = [answered, hung].map(|n| grouped(n as u64));
+            let detail = format!(
+                "it hangs: it takes {last_call} at n = {answered}, and gives no answer in {} at n = {hung}",
+                Nanos::from(patience)
+            );
+            Outcome::Failed(Failure::new(Verdict::TimeLimit, detail))
+        }))
     }
 }
 
@@ -196,13 +182,21 @@ impl Contender for VariantContender {
     }
 
     fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
-        let job = Time { inputs: test.into(), timer: self.timer };
-        let reply = self.errand(placement, HANG_LIMITS * self.workshop.call_limit).ask(&job)?;
-        Ok(reply.map_or_else(Outcome::Failed, Outcome::Done).into())
+        let recipe = test.recipe.as_ref().map(|recipe| recipe.in_round(placement.round));
+        let inputs = recipe.clone().map_or_else(|| test.into(), Inputs::Generated);
+        let errand = self.errand(placement, HANG_LIMITS * self.workshop.call_limit);
+        Ok(match (errand.ask(&Time { inputs, timer: self.timer })?, recipe) {
+            (Ok(sample), _) => Outcome::Done(sample),
+            (Err(failure), None) => Outcome::Failed(failure),
+            (Err(failure), Some(Recipe { seed, .. })) => {
+                Outcome::Failed(failure.and(format_args!("that is with --seed {seed}, or one soon after")))
+            }
+        }
+        .into())
     }
 
     fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
-        let job = Count(tests.iter().map(|&test| test.into()).collect());
+        let job = Count::of(tests, native);
         let (launch, ticket) =
             self.errand(Placement::default(), callgrind::limits(native).wall).ticket(&job)?;
         let (finished, counts) = self.workshop.counter.count_calls(launch, worker::ENTRY_POINT)?;

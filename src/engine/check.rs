@@ -52,7 +52,8 @@ impl<'a> Engine<'a> {
         rng.shuffle(&mut order);
         let mut runs = Vec::new();
         for (index, &contender) in order {
-            let placement = Placement { layout: rng.below(contender.entrant().layouts), padding_bytes: 0 };
+            let placement =
+                Placement { layout: rng.below(contender.entrant().layouts), ..Placement::default() };
             runs.push((index, contender, placement, contender.answer(&test, placement)?));
         }
         runs.sort_by_key(|run| run.0);
@@ -94,6 +95,8 @@ impl<'a> Engine<'a> {
             }
         }
         if test.is_timed {
+            let answer = self.jury.fingerprint(&test)?;
+            cells.iter_mut().for_each(|cell| cell.answer = cell.answer.take().or(answer.clone()));
             heat.board.cells.extend(cells);
             heat.board.inputs.push(test.about.clone());
             heat.tests.push(test);

@@ -64,8 +64,9 @@ impl Goal {
     pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Open> {
         let urgent = self.close_looks.iter().filter_map(|[first, second]| {
             let sides = [fit.worst(first)?, fit.worst(second)?];
-            let cells = sides.iter().flat_map(|worst| may_be_worse(fit, worst, URGENT_REACH)).collect();
-            (fit.ratio(sides[1], sides[0]).reach() > URGENT_REACH).then_some(Open { cells, is_urgent: true })
+            let cells = deciding(fit, sides, URGENT_REACH);
+            (fit.ratio_of_worst(sides[1], sides[0]).reach() > URGENT_REACH)
+                .then_some(Open { cells, is_urgent: true })
         });
         self.unsettled(fit).into_iter().map(|cells| Open { cells, is_urgent: false }).chain(urgent).collect()
     }
@@ -81,7 +82,7 @@ impl Goal {
         let mut open = Vec::new();
         for names in ranked.chain(named) {
             let [Some(first), Some(second)] = names.map(|name| fit.worst(name)) else { continue };
-            let ratio = fit.ratio(second, first);
+            let ratio = fit.ratio_of_worst(second, first);
             let reach = self.wanted_reach(ratio);
             let rivals = [first, second].map(|worst| may_be_worse(fit, worst, reach));
             if ratio.reach() > reach
@@ -89,9 +90,7 @@ impl Goal {
                 || rivals.iter().any(|rivals| rivals.len() > 1)
             {
                 let margin = if ratio.reach() > reach { 0.0 } else { reach };
-                open.push(
-                    [first, second].iter().flat_map(|worst| may_be_worse(fit, worst, margin)).collect(),
-                );
+                open.push(deciding(fit, [first, second], margin));
             }
         }
         if let [alone] = top {
@@ -132,12 +131,24 @@ impl Goal {
 fn has_few_runs(estimates: &[&Estimate<'_>]) -> bool {
     estimates.iter().any(|estimate| {
         let is_suspect = estimate.layout_spread > SUSPECT_SPREAD;
-        estimate.cell.times.len() < if is_suspect { FEWEST_RUNS_IF_SUSPECT } else { FEWEST_RUNS }
+        estimate.cell.times.len() - estimate.cell.runs_before_choice()
+            < if is_suspect { FEWEST_RUNS_IF_SUSPECT } else { FEWEST_RUNS }
     })
 }
 
-/// The cell of `worst`, and those of its contender that may be slower still, by more than `margin`.
+/// The cells that the ratio of two worst cases rests on.
+fn deciding(fit: &Fit<'_>, [first, second]: [&Estimate<'_>; 2], margin: f64) -> Vec<usize> {
+    let crossed = [fit.crossed(first, second), fit.crossed(second, first)].into_iter().flatten();
+    let rivals = [first, second].into_iter().flat_map(|worst| may_be_worse(fit, worst, margin));
+    std::collections::BTreeSet::from_iter(rivals.chain(crossed.map(|one| one.index))).into_iter().collect()
+}
+
+/// The cell of `worst`, and until it is chosen, those of its contender that may be slower still, by
+/// more than `margin`.
 fn may_be_worse(fit: &Fit<'_>, worst: &Estimate<'_>, margin: f64) -> Vec<usize> {
+    if worst.cell.chosen_after.is_some() {
+        return vec![worst.index];
+    }
     let is_rival = |other: &&Estimate<'_>| {
         let ratio = fit.ratio(other, worst);
         // One that is level with the worst stays, or it could overtake it with too few runs to compare.

@@ -2,15 +2,15 @@
 
 use crate::contender::{Attempt, Contender, Outcome, Placement};
 use crate::model::text::listed_briefly;
-use crate::model::{Failure, Verdict};
-use crate::problem::{Checker, Ruling, Test};
+use crate::model::{Failure, Verdict, fingerprint};
+use crate::problem::{Checker, Leniency, Ruling, Test};
 use crate::sys::files::{self, is_blank};
 use crate::sys::scratch::Stored;
 use anyhow::Result;
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
-pub const NOT_EVERY_TIME: &str = "it does not fail every time: on the same input, another run passed";
+pub const NOT_EVERY_TIME: &str = "it does not fail every time: another run passed";
 /// It takes this many answers to tell who is wrong.
 const FEWEST_VOTERS: usize = 3;
 const RETRIES: usize = 2;
@@ -157,6 +157,16 @@ impl<'a> Jury<'a> {
 
     fn checker_of<'b>(&'b self, test: &'b Test) -> &'b Checker {
         test.checker.as_deref().unwrap_or(self.checker)
+    }
+
+    /// Of the test's answer. None if there is none, or if other words could be right too.
+    pub(super) fn fingerprint(&self, test: &Test) -> Result<Option<String>> {
+        let is_exact = match self.checker_of(test) {
+            Checker::Words(leniency) => *leniency == Leniency::default(),
+            checker => matches!(checker, Checker::Cases),
+        };
+        let answer = test.answer.as_ref().filter(|_| is_exact);
+        answer.map(|answer| Ok(fingerprint::of_words(files::open(answer.path())?)?)).transpose()
     }
 
     /// Whether the checker vouches for an output with no answer to go by.

@@ -1,6 +1,7 @@
 //! Checks, times and counts any contenders on any inputs, and writes the record.
 
 mod check;
+mod confirm;
 mod count;
 mod goal;
 mod jury;

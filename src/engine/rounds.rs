@@ -1,8 +1,10 @@
 //! The one timing loop: shuffled rounds of fresh processes, spent where they decide something.
 //!
 //! It opens with a few rounds of everything. After that it works in stages, and looks at the
-//! figures only between them. A stage runs just the cells that an open comparison rests on.
+//! figures only between them. A stage runs just the cells that an open comparison rests on. Part
+//! of the way through, it chooses each contender's worst input, and from then on times that one.
 
+use super::confirm::{self, Repeat};
 use super::goal::{Goal, Open};
 use crate::analysis::Fit;
 use crate::contender::Placement;
@@ -20,6 +22,8 @@ use std::time::{Duration, Instant};
 const OPENING_ROUNDS: usize = 3;
 /// The opening takes at most this share of the budget. The dearest cells stay out if it must.
 const OPENING_SHARE: f64 = 0.6;
+/// Worst inputs are chosen when this share of the budget is spent.
+const CHOOSING_SHARE: f64 = 0.4;
 /// A stage lasts about this share of the time before it, so that there are few looks.
 const STAGE_SHARE: f64 = 0.5;
 /// Others are held against an urgent comparison as if it cost this many times less.
@@ -44,7 +48,7 @@ impl Clock for WallClock {
 }
 
 pub struct Plan {
-    /// No run starts that is expected to end later than this.
+    /// No run starts that is expected to end later than this, but for the repeat of one that stands out.
     pub budget: Duration,
     /// Of the order and the placements.
     pub seed: u64,
@@ -97,7 +101,15 @@ pub fn run(
     let round = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).max().unwrap_or(0);
     let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
     let mut rounds = Rounds { board, plan, clock, layouts, measure, start, rng, round, costs, failed };
-    let ran = on_one_core(|| rounds.open().and_then(|()| rounds.pursue(goal)));
+    let ran = on_one_core(|| {
+        rounds.confirm(goal)?;
+        rounds.open()?;
+        rounds.pursue(goal, plan.budget.mul_f64(CHOOSING_SHARE))?;
+        rounds.confirm(goal)?;
+        rounds.choose_worst_inputs(goal);
+        rounds.pursue(goal, plan.budget)?;
+        rounds.confirm(goal)
+    });
     rounds.drop_failed();
     plan.bar.finish_and_clear();
     ran
@@ -127,14 +139,48 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         Ok(())
     }
 
-    fn pursue(&mut self, goal: &Goal) -> Result<()> {
+    fn confirm(&mut self, goal: &Goal) -> Result<()> {
         loop {
             self.drop_failed();
-            if self.costs.iter().all(|&cost| cost > self.left()) {
+            let repeats = if goal.places > 0 { confirm::repeats(self.board) } else { Vec::new() };
+            if repeats.is_empty() {
+                return Ok(());
+            }
+            self.round += 1;
+            let mut companions = HashSet::new();
+            for Repeat { cell, layout, companion } in repeats {
+                self.run_cell(cell, layout)?;
+                if companions.insert(companion) {
+                    let layout = self.least_used_layout(companion);
+                    self.run_cell(companion, layout)?;
+                }
+            }
+        }
+    }
+
+    /// An input that is shown to be a contender's worst needs no choosing, and keeps all its runs.
+    fn choose_worst_inputs(&mut self, goal: &Goal) {
+        if goal.places == 0 || self.board.inputs.len() == 1 {
+            return;
+        }
+        let fit = Fit::of(self.board);
+        let contested = fit.ranking().into_iter().filter(|row| {
+            let mut others = fit.of_contender(row.name).filter(|other| other.index != row.worst.index);
+            others.any(|other| fit.ratio(other, row.worst).is_tie())
+        });
+        for cell in Vec::from_iter(contested.map(|row| row.worst.index)) {
+            self.board.cells[cell].chosen_after = Some(self.round);
+        }
+    }
+
+    fn pursue(&mut self, goal: &Goal, until: Duration) -> Result<()> {
+        loop {
+            self.drop_failed();
+            if self.spent() >= until || self.costs.iter().all(|&cost| cost > self.left()) {
                 return Ok(());
             }
             let strides = self.strides(goal.open_comparisons(&Fit::of(self.board)));
-            let (end, mut runs) = (self.spent().mul_f64(1.0 + STAGE_SHARE), 0);
+            let (end, mut runs) = (self.spent().mul_f64(1.0 + STAGE_SHARE).min(until), 0);
             for step in 0usize.. {
                 let cells = strides.iter().filter(|(_, stride)| step.is_multiple_of(**stride));
                 let ran = self.run_round(cells.map(|(&cell, _)| cell).collect())?;
@@ -187,25 +233,34 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         self.rng.shuffle(&mut groups);
         groups.iter_mut().for_each(|group| self.rng.shuffle(group));
         self.round += 1;
-        groups.into_iter().flatten().map(|cell| self.run_cell(cell).map(usize::from)).sum()
+        let mut runs = 0;
+        for cell in groups.into_iter().flatten() {
+            if self.costs[cell] <= self.left() && self.board.cells[cell].times.len() < self.plan.most_runs {
+                let layout = self.least_used_layout(cell);
+                runs += usize::from(self.run_cell(cell, layout)?);
+            }
+        }
+        Ok(runs)
     }
 
-    fn run_cell(&mut self, index: usize) -> Result<bool> {
+    /// So that the runs which a time is taken from stay balanced.
+    fn least_used_layout(&mut self, index: usize) -> usize {
         let cell = &self.board.cells[index];
-        if self.costs[index] > self.left()
-            || cell.times.len() >= self.plan.most_runs
-            || self.failed.contains(&cell.contender)
-        {
-            return Ok(false);
-        }
-        // One of the layouts that this cell has had least, so that the set stays balanced.
         let mut layouts: Vec<_> = (0..(self.layouts)(&cell.contender)).collect();
         self.rng.shuffle(&mut layouts);
-        let uses = |layout: &usize| cell.layouts.iter().filter(|used| *used == layout).count();
-        let layout = layouts.into_iter().min_by_key(uses).unwrap_or(0);
+        let used = &cell.layouts[cell.runs_before_choice()..];
+        layouts.into_iter().min_by_key(|layout| used.iter().filter(|&one| one == layout).count()).unwrap_or(0)
+    }
 
+    /// False for a contender that has failed already.
+    fn run_cell(&mut self, index: usize, layout: usize) -> Result<bool> {
+        let cell = &self.board.cells[index];
+        if self.failed.contains(&cell.contender) {
+            return Ok(false);
+        }
         let before = self.clock.now();
-        let sample = (self.measure)(cell, Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES) })?;
+        let placement = Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES), round: self.round };
+        let sample = (self.measure)(cell, placement)?;
         self.costs[index] = (self.costs[index] + (self.clock.now() - before)) / 2;
         match sample {
             Some(sample) => self.board.cells[index].add(self.round, layout, sample),

@@ -5,6 +5,7 @@ use super::{CountPlan, Engine, Goal, Heat, Jury};
 use crate::analysis::Fit;
 use crate::contender::borrowed;
 use crate::contender::fake::{Cue, Fake, FakeMachine};
+use crate::model::units::Nanos;
 use crate::model::{Board, ProblemRun, Verdict};
 use crate::problem::{Checker, Test};
 use crate::sys::scratch::Stored;
@@ -85,7 +86,8 @@ fn intervals_hold_the_truth_wherever_the_run_stops() {
         let fakes = [Fake::new(&machine, "a", |_| 40.0), Fake::new(&machine, "b", move |_| 40.0 * truth)];
         let run = race(&machine, &fakes, 1, 5);
         let fit = Fit::of(&run.boards[0]);
-        let (low, high) = fit.ratio(fit.worst("b").unwrap(), fit.worst("a").unwrap()).interval.unwrap();
+        let (low, high) =
+            fit.ratio_of_worst(fit.worst("b").unwrap(), fit.worst("a").unwrap()).interval.unwrap();
         misses += usize::from(truth < low || high < truth);
         widths.push(high / low);
     }
@@ -98,8 +100,9 @@ fn thirty_equals_do_not_climb() {
     let machine = FakeMachine::new(1, 0.02, stormy);
     let fakes: Vec<_> = (0..30).map(|index| Fake::new(&machine, &index.to_string(), |_| 25.0)).collect();
     let run = race(&machine, &fakes, 1, 30);
-    let last = Fit::of(&run.boards[0]).ranking()[29].ratio.estimate;
-    assert!(last < 1.04, "{last}");
+    let fit = Fit::of(&run.boards[0]);
+    let ranking = fit.ranking();
+    assert!(ranking[29].rank == 1 && ranking[15].ratio.estimate < 1.04, "{}", ranking[15].ratio);
 }
 
 #[test]
@@ -140,6 +143,49 @@ fn the_worst_of_many_equal_inputs_is_not_inflated() {
     // The plain maximum would be about 1.08.
     let excess = crate::model::average::mean(excess).unwrap();
     assert!((0.97..1.035).contains(&excess), "{excess}");
+}
+
+#[test]
+fn each_input_keeps_the_time_that_was_measured() {
+    let machine = FakeMachine::new(3, 0.03, steady);
+    let rising = |cue: &Cue<'_>| 20.0 + 0.2 * cue.input.parse::<f64>().unwrap();
+    let run = race(&machine, &[Fake::new(&machine, "a", rising), Fake::new(&machine, "b", rising)], 10, 20);
+    for estimate in Fit::of(&run.boards[0]).all().iter().filter(|one| one.cell.times.len() >= 12) {
+        let raw = Nanos::median(&estimate.cell.times[estimate.cell.first_timed_run()..]).unwrap();
+        assert!((estimate.time.0 / raw.0 - 1.0).abs() < 0.025, "{} for {raw}", estimate.time);
+    }
+}
+
+#[test]
+fn equals_tie_whichever_of_their_close_inputs_is_chosen() {
+    let outcomes = (0..8).map(|seed| {
+        let machine = FakeMachine::new(seed, 0.06, steady);
+        let rising = |cue: &Cue<'_>| 50.0 + 0.5 * cue.input.parse::<f64>().unwrap();
+        let run =
+            race(&machine, &[Fake::new(&machine, "a", rising), Fake::new(&machine, "b", rising)], 12, 15);
+        assert_eq!(ranks(&run.boards[0], &["a", "b"]), [1, 1]);
+        let fit = Fit::of(&run.boards[0]);
+        fit.worst("a").unwrap().cell.input != fit.worst("b").unwrap().cell.input
+    });
+    assert!(outcomes.filter(|&were_different| were_different).count() > 2);
+}
+
+#[test]
+fn one_delayed_run_decides_no_rank_though_the_budget_allows_no_repeat() {
+    for (inputs, seconds, delayed) in [(150, 1, 77), (150, 0, 0), (1, 0, 0), (1, 1, 2), (3, 2, 9)] {
+        let machine = FakeMachine::new(1, 0.0, steady);
+        let fakes = [
+            Fake::new(&machine, "steady", |_| 40.0),
+            Fake::new(&machine, "unlucky", move |cue| if cue.run == delayed { 1000.0 } else { 40.0 }),
+            Fake::new(&machine, "slow", |cue| if cue.input == "0" { 400.0 } else { 40.0 }),
+        ];
+        let run = race(&machine, &fakes, inputs, seconds);
+        assert_eq!(
+            ranks(&run.boards[0], &["steady", "unlucky", "slow"]),
+            [1, 1, 3],
+            "{inputs} in {seconds} s"
+        );
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Plain data: the run record, verdicts, units, and random numbers.
 
 pub mod average;
+pub mod fingerprint;
 mod matrix;
 pub mod profile;
 mod record;

@@ -41,6 +41,9 @@ pub struct Machine {
     pub vector_path: String,
     pub compiler: String,
     pub flags: String,
+    /// The profile and features that Cargo gave a bench, as the compiler's options.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench_options: Option<String>,
     pub lab_version: String,
     pub commit: Option<String>,
     /// What counted instructions, if anything did.
@@ -57,6 +60,9 @@ pub struct ProblemRun {
     /// What its inputs' `items` are, such as "query".
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub item: Option<String>,
+    /// None for programs, and for variants that were replayed on one input and counted with cold caches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calling: Option<Calling>,
     pub contenders: Vec<Entrant>,
     pub questions: Vec<Question>,
     /// The main board, then smaller ones.
@@ -72,6 +78,18 @@ pub struct ProblemRun {
     /// For a race on a package.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matrix: Option<Matrix>,
+}
+
+/// What is in the time of a variant's call.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Calling {
+    /// A `Problem`'s: every large block gets fresh pages, as in a judge's single run.
+    AsOnAJudge,
+    /// A `Bench`'s: the allocator is that of a running program, and the answer is dropped.
+    InALoop,
+    /// The same, but every variant changes its input in place, so nothing is dropped.
+    InPlace,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -144,8 +162,11 @@ pub struct Input {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub items: Option<std::num::NonZero<usize>>,
     pub seed: Option<u64>,
-    /// Of its text, so that two runs are compared only on the same input.
+    /// Of its text, so that two runs are compared only on the same input. A bench's is of its recipe.
     pub digest: String,
+    /// Of a bench's input itself, if the lab could look into it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
 }
 
 /// One contender on one input. Each list but `yardstick` has one entry a run, or none at all.
@@ -174,6 +195,12 @@ pub struct Cell {
     pub peak: Option<Bytes>,
     pub vector_path: Option<String>,
     pub counts: Option<Counts>,
+    /// The fingerprint of its answer, where only one answer is right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// The round after which this input was chosen as the contender's worst, from among close ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_after: Option<u32>,
 }
 
 /// What one run measured.
@@ -187,6 +214,7 @@ pub struct Sample {
     pub peak: Option<Bytes>,
     pub yardstick: Option<Nanos>,
     pub vector_path: Option<String>,
+    pub answer: Option<String>,
 }
 
 /// Callgrind's figures. The misses are simulated.
@@ -264,6 +292,13 @@ impl Machine {
 }
 
 impl ProblemRun {
+    /// Records with no `calling` know a bench by this title.
+    pub const BENCH_TITLE: &str = "Each answer is checked against the first variant's";
+
+    pub fn is_bench(&self) -> bool {
+        self.calling.map_or(self.title == Self::BENCH_TITLE, |calling| calling != Calling::AsOnAJudge)
+    }
+
     pub fn contender(&self, name: &str) -> Option<&Entrant> {
         self.contenders.iter().find(|contender| contender.name == name)
     }
@@ -299,8 +334,8 @@ impl Board {
 }
 
 impl Cell {
-    /// A few are enough to tell how fast the machine was.
-    const MOST_YARDSTICKS: usize = 8;
+    /// With fewer runs after its choice, a worst input is timed on all that it has.
+    const FEWEST_FRESH_RUNS: usize = 4;
 
     pub fn add(&mut self, round: u32, layout: usize, sample: Sample) {
         self.times.push(sample.time);
@@ -310,9 +345,21 @@ impl Cell {
         self.system_times.extend(sample.system);
         self.page_faults.extend(sample.page_faults);
         self.set_up_times.extend(sample.set_up);
-        self.yardstick.extend(sample.yardstick.filter(|_| self.yardstick.len() < Self::MOST_YARDSTICKS));
+        self.yardstick.extend(sample.yardstick);
+        self.answer = self.answer.take().or(sample.answer);
         self.peak = self.peak.max(sample.peak);
         self.vector_path = sample.vector_path.or(self.vector_path.take());
+    }
+
+    /// How many of its runs came before it was chosen as the worst, and so may have been unlucky.
+    pub fn runs_before_choice(&self) -> usize {
+        self.chosen_after.map_or(0, |choice| self.rounds.partition_point(|&round| round <= choice))
+    }
+
+    /// The index of the first run that its time is taken from.
+    pub fn first_timed_run(&self) -> usize {
+        let before = self.runs_before_choice();
+        if self.times.len() - before >= Self::FEWEST_FRESH_RUNS { before } else { 0 }
     }
 
     /// Good enough to plan with. What is shown comes from `analysis::Fit`.

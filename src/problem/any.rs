@@ -1,11 +1,13 @@
 //! A problem with its types erased, so that the rest of the lab is not generic.
 
+use super::bench::identity::Fingerprinter;
 use super::{AnyGenerator, AnyVariant, Problem, Spec, find_by_name};
-use crate::model::Rng;
 use crate::model::units::grouped;
+use crate::model::{Calling, Rng};
 use crate::problem::{InputError, Reader};
 use anyhow::{Context, Result, bail, ensure};
 use std::any::Any;
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::Read;
@@ -28,6 +30,10 @@ impl Case {
         Self(Rc::new(value))
     }
 
+    pub(super) fn shared<T: 'static>(&self) -> Rc<T> {
+        self.0.clone().downcast().expect("a case goes only to the problem that made it")
+    }
+
     pub(super) fn value<T: 'static>(&self) -> &T {
         self.0.downcast_ref().expect("a case goes only to the problem that made it")
     }
@@ -48,6 +54,9 @@ pub struct AnyProblem {
     pub generators: Vec<AnyGenerator>,
     /// False for a [`Bench`](crate::Bench), whose cases are only ever made from their recipe.
     pub has_text: bool,
+    pub is_all_in_place: Rc<Cell<bool>>,
+    /// For a bench whose inputs can be looked into.
+    pub fingerprinter: Cell<Option<Fingerprinter>>,
     pub items: Option<Items>,
     pub size: fn(&Case) -> usize,
     pub case_text: fn(&Case) -> String,
@@ -67,6 +76,8 @@ impl AnyProblem {
             variants: P::variants().into_iter().map(|variant| variant.0).collect(),
             generators: P::generators().into_iter().map(|generator| generator.0).collect(),
             has_text: true,
+            is_all_in_place: Rc::default(),
+            fingerprinter: Cell::default(),
             items: None,
             size: |case| P::size(case.get::<P>()),
             case_text: |case| P::case_text(case.get::<P>()),
@@ -89,6 +100,8 @@ impl AnyProblem {
             variants: Vec::new(),
             generators: Vec::new(),
             has_text: false,
+            is_all_in_place: Rc::new(Cell::new(true)),
+            fingerprinter: Cell::default(),
             items: None,
             size,
             case_text: |_| String::new(),
@@ -99,6 +112,14 @@ impl AnyProblem {
             simpler: |_| Box::new(std::iter::empty()),
             read_case: |reader| Err(reader.error("a bench reads no text")),
             judge_allows_values: |_| true,
+        }
+    }
+
+    pub fn calling(&self) -> Calling {
+        match (self.has_text, self.is_all_in_place.get()) {
+            (true, _) => Calling::AsOnAJudge,
+            (false, false) => Calling::InALoop,
+            (false, true) => Calling::InPlace,
         }
     }
 

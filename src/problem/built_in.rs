@@ -30,6 +30,15 @@ impl AnyProblem {
         Ok(Test { recipe: Some(generator.recipe(sizes, seed)), ..test.with_seed(seed) })
     }
 
+    /// Lets later runs know whether they have the same input. A large one takes a while.
+    pub fn fingerprint(&self, test: &mut Test) -> Result<()> {
+        if let Some((fingerprint, recipe)) = self.fingerprinter.get().zip(test.recipe.as_ref()) {
+            let cases = self.generator(&recipe.generator)?.cases(&recipe.sizes, recipe.seed);
+            test.about.fingerprint = Some(cases.iter().map(fingerprint).collect());
+        }
+        Ok(())
+    }
+
     /// Checks a user's input, and writes it afresh, one case at a time.
     pub fn test_of_text(&self, name: &str, text: impl Read) -> Result<Test> {
         let (mut cases, mut largest) = (0, 0);

@@ -2,8 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-/// One call answers all the cases of an input. The loop over calls is inside the implementation, so
-/// that a call of a few nanoseconds pays for no dispatch.
+/// One call answers one case, and the cases take turns. The loop over calls is inside the
+/// implementation, so that a call of a few nanoseconds pays for no dispatch.
 pub trait Calls {
     /// Untimed. Gets ready for up to `wanted` calls, and says for how many: at least one.
     fn refill(&mut self, wanted: u64) -> u64 {
@@ -27,10 +27,29 @@ pub trait Calls {
 }
 
 /// Calls that use nothing up.
-pub struct Repeated<F>(pub F);
+pub struct InTurn<T, F> {
+    items: Vec<T>,
+    next: usize,
+    call: F,
+}
 
-impl<F: FnMut()> Calls for Repeated<F> {
-    fn make(&mut self, calls: u64) {
-        (0..calls).for_each(|_| (self.0)());
+impl<T, F: Fn(&T)> InTurn<T, F> {
+    pub fn new(items: Vec<T>, call: F) -> Self {
+        Self { items, next: 0, call }
+    }
+}
+
+impl<T, F: Fn(&T)> Calls for InTurn<T, F> {
+    fn make(&mut self, mut calls: u64) {
+        // Taking turns would show in a call of a nanosecond.
+        if let [only] = &self.items[..] {
+            return (0..calls).for_each(|_| (self.call)(only));
+        }
+        while calls > 0 {
+            let end = self.items.len().min(self.next + calls as usize);
+            self.items[self.next..end].iter().for_each(&self.call);
+            calls -= (end - self.next) as u64;
+            self.next = end % self.items.len();
+        }
     }
 }

@@ -53,6 +53,13 @@ pub(crate) struct Recipe {
     pub seed: u64,
 }
 
+impl Recipe {
+    /// Other inputs of the same kind for each round. Round 0 has the one that was asked for.
+    pub fn in_round(&self, round: u32) -> Self {
+        Self { seed: self.seed.wrapping_add(u64::from(round) * 1_000_000), ..self.clone() }
+    }
+}
+
 type Make = dyn Fn(&mut Rng, usize) -> Case;
 
 pub(crate) struct AnyGenerator {
@@ -97,10 +104,4 @@ impl AnyGenerator {
 /// The sizes at which growth is measured: 10, 30, 100, 300 and so on, to a million.
 pub(crate) fn sweep_sizes() -> impl Iterator<Item = usize> {
     (1..=6).flat_map(|power| [10usize.pow(power), 3 * 10usize.pow(power)]).filter(|&n| n <= 1_000_000)
-}
-
-/// Enough cases of size `n` to time. A branch predictor learns one small case by heart.
-pub(crate) fn sweep_batch(n: usize) -> Vec<usize> {
-    const FEWEST_VALUES: usize = 3000;
-    vec![n; FEWEST_VALUES.div_ceil(n)]
 }

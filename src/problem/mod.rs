@@ -15,6 +15,7 @@ mod lab;
 #[cfg(feature = "cli")]
 pub(crate) mod package;
 mod reader;
+mod rotation;
 mod space;
 mod spec;
 pub(crate) mod suite;
@@ -32,9 +33,10 @@ pub(crate) use checker::{Checker, Ruling};
 #[cfg(feature = "games")]
 pub(crate) use format::Format;
 pub use generator::Generator;
-pub(crate) use generator::{AnyGenerator, Recipe, sweep_batch, sweep_sizes};
+pub(crate) use generator::{AnyGenerator, Recipe, sweep_sizes};
 pub use lab::Lab;
 pub use reader::{InputError, Reader};
+pub(crate) use rotation::{Rotation, TURN_TIME};
 pub(crate) use space::{Draft, Draw, Selection, Space};
 pub use spec::Spec;
 #[cfg(feature = "cli")]

@@ -1,6 +1,6 @@
 //! A registry entry: a [`Solver`] or a closure, with its types erased.
 
-use super::calls::{Calls, Repeated};
+use super::calls::{Calls, InTurn};
 use super::{Case, Problem};
 use crate::model::units::Bytes;
 use crate::sys::heap;
@@ -71,7 +71,7 @@ pub(crate) struct SourceName {
     pub solver: &'static str,
 }
 
-pub(crate) trait AnyAnswer: Any {
+pub(crate) trait AnyAnswer: Any + std::fmt::Debug {
     fn text(&self) -> String;
 
     fn equals(&self, other: &dyn AnyAnswer) -> bool {
@@ -94,7 +94,7 @@ pub(crate) trait Routine {
     }
 
     /// Does any set-up.
-    fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a>;
+    fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_>;
 }
 
 struct Solving {
@@ -113,8 +113,8 @@ impl Routine for Solving {
         (self.answer)(case)
     }
 
-    fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a> {
-        Box::new(Repeated(|| cases.iter().for_each(self.run)))
+    fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
+        Box::new(InTurn::new(cases.to_vec(), self.run))
     }
 }
 
@@ -145,7 +145,7 @@ impl AnyVariant {
     }
 
     /// Does any set-up. What is left is what is measured: solving, without printing.
-    pub fn prepare<'a>(&'a self, cases: &'a [Case]) -> Box<dyn Calls + 'a> {
+    pub fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
         self.routine.prepare(cases)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::document::{Block, Entry, Table};
 use super::head_to_head::{self, OTHER_PATH_NOTE, mixes_paths, title};
+use super::verdict::verdict;
 use crate::analysis::{Findings, HeadToHead, Measure};
 use crate::model::text::capitalised;
 
@@ -16,11 +17,7 @@ pub fn section(all: &[Findings<'_>]) -> Vec<Block> {
         let (answers, mut sentences) = (findings.answers(question), Vec::new());
         for (contrast, pair) in &answers {
             let sides = question.sides.as_ref().map_or(pair.names(), |[first, second]| [first, second]);
-            sentences.push(format!(
-                "{}, {}",
-                capitalised(&contrast.setting),
-                head_to_head::verdict(findings, pair, sides)
-            ));
+            sentences.push(format!("{}, {}", capitalised(&contrast.setting), verdict(findings, pair, sides)));
             let start =
                 [Entry::from(format!("{} over {}", contrast.second, contrast.first)), pair.time.into()];
             table.push(
@@ -40,7 +37,7 @@ pub fn section(all: &[Findings<'_>]) -> Vec<Block> {
         table.is_fixed = true;
         blocks.push(table.into_block());
         blocks.push(Block::text(
-            "Each side is on its worst input, and brackets hold 99% intervals. L1 and LL are the first and the last \
+            "Each side is on its worst input, and brackets hold 99% intervals. What is said of single inputs and sizes allows for their number. L1 and LL are the first and the last \
              level of a simulated cache.",
         ));
         blocks.extend(has_mark.then(|| Block::text(OTHER_PATH_NOTE)));

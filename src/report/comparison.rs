@@ -9,6 +9,7 @@ pub fn blocks(found: &Comparison) -> Vec<Block> {
     for (title, lines) in [
         ("Regressions", &found.regressions),
         ("Improvements", &found.improvements),
+        ("No verdict", &found.unjudged),
         ("Other changes", &found.other),
     ] {
         blocks

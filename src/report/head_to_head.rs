@@ -1,9 +1,10 @@
-//! Two contenders compared, in words and in figures.
+//! Two contenders compared, in figures.
 
 use super::document::{Block, Entry, Pair, Table};
+use super::verdict::verdict;
 use crate::analysis::{Findings, HeadToHead, Measure};
-use crate::model::text::{listed, listed_briefly, printable};
-use crate::model::units::{Bytes, Nanos, grouped};
+use crate::model::text::printable;
+use crate::model::units::{Bytes, Nanos};
 
 /// Every pair is on the page, so their number must be bounded.
 const MOST_TO_PICK_FROM: usize = 48;
@@ -21,18 +22,6 @@ pub fn title(measure: Measure) -> &'static str {
         Measure::PageFaults => "Page faults",
         Measure::SystemTime => "System time",
         Measure::Memory => "Memory",
-    }
-}
-
-fn as_cause(measure: Measure) -> &'static str {
-    match measure {
-        Measure::Instructions => "fewer instructions",
-        Measure::FirstLevelMisses => "fewer first-level cache misses",
-        Measure::LastLevelMisses => "fewer last-level cache misses",
-        Measure::BranchMisses => "fewer mispredicted branches",
-        Measure::PageFaults => "fewer page faults",
-        Measure::SystemTime => "less time in the kernel",
-        Measure::Memory => "less memory",
     }
 }
 
@@ -62,56 +51,6 @@ pub fn ratio(pair: &HeadToHead<'_>, measure: Measure) -> Entry {
             format!("{}, from {}", figure(measure, second).text, figure(measure, first).text).into()
         }
         _ => Entry::default(),
-    }
-}
-
-/// Who wins, by how much, why, and where it flips. It starts in lower case, unless a name does not.
-pub fn verdict(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2]) -> String {
-    let ([first, second], place) = (pair.names(), pair.fit.board.place());
-    let called = |side: usize| match pair.names()[side] {
-        name if name == sides[side] => name.to_owned(),
-        name => format!("{} ({name})", sides[side]),
-    };
-    let claim = match pair.winner() {
-        Some(winner) => format!("{} beats {} {place}", called(winner), called(1 - winner)),
-        None => format!("{} and {} tie {place}", called(0), called(1)),
-    };
-    let [first_time, second_time] = pair.sides.map(|side| side.time);
-    let mut text =
-        format!("{claim}: {second} takes {second_time}, {} the {first_time} of {first}.", pair.time);
-    let is_counted = pair.ratio(Measure::Instructions).is_some();
-    text += &match (pair.winner(), &pair.causes()[..]) {
-        (None, _) => String::new(),
-        (Some(_), []) if is_counted => " None of the other figures explains the gap.".to_owned(),
-        (Some(_), []) => String::new(),
-        (Some(_), causes) => format!(
-            " The gain comes from {}.",
-            listed(&causes.iter().map(|&cause| as_cause(cause)).collect::<Vec<_>>())
-        ),
-    };
-    text + &flips(findings, pair, sides)
-}
-
-fn flips(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2]) -> String {
-    let (inputs, sizes) = (pair.flips_by_input(), pair.flips_by_size(findings));
-    let clause = |side: usize| {
-        let inputs: Vec<_> = inputs.iter().filter(|flip| flip.1 == side).map(|flip| flip.0).collect();
-        let sizes: Vec<_> =
-            sizes.iter().filter(|flip| flip.1 == side).map(|flip| grouped(flip.0 as u64)).collect();
-        let swept =
-            findings.run.sweep.first().and_then(|board| board.inputs.first()).map_or("", |input| &input.name);
-        let on_inputs = (!inputs.is_empty()).then(|| format!("on {}", listed_briefly(&inputs)));
-        let at_sizes = (!sizes.is_empty()).then(|| format!("on {swept} at n = {}", listed_briefly(&sizes)));
-        let places: Vec<_> = on_inputs.into_iter().chain(at_sizes).collect();
-        (!places.is_empty()).then(|| format!("{} wins {}", sides[side], places.join(", and ")))
-    };
-    match [0, 1].into_iter().filter_map(clause).collect::<Vec<_>>()[..] {
-        [] if pair.fit.board.inputs.len() == 1 && findings.sweep.is_empty() => String::new(),
-        [] => format!(
-            " No input{} is shown to change that.",
-            if findings.sweep.is_empty() { "" } else { " or size" }
-        ),
-        ref clauses => format!(" But {}.", clauses.join("; ")),
     }
 }
 

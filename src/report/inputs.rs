@@ -18,8 +18,14 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
         return Vec::new();
     };
     let steps = listed(&HEAT_STEPS.map(|step| format!("{step}×")));
+    let choice = match fit.board.cells.iter().any(|cell| cell.chosen_after.is_some()) {
+        true => {
+            " Among close inputs it is chosen on the early rounds and timed on the rest, so another may read higher."
+        }
+        false => "",
+    };
     let key = format!(
-        "Each one's worst case is bold. On the page, the shade darkens at {steps} the best time on that input."
+        "Each one's worst case is bold.{choice} On the page, the shade darkens at {steps} the best time on that input."
     );
     vec![Block::text(key), heat_map, descriptions(fit)]
 }
@@ -70,7 +76,8 @@ fn descriptions(fit: &Fit<'_>) -> Block {
         // An input hurts only those whom it is shown to make slower than the first, typical one.
         let typical = &fit.board.inputs[0].name;
         let hurt = standings.iter().filter_map(|standing| {
-            let ratio = fit.ratio(fit.get(standing.name, &input.name)?, fit.get(standing.name, typical)?);
+            let [own, usual] = [&input.name, typical].map(|input| fit.get(standing.name, input));
+            let ratio = fit.ratio_among(standings.len(), own?, usual?);
             let is_above_mean = fit.get(standing.name, &input.name)?.time > standing.mean;
             (ratio.is_above_one() && is_above_mean).then_some((ratio.estimate, standing.name))
         });

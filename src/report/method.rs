@@ -3,13 +3,16 @@
 use super::document::{Block, Table, shown};
 use super::folder::{CSV, RECORD};
 use crate::model::text::printable;
-use crate::model::{Kind, Record};
+use crate::model::{Calling, Kind, Record};
 use std::time::{Duration, UNIX_EPOCH};
 
 pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Its times \
     are medians taken apart, and only pairs that it timed again in alternation have an interval.";
 const VARIANTS: &str = "A time is that of the call, allocation included; making, reading and printing the input are not. \
     Memory is the peak of heap bytes requested in one case, whether or not they were touched.";
+const ROTATION: &str = "Every round draws new inputs of each kind, and a short call takes turns on many, so that no branch \
+    predictor learns them. Counts and memory are those of the first input. Counts cover all threads, with caches as warm \
+    as they are when the call is timed.";
 const PROGRAMS: &str = "A time is the wall time of the whole process, and memory its peak resident size.";
 const ROUNDS: &str = "Every run is a fresh process, in shuffled rounds. One fit takes out the machine's drift and gives one \
     time for each input, the mean over code layouts. Every ratio is two such times divided.";
@@ -33,6 +36,7 @@ pub fn section(record: &Record) -> Vec<Block> {
         ("CPU", format!("{}, {} cores, {}", machine.cpu, machine.cores, machine.system)),
         ("Vector path", machine.vector_path.clone()),
         ("Lab built with", format!("{} {}", machine.compiler, machine.flags)),
+        ("Profile and features", shown(machine.bench_options.as_ref())),
         ("Lab version", machine.lab_version.clone()),
         ("Commit", shown(machine.commit.as_ref())),
         ("Counted by", shown(machine.counter.as_ref())),
@@ -48,8 +52,22 @@ pub fn section(record: &Record) -> Vec<Block> {
     }
     blocks.push(Block::Links(vec![("The record, with every run", RECORD), ("Every figure, as CSV", CSV)]));
     let method = [if record.kind == Kind::Variants { VARIANTS } else { PROGRAMS }].into_iter();
+    let method = method.chain(record.problems.iter().any(|run| run.calling.is_some()).then_some(ROTATION));
     let method = method.chain((!record.is_measured_the_older_way()).then_some(ROUNDS)).chain(BOTH);
     let details = [table.into_block()].into_iter().chain(Block::list(method.map(str::to_owned)));
     blocks.extend(Block::folded("Machine and method", details.collect()));
     blocks
+}
+
+/// What is in the time of a call.
+pub fn calling(calling: Calling) -> &'static str {
+    match calling {
+        Calling::AsOnAJudge => "Each call gets fresh pages from the allocator, as a judge's single run does.",
+        Calling::InALoop => {
+            "Calls have the allocator of a running program, and dropping the answer is timed."
+        }
+        Calling::InPlace => {
+            "Calls have the allocator of a running program. Copying and dropping the input is not timed."
+        }
+    }
 }

@@ -25,6 +25,7 @@ pub mod registry;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
+mod verdict;
 
 pub use document::{Block, Entry, Table};
 

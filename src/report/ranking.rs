@@ -23,7 +23,10 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
             .map(|(name, failure)| Block::warning(format!("{name} is not ranked. {failure}"))),
     );
     blocks.push(table(kind, findings, fit, &MISSES));
-    blocks.extend(Block::list(notes(findings, fit).into_iter().chain(layout_notes(findings, &standings))));
+    let calling = findings.run.calling.map(|calling| super::method::calling(calling).to_owned());
+    blocks.extend(Block::list(
+        notes(findings, fit).into_iter().chain(layout_notes(findings, &standings)).chain(calling),
+    ));
     if standings.len() > 1 {
         blocks.extend(Block::folded(
             "The ranking as a chart",

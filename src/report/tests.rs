@@ -1,11 +1,12 @@
 //! Every kind of report tells the same story, and none says what is false.
 
 use super::{Block, Report, markdown, terminal};
+use crate::analysis::{Findings, HeadToHead};
 use crate::contender::fake::{Fake, FakeMachine};
 use crate::engine::Recorder;
 use crate::engine::tests::race;
-use crate::model::units::{Bytes, Nanos};
-use crate::model::{Contrast, Kind, Parent, Question, Record};
+use crate::model::units::{Bytes, Nanos, grouped};
+use crate::model::{Calling, Contrast, Kind, Parent, Question, Record};
 
 /// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
 fn fake_record(kind: Kind) -> Record {
@@ -117,12 +118,111 @@ fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
     let text = markdown::render(&Report::of(&record).document());
     assert!(text.starts_with("# constlab report\n\n## The answers\n\n### Which?\n\n- As it is, the old way (first) beats the new way (second)"));
     assert!(
-        text.contains("But the new way wins on 0.")
-            && text.contains("| 1.050× | 1.00× | both 0 | 1.00× | 8 kB, from 0 B |"),
+        text.contains(
+            "The instructions are enough to explain the gap. Of 2 inputs, first wins 1; second wins 1 (on 0)."
+        ) && text.contains("| 1.050× | 1.00× | both 0 | 1.00× | 8 kB, from 0 B |"),
         "{text}"
     );
     // Input 1 makes `fourth` faster, and `second` slower by the most.
     assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
+}
+
+#[test]
+fn cache_misses_are_a_cause_only_if_counted_with_warm_caches() {
+    let said = |calling| {
+        let mut record = fake_record(Kind::Variants);
+        record.problems[0].calling = calling;
+        for cell in &mut record.problems[0].boards[0].cells {
+            let misses = if cell.contender == "second" { 90_000 } else { 30_000 };
+            cell.counts
+                .iter_mut()
+                .for_each(|counts| (counts.instructions, counts.first_level_misses) = (1_000_000, misses));
+        }
+        markdown::render(&Report::of(&record).brief())
+    };
+    let measured = "The winner has 0.333× the first-level cache misses.";
+    assert!(said(None).contains(&format!("{measured} No count explains the gap.")));
+    assert!(
+        said(Some(Calling::InALoop)).contains(&format!("{measured} The figures point to the first-level"))
+    );
+}
+
+/// Reads each sentence as a stranger would, and holds it against the times that the report prints.
+#[test]
+fn every_sentence_on_reversals_agrees_with_the_cells() {
+    let mut sentences = 0;
+    for record in [fake_record(Kind::Variants), stored(include_str!("../../reports/reference/run.json"))] {
+        for findings in &Report::of(&record).findings {
+            let names = Vec::from_iter(findings.run.sound().map(|one| &*one.name));
+            let pairs = (0..names.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
+            for pair in pairs.filter_map(|(first, second)| findings.head_to_head(names[first], names[second]))
+            {
+                let text = super::verdict::verdict(findings, &pair, pair.names());
+                check_reversals(findings, &pair, text.rsplit_once(" Of ").unwrap().1);
+                sentences += 1;
+            }
+        }
+    }
+    assert!(sentences > 100);
+}
+
+fn check_reversals(findings: &Findings<'_>, pair: &HeadToHead<'_>, sentence: &str) {
+    let (names, board) = (pair.names(), pair.fit.board);
+    // Each place as a sentence names it, with the second's time over the first's.
+    let on_input = |input: &str| {
+        pair.fit.get(names[1], input).unwrap().time.0 / pair.fit.get(names[0], input).unwrap().time.0
+    };
+    let mut cells =
+        Vec::from_iter(board.inputs.iter().map(|input| (input.name.clone(), on_input(&input.name))));
+    for (n, second) in findings.growth(names[1]) {
+        let first = findings.growth(names[0]).into_iter().find(|point| point.0 == n);
+        let ratio = first.map(|first| second / first.1);
+        let is_new = |ratio: &f64| cells.iter().all(|cell| (cell.1 / ratio - 1.0).abs() > 1e-12);
+        cells.extend(ratio.filter(is_new).map(|ratio| (grouped(n as u64), ratio)));
+    }
+    let lead = |side: usize, ratio: f64| if side == 0 { ratio } else { 1.0 / ratio };
+    let number = |text: &str| text.split([' ', '×']).next().unwrap().replace(',', "").parse::<f64>().unwrap();
+    let (total, clauses) = sentence.trim_end_matches('.').split_once(", ").unwrap();
+    let (mut accounted, mut wins, mut admitted) = (0.0, [0; 2], 1.05);
+    for clause in clauses.split("; ") {
+        let (claim, aside) = clause.trim_end_matches(')').split_once(" (").unwrap_or((clause, ""));
+        if let Some((name, count)) = claim.split_once(" wins ") {
+            let side = usize::from(name == names[1]);
+            let won =
+                Vec::from_iter(cells.iter().filter(|cell| lead(side, cell.1) > 1.0).map(|cell| &*cell.0));
+            let listed =
+                aside.split(", ").flat_map(|part| part.split(" and ")).filter(|word| !word.is_empty());
+            let mut places =
+                listed.filter(|word| !word.ends_with(" more")).map(|word| word.rsplit(' ').next().unwrap());
+            assert!(
+                number(count) <= won.len() as f64 && places.all(|place| won.contains(&place)),
+                "{sentence}"
+            );
+            (accounted, wins[side]) = (accounted + number(count), number(count) as usize);
+        } else {
+            let level = cells.iter().filter(|cell| cell.1.max(1.0 / cell.1) <= 1.05).count();
+            assert!(claim.ends_with("too noisy to tell") || number(claim) <= level as f64, "{sentence}");
+            admitted = aside.split_once("up to ").map_or(admitted, |(_, lead)| number(lead) * 1.005);
+            accounted += number(claim);
+        }
+    }
+    assert!(accounted == number(total) && accounted == cells.len() as f64, "{sentence}: {cells:?}");
+    // No reversal in the cells is larger than the sentence admits.
+    for side in (0..2).filter(|&side| pair.winner() != Some(side)) {
+        let beyond = cells.iter().filter(|cell| lead(side, cell.1) > admitted).count();
+        assert!(beyond <= wins[side], "{sentence}: {cells:?}");
+    }
+}
+
+#[test]
+fn equals_are_not_said_to_win_by_turns_on_many_inputs() {
+    let announcing = (0..10).filter(|&seed| {
+        let machine = FakeMachine::new(seed, 0.05, |_| 1.0);
+        let run = race(&machine, &["a", "b"].map(|name| Fake::new(&machine, name, |_| 5.0)), 100, 15);
+        let record = Recorder::start(None).finish(Kind::Programs, false, vec![run]);
+        terminal::render(&Report::of(&record).brief()).contains("wins")
+    });
+    assert_eq!(announcing.count(), 0);
 }
 
 #[test]
@@ -133,7 +233,7 @@ fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
             let millis = if cell.contender == "second" { second_millis } else { 3.0 };
             cell.system_times = vec![Nanos(millis * 1e6); cell.times.len()];
         }
-        terminal::render(&Report::of(&record).brief()).contains("less time in the kernel")
+        terminal::render(&Report::of(&record).brief()).contains("the time in the kernel")
     };
     assert_eq!([3.5, 6.0].map(blames_the_kernel), [false, true]);
 }
@@ -156,8 +256,8 @@ fn the_lead_and_the_flips_go_by_that_one_time_too() {
     slow.times.iter_mut().for_each(|time| time.0 /= 1000.0);
     let token = &Report::of(&record).findings[0];
     assert!(token.lead_changes().iter().all(|change| change.1 != "btree-buckets"));
-    let flips = token.head_to_head("btree-buckets", "fenwick").unwrap().flips_by_size(token);
-    assert!(flips.iter().all(|flip| flip.0 != 100_000), "{flips:?}");
+    let places = token.head_to_head("btree-buckets", "fenwick").unwrap().places(token);
+    assert!(places.iter().all(|place| place.n != Some(100_000)));
 }
 
 /// The sweep's first input is also `many-small`, on a board that is too large for `cubic`.

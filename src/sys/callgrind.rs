@@ -14,7 +14,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// The simulated last-level cache.
-pub const SIMULATED_CACHE_BYTES: usize = 8 << 20;
+const SIMULATED_CACHE_BYTES: usize = 8 << 20;
 pub const HOW_TO_INSTALL: &str = "install it, for instance with: sudo apt-get install valgrind";
 
 /// What starts Valgrind.
@@ -42,17 +42,13 @@ impl Counter {
     /// One `Counts` for each time that the process calls the function `entry_point`.
     pub fn count_calls(self, launch: Launch<'_>, entry_point: &str) -> Result<(Finished, Vec<Counts>)> {
         let home = scratch::folder()?;
-        let mut options = simulation_options();
-        options.extend(["--collect-atstart=no".to_owned(), format!("--dump-after={entry_point}")]);
+        let options = call_options(entry_point);
         let (finished, dumps) = match self {
             #[cfg(feature = "iai")]
-            Self::IaiCallgrind => super::iai::run(launch, entry_point, options, home.path())?,
-            Self::Valgrind => {
-                options.push(format!("--toggle-collect={entry_point}"));
-                (under_valgrind(launch, options, home.path()).run()?, home.path().to_owned())
-            }
+            Self::IaiCallgrind => super::iai::run(launch, options, home.path())?,
+            Self::Valgrind => (under_valgrind(launch, options, home.path()).run()?, home.path().to_owned()),
         };
-        Ok((finished, totals(&read_dumps(&dumps)?)))
+        Ok((finished, totals(&of_calls(read_dumps(&dumps)?))))
     }
 }
 
@@ -76,17 +72,34 @@ pub fn count_process(launch: Launch<'_>) -> Result<Counts> {
 
 /// Like `count_process`, but for each instruction and each call.
 pub fn graph_of_process(launch: Launch<'_>) -> Result<CallGraph> {
-    graph(launch, process_options())
+    Ok(sampler::call_graph(&graph_dumps(launch, process_options())?))
 }
 
 /// The same, only inside the function `entry_point`.
 pub fn graph_of_calls(launch: Launch<'_>, entry_point: &str) -> Result<CallGraph> {
-    graph(launch, [simulation_options(), vec![format!("--toggle-collect={entry_point}")]].concat())
+    Ok(sampler::call_graph(&of_calls(graph_dumps(launch, call_options(entry_point))?)))
 }
 
-fn graph(launch: Launch<'_>, mut options: Vec<String>) -> Result<CallGraph> {
+fn graph_dumps(launch: Launch<'_>, mut options: Vec<String>) -> Result<Vec<String>> {
     options.extend(CALL_GRAPH_OPTIONS.map(str::to_owned));
-    Ok(sampler::call_graph(&dumps_of(launch, options)?))
+    dumps_of(launch, options)
+}
+
+/// Counting from the start of `entry_point` on, in every thread. Callgrind's own switch for a function,
+/// `--toggle-collect`, would leave out what other threads do for it.
+pub fn counting_from(entry_point: &str) -> Vec<String> {
+    // Valgrind runs one thread at a time, and by default one that spins can starve the rest.
+    vec![format!("--zero-before={entry_point}"), "--fair-sched=try".to_owned()]
+}
+
+fn call_options(entry_point: &str) -> Vec<String> {
+    [simulation_options(), counting_from(entry_point), vec![format!("--dump-after={entry_point}")]].concat()
+}
+
+/// Without the last dump, which has what came after the calls.
+fn of_calls(mut dumps: Vec<String>) -> Vec<String> {
+    dumps.retain(|dump| dump.contains("\ndesc: Trigger: --dump-after"));
+    dumps
 }
 
 fn dumps_of(launch: Launch<'_>, options: Vec<String>) -> Result<Vec<String>> {

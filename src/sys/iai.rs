@@ -24,27 +24,21 @@ const RUNNER: &str = "iai-callgrind-runner";
 /// The runner's exit status when a limit is broken.
 const REGRESSED: i32 = 3;
 
-/// One benchmark: a process, and the function of it in which Callgrind counts.
+/// One benchmark: a process, and the options that say what Callgrind counts in it.
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     group: String,
     name: String,
     words: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
-    entry_point: String,
     options: Vec<String>,
 }
 
 impl Job {
-    pub fn new(
-        [group, name]: [String; 2],
-        launch: Launch<'_>,
-        entry_point: &str,
-        options: Vec<String>,
-    ) -> Self {
+    pub fn new([group, name]: [String; 2], launch: Launch<'_>, options: Vec<String>) -> Self {
         let environment =
             launch.environment.into_iter().filter_map(|(name, value)| Some((name, value?))).collect();
-        Self { group, name, words: launch.words, environment, entry_point: entry_point.to_owned(), options }
+        Self { group, name, words: launch.words, environment, options }
     }
 }
 
@@ -62,15 +56,10 @@ fn stage(jobs: &[Job], folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
 }
 
 /// Runs a process under iai-callgrind. Also returns the folder, within `home`, that has the dumps.
-pub fn run(
-    launch: Launch<'_>,
-    entry_point: &str,
-    options: Vec<String>,
-    home: &Path,
-) -> Result<(Finished, PathBuf)> {
+pub fn run(launch: Launch<'_>, options: Vec<String>, home: &Path) -> Result<(Finished, PathBuf)> {
     let mut benchmark =
         Launch::new([process::own_executable()?], launch.limits).with_variable("IAI_CALLGRIND_HOME", home);
-    let job = Job::new(["variant", "calls"].map(str::to_owned), launch, entry_point, options);
+    let job = Job::new(["variant", "calls"].map(str::to_owned), launch, options);
     let folder = scratch::folder()?;
     for (name, value) in stage(&[job], folder.path())? {
         benchmark = benchmark.with_variable(name, value);
@@ -130,7 +119,7 @@ pub fn add_pending_jobs(group: &mut BinaryBenchmarkGroup) {
         let mut benchmark = BinaryBenchmark::new(&*members[0].group);
         for job in members {
             let mut callgrind = Callgrind::with_args(&job.options);
-            callgrind.entry_point(EntryPoint::Custom(job.entry_point.clone()));
+            callgrind.entry_point(EntryPoint::None);
             let mut command = Command::new(&job.words[0]);
             command.args(&job.words[1..]).envs(job.environment.clone());
             let mut bench = Bench::new(&*job.name);

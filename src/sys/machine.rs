@@ -1,6 +1,7 @@
 //! This machine, and the build of the lab that runs on it.
 
-use crate::model::Machine;
+use crate::model::units::Nanos;
+use crate::model::{Machine, Rng};
 use crate::variants::common::cpu::VectorPath;
 use std::process::Command;
 
@@ -12,10 +13,24 @@ pub fn describe() -> Machine {
         vector_path: VectorPath::current().name().to_owned(),
         compiler: env!("CONSTLAB_COMPILER").to_owned(),
         flags: env!("CONSTLAB_FLAGS").to_owned(),
+        bench_options: None,
         lab_version: env!("CARGO_PKG_VERSION").to_owned(),
         commit: Some(env!("CONSTLAB_COMMIT").to_owned()).filter(|commit| !commit.is_empty()),
         counter: None,
     }
+}
+
+/// The time of work that no change to a contender can touch. Records are compared by it, so it must
+/// stay as it is.
+pub fn yardstick() -> Nanos {
+    let times = [(); 5].map(|()| {
+        let mut rng = Rng::new(0);
+        let mut values: [u64; 2048] = std::array::from_fn(|_| rng.bits());
+        let start = std::time::Instant::now();
+        std::hint::black_box(&mut values).sort_unstable();
+        start.elapsed().into()
+    });
+    Nanos::median(&times).expect("there are five")
 }
 
 pub fn cores() -> usize {

@@ -103,7 +103,7 @@ fn series(request: &Request<'_>, units: u64, is_busy: bool) -> Result<Series> {
         };
         series.ties += u64::from(one.rank == twin.rank);
         series.found += u64::from(more.rank > one.rank.max(twin.rank));
-        series.ratios.push(fit.ratio(more.worst, one.worst).estimate);
+        series.ratios.push(fit.ratio_of_worst(more.worst, one.worst).estimate);
     }
     Ok(Series { time: start.elapsed() / request.trials as u32, ..series })
 }

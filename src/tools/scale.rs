@@ -8,7 +8,7 @@ use crate::contender::{
 use crate::engine::rounds::Plan;
 use crate::engine::{Engine, Goal, Heat};
 use crate::model::units::{Bytes, Nanos};
-use crate::problem::{AnyGenerator, AnyProblem, AnyVariant, Test, sweep_batch, sweep_sizes};
+use crate::problem::{AnyGenerator, AnyProblem, AnyVariant, Test, sweep_sizes};
 use crate::sys::console::stage;
 use crate::sys::process::Limits;
 use anyhow::{Context, Result};
@@ -70,8 +70,7 @@ struct Scaling<'a> {
 
 impl<'a> Scaling<'a> {
     fn test(&self, generator: &AnyGenerator, n: usize) -> Result<Test> {
-        let sizes =
-            if generator.many_small { generator.sizes(&self.problem.spec, n) } else { sweep_batch(n) };
+        let sizes = generator.sizes(&self.problem.spec, n);
         let mut test = self.problem.generated_test(generator, sizes, 1)?;
         test.about.name = format!("{} at n = {n}", generator.name);
         Ok(test)

@@ -3,6 +3,7 @@
 use crate::analysis::compare::{Comparison, Thresholds, compare};
 use crate::model::Record;
 use crate::report::{Report, folder};
+use crate::sys::cargo::Cargo;
 use crate::sys::files::write_atomically;
 use crate::sys::users_files::Given;
 use anyhow::{Context, Result, ensure};
@@ -40,23 +41,33 @@ pub fn compare_runs(old: &Record, new: &Record, thresholds: Thresholds) -> Resul
 }
 
 /// A run that is kept under a name.
-pub struct Baseline(PathBuf);
+pub struct Baseline {
+    own: PathBuf,
+    /// Where it was kept while the package had more bench targets, or fewer.
+    other: Option<PathBuf>,
+}
 
 impl Baseline {
-    pub fn named(name: &str) -> Result<Self> {
+    pub fn named(name: &str, cargo: Option<&Cargo>) -> Result<Self> {
         let is_plain = name.chars().all(|character| character.is_alphanumeric() || "-_.".contains(character));
         ensure!(
             is_plain && !name.is_empty(),
             "a baseline's name is letters, digits, dots, hyphens and underscores"
         );
-        Ok(Self(Path::new(BASELINE_FOLDER).join(format!("{name}.json"))))
+        let path = |bench: &str| Path::new(BASELINE_FOLDER).join(bench).join(format!("{name}.json"));
+        Ok(match cargo {
+            Some(cargo) if cargo.shares_its_folder => Self { own: path(&cargo.bench), other: Some(path("")) },
+            _ => Self { own: path(""), other: cargo.map(|cargo| path(&cargo.bench)) },
+        })
     }
 
     pub fn load(&self) -> Result<Record> {
-        folder::load(&self.0).context("cannot read that baseline; --save-baseline makes one")
+        let path = self.other.as_ref().filter(|other| !self.own.exists() && other.exists());
+        folder::load(path.unwrap_or(&self.own))
+            .context("cannot read that baseline; --save-baseline makes one")
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {
-        write_atomically(&self.0, &serde_json::to_vec(&folder::scrub::record(record)?)?[..])
+        write_atomically(&self.own, &serde_json::to_vec(&folder::scrub::record(record)?)?[..])
     }
 }

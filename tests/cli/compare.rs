@@ -43,13 +43,14 @@ fn time_counts_only_beyond_the_machines_drift() {
         .says("takes 3.00× the time");
     compare("", |new| fenwick_cells(new).for_each(|cell| slow_down(&mut cell["times"], 1.1))).expect(0);
     compare("", |new| cells(new).for_each(|cell| slow_down(&mut cell["times"], 3.0)))
-        .expect(0)
-        .says("times as a whole are 3.00×");
+        .expect(1)
+        .says("takes 3.00× the time, and the yardstick 1.00×");
     compare("", |new| {
         fenwick_cells(new)
             .for_each(|cell| ["times", "yardstick"].iter().for_each(|field| slow_down(&mut cell[field], 3.0)))
     })
-    .expect(0);
+    .expect(0)
+    .says("this may be drift");
 }
 
 #[test]
@@ -68,6 +69,11 @@ fn unlike_things_are_named_and_not_compared() {
     };
     compare("", renamed).expect(0).says("token/fenwick: removed").says("token/other: added");
     compare("", |new| new["machine"]["compiler"] = json!("rustc 9")).expect(0).says("the compiler differs");
+    let other_flags = |new: &mut Value| {
+        add_instructions(new);
+        new["machine"]["flags"] = json!("-C opt-level=1");
+    };
+    compare("", other_flags).expect(2).says("the compiler's flags differ").says("0 regressions");
     let other_inputs = |new: &mut Value| {
         add_instructions(new);
         new["problems"][0]["boards"][0]["inputs"]
@@ -77,6 +83,18 @@ fn unlike_things_are_named_and_not_compared() {
             .for_each(|input| input["digest"] = json!("0"));
     };
     compare("", other_inputs).expect(2).says("nothing was compared");
+}
+
+#[test]
+fn records_of_format_2_compare() {
+    let (desk, text) = (Desk::new(), include_str!("../fixtures/format-2.json"));
+    let mut new: Value = serde_json::from_str(text).unwrap();
+    cells(&mut new).for_each(|cell| slow_down(&mut cell["times"], 10.0));
+    desk.write("old.json", text);
+    desk.write("new.json", new.to_string());
+    desk.run("compare old.json old.json").expect(0).says("0 regressions");
+    desk.run("compare old.json new.json").expect(1).says("takes 10.0× the time");
+    desk.run("compare new.json old.json").expect(0).says("Improvements");
 }
 
 #[test]

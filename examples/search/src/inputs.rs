@@ -1,5 +1,6 @@
 use constlab::Rng;
 
+#[derive(Debug)]
 pub struct Case {
     /// Sorted.
     pub keys: Vec<i32>,

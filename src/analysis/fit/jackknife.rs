@@ -28,22 +28,26 @@ pub struct Jackknifed {
 }
 
 impl Jackknifed {
-    /// `fits` are the whole one, and then one without each stretch.
-    pub fn of(fits: &[Vec<f64>], figure: impl Fn(&[f64]) -> f64) -> Self {
-        let mut moves: Vec<_> = fits[1..].iter().map(|fit| figure(fit)).collect();
+    /// `figures` are that of the whole fit, and then one without each stretch.
+    pub fn of(figures: impl IntoIterator<Item = f64>) -> Self {
+        let mut moves: Vec<_> = figures.into_iter().collect();
+        let value = moves.remove(0);
         let centre = mean(moves.iter().copied()).unwrap_or(0.0);
         moves.iter_mut().for_each(|moved| *moved -= centre);
-        Self { value: figure(&fits[0]), moves }
+        Self { value, moves }
     }
 
-    pub fn variance_against(&self, other: &Self) -> f64 {
+    fn variance_against(&self, other: &Self) -> f64 {
         let squares = self.moves.iter().zip(&other.moves).map(|(one, other)| (one - other).powi(2));
         squares.sum::<f64>() * (1.0 - 1.0 / self.moves.len().max(1) as f64)
     }
 
-    pub fn reach_against(&self, other: &Self, stretches: f64) -> Option<f64> {
-        (stretches >= FEWEST_STRETCHES)
-            .then(|| student(stretches - 1.0) * self.variance_against(other).sqrt())
+    /// How far the interval of their difference reaches, if it is to hold together with `intervals` in all.
+    pub fn reach_against(&self, other: &Self, stretches: f64, intervals: usize) -> Option<f64> {
+        let freedom = stretches - 1.0;
+        // Student's tail falls at least as fast as (freedom + t²) to the power of -freedom / 2.
+        let square = (freedom + student(freedom).powi(2)) * (intervals as f64).powf(2.0 / freedom) - freedom;
+        (stretches >= FEWEST_STRETCHES).then(|| (square * self.variance_against(other)).sqrt())
     }
 }
 

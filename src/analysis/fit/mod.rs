@@ -9,9 +9,11 @@
 //! The round takes up the machine's drift. A time is the mean over the layouts, in a typical round.
 //! Its uncertainty comes from a jackknife: the fit is made again without each stretch of rounds.
 //! Every run is a fresh process, and a stretch is long enough to hold a burst of noise whole.
+//!
+//! The largest of many noisy times is too large. So where inputs are close, the worst is chosen on
+//! the early rounds, and its time is that of the later ones.
 
 mod jackknife;
-mod luck;
 mod model;
 mod regression;
 
@@ -19,7 +21,6 @@ use super::{Ratio, older};
 use crate::model::units::Nanos;
 use crate::model::{Board, Cell};
 use jackknife::Jackknifed;
-use luck::take_luck_out_of_the_worst;
 use model::Model;
 use std::collections::HashMap;
 
@@ -34,6 +35,7 @@ pub struct Fit<'a> {
     estimates: Vec<Estimate<'a>>,
     of_contender: HashMap<&'a str, Vec<usize>>,
     places: HashMap<(&'a str, &'a str), usize>,
+    worst: HashMap<&'a str, usize>,
 }
 
 pub struct Estimate<'a> {
@@ -57,9 +59,23 @@ impl<'a> Fit<'a> {
             of_contender.entry(&*cell.contender).or_default().push(index);
             places.insert((&*cell.contender, &*cell.input), index);
         }
-        let mut estimates = Model::of(board).estimates(board);
-        of_contender.values().for_each(|indices| take_luck_out_of_the_worst(&mut estimates, indices));
-        Self { board, estimates, of_contender, places }
+        let estimates = Model::of(board).estimates(board);
+        let mut fit = Self { board, estimates, of_contender, places, worst: HashMap::new() };
+        fit.worst = fit.of_contender.keys().filter_map(|&name| Some((name, fit.find_worst(name)?))).collect();
+        fit
+    }
+
+    /// The one that was chosen, unless another has been shown to be slower since.
+    fn find_worst(&self, name: &str) -> Option<usize> {
+        let chosen = self.of_contender(name).find(|one| one.cell.chosen_after.is_some());
+        let is_slower = |one: &&Estimate<'_>| {
+            chosen.is_none_or(|chosen| self.ratio_among(self.board.inputs.len(), one, chosen).is_above_one())
+        };
+        let slowest = self
+            .of_contender(name)
+            .filter(is_slower)
+            .max_by(|one, other| one.time.0.total_cmp(&other.time.0));
+        Some(slowest.or(chosen)?.index)
     }
 
     pub fn all(&self) -> &[Estimate<'a>] {
@@ -76,11 +92,32 @@ impl<'a> Fit<'a> {
     }
 
     pub fn worst(&self, name: &str) -> Option<&Estimate<'a>> {
-        self.of_contender(name).max_by(|one, other| one.time.0.total_cmp(&other.time.0))
+        self.worst.get(name).map(|&index| &self.estimates[index])
     }
 
     /// The one time divided by the other.
     pub fn ratio(&self, over: &Estimate<'_>, under: &Estimate<'_>) -> Ratio {
+        self.ratio_among(1, over, under)
+    }
+
+    /// The same for two contenders' worst cases. Either may be as slow on the other's worst input as
+    /// on its own, which the interval allows for. Otherwise equals would be ranked by what was chosen.
+    pub fn ratio_of_worst(&self, over: &Estimate<'_>, under: &Estimate<'_>) -> Ratio {
+        let ratio = self.ratio(over, under);
+        let (low, high) = (self.crossed(under, over), self.crossed(over, under));
+        let low = low.map(|under| self.ratio(over, under)).map(|one| one.low().unwrap_or(one.estimate));
+        let high = high.map(|over| self.ratio(over, under)).map(|one| one.high().unwrap_or(one.estimate));
+        ratio.stretched(low.unwrap_or(ratio.estimate), high.unwrap_or(ratio.estimate))
+    }
+
+    /// The contender of `own` on the input of `other`, if that may be as slow as `own`.
+    pub fn crossed(&self, own: &Estimate<'_>, other: &Estimate<'_>) -> Option<&Estimate<'a>> {
+        let crossed = self.get(&own.cell.contender, &other.cell.input)?;
+        (crossed.index != own.index && !self.ratio(crossed, own).is_below_one()).then_some(crossed)
+    }
+
+    /// A ratio whose interval holds together with those of so many `ratios` in all (Bonferroni).
+    pub fn ratio_among(&self, ratios: usize, over: &Estimate<'_>, under: &Estimate<'_>) -> Ratio {
         let estimate = over.time.0 / under.time.0;
         if over.index == under.index {
             return Ratio::ONE;
@@ -90,7 +127,8 @@ impl<'a> Fit<'a> {
         let spread =
             |one: &Estimate<'_>| one.layout_range.map_or(0.0, |(least, most)| (most.0 / least.0).ln());
         let doubt = STANDING_DOUBT + LAYOUT_DOUBT * spread(over).max(spread(under));
-        let reach = over.log_time.reach_against(&under.log_time, over.stretches.min(under.stretches));
-        Ratio::new(estimate, reach.map(|reach| reach + doubt))
+        let reach = over.log_time.reach_against(&under.log_time, over.stretches.min(under.stretches), ratios);
+        let ratio = Ratio::new(estimate, reach.map(|reach| reach + doubt));
+        if ratios > 1 { ratio.among_many() } else { ratio }
     }
 }

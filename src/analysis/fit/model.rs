@@ -33,6 +33,8 @@ pub struct Model<'a> {
     first_guess: Vec<f64>,
     /// Each with its stretch. A prior has none.
     observations: Vec<(Option<usize>, Observation)>,
+    /// For a cell that is timed on its later runs only, their places among the observations.
+    later_runs: HashMap<usize, Vec<usize>>,
     stretch_of_round: BTreeMap<u32, usize>,
     layouts: HashMap<&'a str, BTreeSet<usize>>,
 }
@@ -64,7 +66,8 @@ impl<'a> Model<'a> {
             let (name, bend) = (&*cell.contender, BEND * noise[&*cell.contender]);
             let own = model.effect(Effect::Cell(index), 0.0, bend);
             model.first_guess[own] = cell.rough_time().0.ln();
-            for ((time, &round), &layout) in cell.times.iter().zip(&cell.rounds).zip(&cell.layouts) {
+            let runs = cell.times.iter().zip(&cell.rounds).zip(&cell.layouts);
+            for (run, ((time, &round), &layout)) in runs.enumerate() {
                 let mut effects = vec![own, model.effect(Effect::Round(round), ROUND_PRIOR, typical_bend)];
                 if model.layouts[name].len() > 1 {
                     effects.push(model.effect(Effect::Layout(name, layout), LAYOUT_PRIOR, bend));
@@ -75,6 +78,9 @@ impl<'a> Model<'a> {
                     ));
                 }
                 let observation = Observation::new(time.0.ln(), &effects, bend, 1.0);
+                if (1..=run).contains(&cell.first_timed_run()) {
+                    model.later_runs.entry(index).or_default().push(model.observations.len());
+                }
                 model.observations.push((Some(model.stretch_of_round[&round]), observation));
             }
         }
@@ -104,6 +110,18 @@ impl<'a> Model<'a> {
         board.cells.iter().enumerate().map(|(index, cell)| self.estimate(&fits, index, cell)).collect()
     }
 
+    /// How far the later runs of a cell lie from the fit. Its earlier ones stay in the model, since
+    /// they tie the early rounds to the late ones.
+    fn shift_of_later_runs(&self, index: usize, fit: &[f64], left_out: Option<usize>) -> f64 {
+        let later = self.later_runs.get(&index).into_iter().flatten().map(|&place| &self.observations[place]);
+        let residuals =
+            later.filter(|(stretch, _)| *stretch != left_out).map(|(_, run)| run.residual_of(fit));
+        let mut shift = [0.0; regression::FIRST_EFFECT + 1];
+        regression::fit(&Vec::from_iter(residuals), &mut shift);
+        shift[regression::FIRST_EFFECT]
+    }
+
+    /// `fits` are the whole one, and then one without each stretch.
     fn estimate(&self, fits: &[Vec<f64>], index: usize, cell: &'a Cell) -> Estimate<'a> {
         if cell.rounds.is_empty() {
             let (time, log_time) = (cell.rough_time(), Jackknifed::default());
@@ -127,21 +145,26 @@ impl<'a> Model<'a> {
         });
         let in_each_layout: Vec<_> = in_each_layout.collect();
         let sum = |fit: &[f64], effects: &[usize]| effects.iter().map(|&effect| fit[effect]).sum::<f64>();
-        let log_time = Jackknifed::of(fits, |fit| {
+        let shifts =
+            fits.iter().enumerate().map(|(at, fit)| self.shift_of_later_runs(index, fit, at.checked_sub(1)));
+        let shifts: Vec<_> = shifts.collect();
+        let jackknifed = |figure: &dyn Fn(&[f64]) -> f64| {
+            Jackknifed::of(fits.iter().zip(&shifts).map(|(fit, shift)| figure(fit) + shift))
+        };
+        let log_time = jackknifed(&|fit| {
             mean(in_each_layout.iter().map(|effects| sum(fit, effects).exp())).map_or(0.0, f64::ln)
         });
 
-        let mut runs = BTreeMap::<_, f64>::new();
-        cell.rounds.iter().for_each(|round| *runs.entry(self.stretch_of_round[round]).or_default() += 1.0);
-        let stretches =
-            (cell.rounds.len() as f64).powi(2) / runs.values().map(|runs| runs * runs).sum::<f64>();
+        let (rounds, mut runs) = (&cell.rounds[cell.first_timed_run()..], BTreeMap::<_, f64>::new());
+        rounds.iter().for_each(|round| *runs.entry(self.stretch_of_round[round]).or_default() += 1.0);
+        let stretches = (rounds.len() as f64).powi(2) / runs.values().map(|runs| runs * runs).sum::<f64>();
 
         let mut layouts: Vec<_> =
-            in_each_layout.iter().map(|effects| Jackknifed::of(fits, |fit| sum(fit, effects))).collect();
+            in_each_layout.iter().map(|effects| jackknifed(&|fit| sum(fit, effects))).collect();
         layouts.sort_by(|one, other| one.value.total_cmp(&other.value));
         let (fastest, slowest) = (&layouts[0], &layouts[layouts.len() - 1]);
         let reach =
-            slowest.reach_against(fastest, stretches.min(cell.rounds.len() as f64 / layouts.len() as f64));
+            slowest.reach_against(fastest, stretches.min(cell.rounds.len() as f64 / layouts.len() as f64), 1);
         let differ = reach.is_some_and(|reach| slowest.value - fastest.value > reach + STANDING_DOUBT);
         let time = |figure: &Jackknifed| Nanos::rounded(figure.value.exp());
         let layout_range = differ.then(|| (time(fastest), time(slowest)));

@@ -29,6 +29,11 @@ impl Observation {
         Self { value, effects, bend, weight }
     }
 
+    /// What these effects leave unexplained, as an observation of a single effect.
+    pub fn residual_of(&self, effects: &[f64]) -> Self {
+        Self::new(self.value - self.sum(effects), &[FIRST_EFFECT], self.bend, self.weight)
+    }
+
     #[inline(always)]
     fn sum(&self, effects: &[f64]) -> f64 {
         let [a, b, c, d] = self.effects;

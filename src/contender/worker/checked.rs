@@ -1,17 +1,19 @@
 //! The jobs that find out what a variant answers.
 
-use super::timed::{Timer, time_calls, time_variant, warm_if_short};
+use super::timed::{Spent, Timer, time_variant, warm_if_short};
 use super::{Inputs, Job, Subject, Ticket, vector_path_used};
-use crate::model::{Failure, Sample};
+use crate::model::{Failure, Sample, fingerprint};
 use crate::problem::bench::agreement;
 use crate::problem::suite::{self, Passed};
-use crate::problem::{AnyVariant, Case};
 use crate::sys::scratch::Stored;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
 
 /// A file, since a variant may print to standard output while it is debugged.
 const ANSWERS_FILE: &str = "answers";
+/// A bench is checked on further inputs of the kind for this long.
+const FURTHER_CHECKS: Duration = Duration::from_millis(5);
 
 #[derive(Serialize, Deserialize)]
 pub struct Suite;
@@ -34,11 +36,13 @@ impl Job for Answers {
     type Reply = Result<Sample, Failure>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
-        let (cases, mut answers, mut peak) = (subject.cases(&self.0)?, String::new(), None);
-        if let Some(variant) = subject.variant.filter(|_| !subject.problem.has_text) {
-            return agree(subject, variant, &cases);
+        if subject.variant.is_some() && !subject.problem.has_text {
+            return agree(subject, &self.0);
         }
-        let mut sample = time_calls(1, || {
+        let mut rotation = subject.variant.map(|_| subject.rotation(&self.0)).transpose()?;
+        let cases = rotation.as_ref().map_or_else(|| subject.cases(&self.0), |one| Ok(one.cases.clone()))?;
+        let (mut answers, mut peak, mut spent) = (String::new(), None, Spent::default());
+        spent.on(|| {
             for case in &cases {
                 let answered = subject.variant.map(|variant| variant.answer_and_peak(case));
                 peak = peak.max(answered.as_ref().map(|answered| answered.1));
@@ -48,22 +52,35 @@ impl Job for Answers {
             }
         });
         std::fs::write(subject.folder.join(ANSWERS_FILE), answers)?;
-        if let Some(variant) = subject.variant {
-            sample = warm_if_short(sample, &mut *variant.prepare(&cases));
+        let mut sample = spent.for_one_of(1);
+        if let Some(rotation) = &mut rotation {
+            sample = warm_if_short(subject, rotation, sample);
         }
         Ok(Ok(Sample { peak, vector_path: vector_path_used(), ..sample }))
     }
 }
 
 /// A bench's answers cannot leave the process, so they are checked here, and the file stays empty.
-fn agree(subject: &Subject<'_>, variant: &AnyVariant, cases: &[Case]) -> Result<Result<Sample, Failure>> {
-    let sample = time_variant(variant, cases, Timer::Direct, subject.folder)?;
-    let answers: Vec<_> = cases.iter().map(|case| variant.answer_and_peak(case)).collect();
+fn agree(subject: &Subject<'_>, inputs: &Inputs) -> Result<Result<Sample, Failure>> {
+    let (problem, variant, mut rotation) = (subject.problem, subject.variant()?, subject.rotation(inputs)?);
+    let sample = time_variant(subject, &mut rotation, Timer::Direct)?;
+    let (start, case) = (Instant::now(), &rotation.cases[0]);
+    let (given, peak) = variant.answer_and_peak(case);
     std::fs::write(subject.folder.join(ANSWERS_FILE), "")?;
-    let mut pairs = cases.iter().zip(&answers);
-    let agreed =
-        pairs.try_for_each(|(case, (given, _))| agreement::check(subject.problem, variant, case, &**given));
-    Ok(agreed.map(|()| Sample { peak: answers.iter().map(|answer| answer.1).max(), ..sample }))
+    let mut agreed = agreement::check(problem, variant, case, &*given);
+    if let Inputs::Generated(recipe) = inputs {
+        let seeds = (1..).map(|step| recipe.seed.wrapping_add(step));
+        let (generator, is_in_time) =
+            (problem.generator(&recipe.generator)?, |_: &u64| start.elapsed() < FURTHER_CHECKS);
+        agreed = agreed.and_then(|()| {
+            seeds.take_while(is_in_time).try_for_each(|seed| {
+                let case = &generator.cases(&recipe.sizes, seed)[0];
+                agreement::check(problem, variant, case, &*variant.answer_and_peak(case).0)
+                    .map_err(|failure| failure.and(format_args!("that is with --seed {seed}")))
+            })
+        });
+    }
+    Ok(agreed.map(|()| Sample { peak: Some(peak), answer: Some(fingerprint::of_debug(&given)), ..sample }))
 }
 
 impl Ticket<Answers> {

@@ -1,24 +1,37 @@
 //! The calls that Callgrind counts. One process serves all of a variant's inputs, because Valgrind
 //! takes longer to start than most calls take.
 
-use super::{Inputs, Job, Subject, vector_path_used};
-use crate::problem::Calls;
-use crate::sys::callgrind::SIMULATED_CACHE_BYTES;
+use super::{Inputs, Job, Subject, WARM_UP_BELOW, vector_path_used};
+use crate::problem::{Calls, Test};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::hint::black_box;
+use std::time::Duration;
 
 pub const ENTRY_POINT: &str = "constlab_counted_call";
-const CACHE_LINE_BYTES: usize = 64;
 
 #[derive(Serialize, Deserialize)]
-pub struct Count(pub Vec<Inputs>);
+pub struct Count {
+    pub inputs: Vec<Inputs>,
+    /// A short call is timed with warm caches, so it is counted with them too.
+    pub warms_up: bool,
+    /// For a counter that reports all that happens from the start of the call on. There is no reply.
+    pub ends_with_the_call: bool,
+}
 
-/// Callgrind counts inside this function, and writes a file each time that it returns.
+impl Count {
+    /// Without Valgrind the calls take about `native` in all.
+    pub fn of(tests: &[&Test], native: Duration) -> Self {
+        let inputs = tests.iter().map(|&test| test.into()).collect();
+        Self { inputs, warms_up: native < WARM_UP_BELOW * tests.len() as u32, ends_with_the_call: false }
+    }
+}
+
+/// Callgrind zeroes the counts of all threads when this starts, and writes them when it returns.
 #[unsafe(no_mangle)]
 #[inline(never)]
-fn constlab_counted_call(calls: &mut dyn Calls) {
-    calls.make(1);
+fn constlab_counted_call(calls: &mut dyn Calls, count: u64) {
+    calls.make(count);
     // Keeps the call above from becoming a jump.
     black_box(());
 }
@@ -29,17 +42,19 @@ impl Job for Count {
     type Reply = Vec<Option<String>>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
-        let variant = subject.variant()?;
-        let evictor = vec![[0u8; CACHE_LINE_BYTES]; SIMULATED_CACHE_BYTES / CACHE_LINE_BYTES];
         let call = |inputs: &Inputs| {
             let cases = subject.cases(inputs)?;
-            let mut calls = variant.prepare(&cases);
-            calls.refill(1);
-            // Every call starts with cold data caches, whatever ran before it.
-            black_box(black_box(&evictor).iter().fold(0, |all, line| all | line[0]));
-            constlab_counted_call(&mut *calls);
+            let (mut calls, count) = (subject.variant()?.prepare(&cases), cases.len() as u64);
+            if self.warms_up {
+                calls.time(count);
+            }
+            let count = calls.refill(count);
+            constlab_counted_call(&mut *calls, count);
+            if self.ends_with_the_call {
+                signal_hook::low_level::exit(0);
+            }
             Ok(vector_path_used())
         };
-        self.0.iter().map(call).collect()
+        self.inputs.iter().map(call).collect()
     }
 }

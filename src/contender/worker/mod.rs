@@ -11,10 +11,11 @@ mod timed;
 pub use checked::{Answers, Suite};
 pub use counted::{Count, ENTRY_POINT};
 pub use sampled::{Repeat, SAMPLED_FUNCTION};
+use timed::WARM_UP_BELOW;
 pub use timed::{Time, Timer};
 
 use crate::model::{Failure, Verdict};
-use crate::problem::{AnyProblem, AnyVariant, Case, Lab, Recipe, Test, find_by_name};
+use crate::problem::{AnyProblem, AnyVariant, Case, Lab, Recipe, Rotation, Test, find_by_name};
 use crate::sys::console::tell;
 use crate::sys::layouts::PADDING_VARIABLE;
 use crate::sys::process::{Finished, Launch, Limits};
@@ -64,6 +65,15 @@ impl Subject<'_> {
             Inputs::File(path) => self.problem.read_file(path, None),
         }
     }
+
+    fn rotation(&self, inputs: &Inputs) -> Result<Rotation<'_>> {
+        Ok(match inputs {
+            Inputs::Generated(recipe) => {
+                Rotation::of_kind(self.variant()?, self.problem.generator(&recipe.generator)?, recipe.clone())
+            }
+            Inputs::File(_) => Rotation::of_cases(self.variant()?, self.cases(inputs)?),
+        })
+    }
 }
 
 /// Where a worker gets its cases.
@@ -86,6 +96,7 @@ pub struct Errand<'a> {
     pub variant: Option<&'a str>,
     pub widest_path: VectorPath,
     pub padding_bytes: usize,
+    pub has_fresh_pages: bool,
     pub limits: Limits,
 }
 
@@ -98,12 +109,16 @@ impl Errand<'_> {
         let arguments = [FLAG, J::KIND, self.problem, &variant, self.widest_path.name()].map(OsStr::new);
         let words =
             [self.executable.as_os_str()].into_iter().chain(arguments).chain([folder.path().as_os_str()]);
-        let launch = Launch::new(words, self.limits)
-            // glibc otherwise raises this threshold as blocks are freed, and repeated calls would
-            // stop paying for the fresh pages that a judge's single run pays for.
-            .with_variable("MALLOC_MMAP_THRESHOLD_", "131072")
+        let mut launch = Launch::new(words, self.limits)
+            // Without it, criterion would run `cargo metadata`.
+            .with_variable("CRITERION_HOME", folder.path())
             .with_variable("RUST_BACKTRACE", "0")
             .with_variable(PADDING_VARIABLE, "x".repeat(self.padding_bytes));
+        if self.has_fresh_pages {
+            // glibc otherwise raises this threshold as blocks are freed, and repeated calls would
+            // stop paying for the fresh pages that a judge's single run pays for.
+            launch = launch.with_variable("MALLOC_MMAP_THRESHOLD_", "131072");
+        }
         Ok((launch, Ticket { folder: Arc::new(folder), job: PhantomData }))
     }
 

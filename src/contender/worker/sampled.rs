@@ -30,14 +30,13 @@ impl Job for Repeat {
     type Reply = u64;
 
     fn work(self, subject: &Subject<'_>) -> Result<u64> {
-        let cases = subject.cases(&self.inputs)?;
-        let mut calls = subject.variant()?.prepare(&cases);
-        let (start, mut made) = (Instant::now(), 0);
+        let mut rotation = subject.rotation(&self.inputs)?.warmed();
+        let (start, each, mut made) = (Instant::now(), rotation.calls_an_input(), 0);
         while made == 0 || start.elapsed() < self.duration {
             // Batches grow, so that reading the clock does not show.
-            let batch = calls.refill(1 + made / 16);
-            constlab_sampled_calls(&mut *calls, batch);
-            made += batch;
+            let batch = rotation.calls.refill(each * (1 + made / 16));
+            constlab_sampled_calls(&mut *rotation.calls, batch);
+            made += batch / each;
         }
         Ok(made)
     }

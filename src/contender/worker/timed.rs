@@ -1,22 +1,25 @@
-//! One process's time for a variant on an input.
+//! One process's time for a variant on a kind of input.
 
 use super::{Inputs, Job, Subject, vector_path_used};
+use crate::model::Sample;
 use crate::model::units::Nanos;
-use crate::model::{Rng, Sample};
-use crate::problem::{AnyVariant, Calls, Case};
+use crate::problem::{Rotation, TURN_TIME};
+use crate::sys::machine::yardstick;
 use crate::sys::process::Resources;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::hint::black_box;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// A shorter first call only warms up, since touching its code for the first time would show in it.
-const WARM_UP_BELOW: Duration = Duration::from_millis(40);
+pub const WARM_UP_BELOW: Duration = Duration::from_millis(40);
 /// Criterion makes eleven calls at the least, so a longer call is timed directly.
 const CRITERION_BELOW: Duration = Duration::from_millis(5);
 /// Calls are batched up to this, so that reading the clock does not count.
 const SHORTEST_BATCH: Duration = Duration::from_micros(400);
+/// A batch stops growing when it takes this long together with copying its inputs.
+const LONGEST_BATCH: Duration = Duration::from_millis(10);
+/// A page fault costs a few microseconds, so those further apart than this hardly show.
+const RARE_FAULTS: Nanos = Nanos(400e3);
 
 #[derive(Serialize, Deserialize)]
 pub struct Time {
@@ -30,6 +33,8 @@ pub enum Timer {
     Direct,
     /// The median of ten samples, in about this long. Without that feature it is `Direct`.
     Criterion(Duration),
+    /// The first call, however short.
+    Once,
 }
 
 impl Job for Time {
@@ -37,76 +42,106 @@ impl Job for Time {
     type Reply = Sample;
 
     fn work(self, subject: &Subject<'_>) -> Result<Sample> {
-        let (variant, cases) = (subject.variant()?, subject.cases(&self.inputs)?);
-        let sample = time_variant(variant, &cases, self.timer, subject.folder)?;
+        let sample = time_variant(subject, &mut subject.rotation(&self.inputs)?, self.timer)?;
         Ok(Sample { yardstick: Some(yardstick()), vector_path: vector_path_used(), ..sample })
     }
 }
 
 pub(super) fn time_variant(
-    variant: &AnyVariant,
-    cases: &[Case],
+    subject: &Subject<'_>,
+    rotation: &mut Rotation<'_>,
     timer: Timer,
-    folder: &Path,
 ) -> Result<Sample> {
-    let start = Instant::now();
-    let mut calls = variant.prepare(cases);
-    let set_up = Some(start.elapsed().into()).filter(|_| variant.has_set_up);
-    let (first, _) = time_batch(&mut *calls, 1);
+    let first = time_batch(rotation, 1);
     let sample = match timer {
+        Timer::Once => first,
+        #[cfg(feature = "criterion")]
         Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
-            with_criterion(&mut *calls, duration, folder)?
+            let second = time_batch(rotation, 1);
+            rotation.widen(second.time.duration());
+            with_criterion(rotation, duration, subject.folder)?
         }
-        _ => warm_if_short(first, &mut *calls),
+        _ => warm_if_short(subject, rotation, first),
     };
-    Ok(Sample { set_up, ..sample })
+    Ok(Sample { set_up: subject.variant()?.has_set_up.then(|| rotation.set_up.into()), ..sample })
 }
 
-/// `first` if that call was long enough, and otherwise a batch of further calls.
-pub(super) fn warm_if_short(first: Sample, calls: &mut dyn Calls) -> Sample {
-    if first.time.duration() >= WARM_UP_BELOW {
+/// `first` if that call was long enough, and otherwise the time of further calls.
+pub(super) fn warm_if_short(subject: &Subject<'_>, rotation: &mut Rotation<'_>, first: Sample) -> Sample {
+    // A running program has its pages already. The allocator takes two calls to get there.
+    let has_its_pages = |sample: &Sample| {
+        subject.problem.has_text || sample.page_faults.unwrap_or(0) as f64 * RARE_FAULTS.0 <= sample.time.0
+    };
+    if first.time.duration() >= WARM_UP_BELOW && has_its_pages(&first) {
         return first;
     }
-    let mut wanted = 1;
+    let second = time_batch(rotation, 1);
+    if second.time.duration() > TURN_TIME {
+        return if has_its_pages(&second) { second } else { time_batch(rotation, 1) };
+    }
+    // A batch is whole turns, so that each has the same inputs.
+    let mut inputs = rotation.widen(second.time.duration());
     loop {
-        let (batch, made) = time_batch(calls, wanted);
-        if batch.time.0 * f64::from(made) >= Nanos::from(SHORTEST_BATCH).0 || made < wanted || made >= 1 << 28
+        let (start, batch) = (Instant::now(), time_batch(rotation, inputs));
+        if batch.time.0 * inputs as f64 >= Nanos::from(SHORTEST_BATCH).0
+            || start.elapsed() >= LONGEST_BATCH
+            || inputs >= 1 << 28
         {
             // Being interrupted would multiply so short a time, and two more batches cost less than a process.
-            let more = if wanted > 1 { 2 } else { 0 };
-            let others = (0..more).map(|_| time_batch(calls, made).0);
-            return others.fold(batch, |best, other| if other.time < best.time { other } else { best });
+            let mut batches = [batch, time_batch(rotation, inputs), time_batch(rotation, inputs)];
+            batches.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+            return batches[1].clone();
         }
-        wanted *= 2;
+        inputs *= 2;
     }
 }
 
-/// With the number of calls, which is below `wanted` if fresh inputs take too long to make.
-fn time_batch(calls: &mut dyn Calls, wanted: u32) -> (Sample, u32) {
-    let count = calls.refill(wanted.into());
-    (time_calls(count as u32, || calls.make(count)), count as u32)
+/// The figures of one input, from so many in a row.
+fn time_batch(rotation: &mut Rotation<'_>, inputs: u64) -> Sample {
+    let (mut left, mut spent) = (inputs * rotation.calls_an_input(), Spent::default());
+    while left > 0 {
+        let calls = rotation.calls.refill(left);
+        spent.on(|| rotation.calls.make(calls));
+        left -= calls;
+    }
+    spent.for_one_of(inputs as u32)
 }
 
-/// The figures of one of the calls that `work` makes.
-pub(super) fn time_calls(calls: u32, work: impl FnOnce()) -> Sample {
-    let (before, start) = (Resources::own(), Instant::now());
-    work();
-    let (elapsed, after) = (start.elapsed(), Resources::own());
-    Sample {
-        time: Nanos::per_call(elapsed, calls),
-        system: Some(Nanos((after.system.saturating_sub(before.system) / calls).as_nanos() as f64)),
-        page_faults: Some((after.page_faults - before.page_faults) / u64::from(calls)),
-        ..Sample::default()
+/// What some work has used.
+#[derive(Default)]
+pub(super) struct Spent {
+    time: Duration,
+    system: Duration,
+    page_faults: u64,
+}
+
+impl Spent {
+    pub fn on(&mut self, work: impl FnOnce()) {
+        let (before, start) = (Resources::own(), Instant::now());
+        work();
+        let (elapsed, after) = (start.elapsed(), Resources::own());
+        self.time += elapsed;
+        self.system += after.system.saturating_sub(before.system);
+        self.page_faults += after.page_faults - before.page_faults;
+    }
+
+    pub fn for_one_of(self, inputs: u32) -> Sample {
+        Sample {
+            time: Nanos::per_call(self.time, inputs),
+            system: Some(Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),
+            page_faults: Some(self.page_faults / u64::from(inputs)),
+            ..Sample::default()
+        }
     }
 }
 
-#[cfg(not(feature = "criterion"))]
-fn with_criterion(calls: &mut dyn Calls, _: Duration, _: &Path) -> Result<Sample> {
-    Ok(warm_if_short(Sample::default(), calls))
-}
-
+/// `folder` is the worker's `CRITERION_HOME`.
 #[cfg(feature = "criterion")]
-fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> Result<Sample> {
+fn with_criterion(
+    rotation: &mut Rotation<'_>,
+    duration: Duration,
+    folder: &std::path::Path,
+) -> Result<Sample> {
     use crate::model::average::median;
     use anyhow::Context;
     use criterion::{Criterion, SamplingMode};
@@ -117,8 +152,6 @@ fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> R
         times: Vec<f64>,
     }
 
-    // SAFETY: a worker has one thread. Without this variable, criterion would run `cargo metadata`.
-    unsafe { std::env::set_var("CRITERION_HOME", folder) };
     // Only the raw samples are used, so criterion's own bootstrap is cut to what it accepts.
     let mut criterion = Criterion::default()
         .without_plots()
@@ -126,10 +159,10 @@ fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> R
         .nresamples(10)
         .warm_up_time(duration / 4)
         .measurement_time(duration);
-    let mut group = criterion.benchmark_group("lab");
+    let (mut group, calls) = (criterion.benchmark_group("lab"), rotation.calls_an_input());
     group
         .sampling_mode(SamplingMode::Flat)
-        .bench_function("cell", |bencher| bencher.iter_custom(|count| calls.time(count)));
+        .bench_function("cell", |bencher| bencher.iter_custom(|inputs| rotation.calls.time(inputs * calls)));
     group.finish();
     // Criterion only logs a failure to write this.
     let saved =
@@ -138,16 +171,4 @@ fn with_criterion(calls: &mut dyn Calls, duration: Duration, folder: &Path) -> R
     let times = saved.times.iter().zip(&saved.iters).map(|(total, calls)| total / calls);
     let time = median(times).map(Nanos::rounded).context("criterion took no samples")?;
     Ok(Sample { time, ..Sample::default() })
-}
-
-/// Work that no change to a variant can touch. Records are compared by it, so it must stay as it is.
-fn yardstick() -> Nanos {
-    let times = [(); 5].map(|()| {
-        let mut rng = Rng::new(0);
-        let mut values: [u64; 2048] = std::array::from_fn(|_| rng.bits());
-        let start = Instant::now();
-        black_box(&mut values).sort_unstable();
-        start.elapsed().into()
-    });
-    Nanos::median(&times).expect("there are five")
 }

@@ -1,12 +1,13 @@
 //! The short way in: closures over any types, as a problem like any other.
 
 pub(crate) mod agreement;
+pub(crate) mod identity;
 mod routines;
 
 use super::any::Items;
 use super::variant::Routine;
 use super::{AnyGenerator, AnyProblem, AnyVariant, Case, Lab, Spec};
-use crate::model::Rng;
+use crate::model::{ProblemRun, Rng};
 use crate::variants::common::about::{About, Complexity};
 use routines::{Borrowing, Consuming};
 use std::fmt::Debug;
@@ -50,10 +51,11 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     /// assert_eq!(empty.check().unwrap_err(), "nothing needs a variant and a generator");
     /// ```
     pub fn new(name: &'static str, n: usize) -> Self {
-        let mut spec = Spec::new(name, "Each answer is checked against the first variant's", n);
+        let mut spec = Spec::new(name, ProblemRun::BENCH_TITLE, n);
         spec.sweep_sizes.retain(|&size| size <= n);
         spec.accepted_n = 1..=usize::MAX;
         let problem = AnyProblem::without_text(spec, |case| case.value::<Made<I>>().n);
+        problem.fingerprinter.set(identity::if_plain::<I>());
         Self { lab: Lab { problems: vec![problem] }, types: PhantomData }
     }
 
@@ -71,6 +73,23 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     pub fn input(mut self, name: &'static str, make: impl Fn(&mut Rng, usize) -> I + 'static) -> Self {
         let make = move |rng: &mut Rng, n| Case::of(Made { n, input: make(rng, n) });
         self.problem().generators.push(AnyGenerator::new(name, "", make));
+        self
+    }
+
+    /// Lets `--baseline` see whether the inputs are still the same, without which it gives no
+    /// verdict. Only a bench that goes into a [`Lab`] needs this, and only if its inputs are not
+    /// plain numbers, strings or vectors of those.
+    ///
+    /// ```
+    /// let bench = constlab::Bench::new("area", 1000).input("square", |_, n| (n, n)).fingerprinted();
+    /// let lab = constlab::Lab::new().with_bench(bench.variant("times", |(width, height)| width * height));
+    /// assert_eq!(lab.check(), Ok(()));
+    /// ```
+    pub fn fingerprinted(mut self) -> Self
+    where
+        I: Debug,
+    {
+        self.problem().fingerprinter.set(Some(identity::fingerprinter::<I>()));
         self
     }
 
@@ -134,11 +153,12 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     ///     });
     /// assert_eq!(bench.check(), Ok(()));
     /// ```
-    pub fn variant_consuming(self, name: &'static str, call: impl Fn(I) -> A + 'static) -> Self
+    pub fn variant_consuming(mut self, name: &'static str, call: impl Fn(I) -> A + 'static) -> Self
     where
         I: Clone,
     {
-        self.add(name, false, Consuming { call, input: PhantomData })
+        let is_all_in_place = self.problem().is_all_in_place.clone();
+        self.add(name, false, Consuming { call, is_all_in_place, input: PhantomData })
     }
 
     /// Changes what the last variant declares: its idea, complexity, size limit or parent.
@@ -160,7 +180,7 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
         self.declare(|about| about.parent(name, change))
     }
 
-    /// How the last variant's time grows. With this, the lab can tell a hang from slowness.
+    /// How the last variant's time grows. The sweep then stops before a size that would take too long.
     ///
     /// ```
     /// use constlab::{Bench, Complexity};
@@ -221,6 +241,7 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
 
     fn add(mut self, name: &'static str, has_set_up: bool, routine: impl Routine + 'static) -> Self {
         let about = About::new(name, "", Complexity::UNDECLARED);
+        self.problem().is_all_in_place.set(false);
         self.problem().variants.push(AnyVariant {
             about,
             has_set_up,
@@ -246,11 +267,14 @@ impl<I: Clone + PartialEq + Debug + 'static> Bench<I, I> {
     ///     .variant_in_place("unstable", |values| values.sort_unstable());
     /// assert_eq!(bench.check(), Ok(()));
     /// ```
-    pub fn variant_in_place(self, name: &'static str, change: impl Fn(&mut I) + 'static) -> Self {
-        self.variant_consuming(name, move |mut input| {
+    pub fn variant_in_place(mut self, name: &'static str, change: impl Fn(&mut I) + 'static) -> Self {
+        let were_all_in_place = self.problem().is_all_in_place.get();
+        let mut bench = self.fingerprinted().variant_consuming(name, move |mut input| {
             change(&mut input);
             input
-        })
+        });
+        bench.problem().is_all_in_place.set(were_all_in_place);
+        bench
     }
 }
 

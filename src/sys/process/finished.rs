@@ -47,6 +47,11 @@ impl Finished {
         start_of(&self.messages_path(), 1 << 16)
     }
 
+    /// The end of standard error.
+    pub fn end_of_messages(&self) -> String {
+        end_of(&self.messages_path(), 1 << 20)
+    }
+
     /// The end of standard error, on one line.
     pub fn last_words(&self) -> String {
         ending(&end_of(&self.messages_path(), 1 << 12), 400)

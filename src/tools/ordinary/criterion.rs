@@ -1,6 +1,7 @@
 //! The benchmarks under criterion, which reads the command line itself.
 
 use super::{Benchmark, Figure, read_json, written_since};
+use crate::problem::Rotation;
 use crate::sys::cargo::BenchTarget;
 use anyhow::{Context, Result};
 use criterion::{Bencher, BenchmarkId, Criterion};
@@ -18,7 +19,7 @@ const RESAMPLES: usize = 10_000;
 pub fn run<'a>(benchmarks: &[Benchmark<'a>], target: BenchTarget) -> Result<Vec<Figure<'a>>> {
     let home = match std::env::var_os("CRITERION_HOME") {
         Some(home) => PathBuf::from(home),
-        None => target.target_folder()?.join("criterion"),
+        None => target.cargo()?.target_folder.join("criterion"),
     };
     let start = SystemTime::now();
     let mut criterion = Criterion::default()
@@ -46,15 +47,15 @@ pub fn run<'a>(benchmarks: &[Benchmark<'a>], target: BenchTarget) -> Result<Vec<
 }
 
 fn run_group(criterion: &mut Criterion, members: &[Benchmark<'_>]) {
-    let (first, recipe) = (members[0], members[0].recipe());
-    // Nothing is made for a group that the filter leaves out.
-    let cases = LazyCell::new(|| first.generator.cases(&recipe.sizes, recipe.seed));
+    let first = members[0];
     let mut group = criterion.benchmark_group(first.group());
     for Benchmark { variant, chosen_n, .. } in members {
-        let mut calls = None;
+        // Nothing is made for a benchmark that the filter leaves out.
+        let mut rotation =
+            LazyCell::new(|| Rotation::of_kind(variant, first.generator, first.recipe()).warmed());
         let routine = |bencher: &mut Bencher<'_>| {
-            let calls = calls.get_or_insert_with(|| variant.prepare(&cases));
-            bencher.iter_custom(|count| calls.time(count));
+            let calls = rotation.calls_an_input();
+            bencher.iter_custom(|inputs| rotation.calls.time(inputs * calls));
         };
         match chosen_n {
             Some(n) => group.bench_function(BenchmarkId::new(variant.name(), n), routine),

@@ -3,9 +3,12 @@
 use super::{Benchmark, Figure, read_json, written_since};
 use crate::contender::worker::{Count, ENTRY_POINT, Inputs};
 use crate::contender::{Placement, VariantContender, Workshop};
+use crate::sys::callgrind;
 use crate::sys::cargo::BenchTarget;
 use crate::sys::iai::{self, Job};
+use crate::sys::process::own_executable;
 use anyhow::{Result, ensure};
+use object::Object;
 use serde_json::Value;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -32,7 +35,15 @@ pub fn run<'a>(
         |one: &&Benchmark<'_>| one.id().contains(&filter) || names(one).join("::").contains(&filter);
     let benchmarks: Vec<_> = benchmarks.iter().filter(is_wanted).collect();
     ensure!(!benchmarks.is_empty(), "no PROBLEM/GENERATOR/VARIANT contains {filter}");
-    let home = home.map_or_else(|| target.target_folder().map(|folder| folder.join("iai")), Ok)?;
+    let home = home.map_or_else(|| target.cargo().map(|cargo| cargo.target_folder.join("iai")), Ok)?;
+
+    // Callgrind would count the whole process, and say nothing.
+    let executable = std::fs::read(own_executable()?)?;
+    let symbols = object::File::parse(&*executable)?;
+    ensure!(
+        symbols.symbol_by_name(ENTRY_POINT).is_some(),
+        "the executable is stripped, so no call can be counted"
+    );
 
     // iai-callgrind starts the workers, and has no time limit.
     let workshop = Workshop::plain(Duration::MAX)?;
@@ -40,8 +51,9 @@ pub fn run<'a>(
     for benchmark in &benchmarks {
         let contender = VariantContender::new(benchmark.problem, benchmark.variant, &workshop);
         let errand = contender.errand(Placement::default(), workshop.call_limit);
-        let (launch, ticket) = errand.ticket(&Count(vec![Inputs::Generated(benchmark.recipe())]))?;
-        jobs.push(Job::new(names(benchmark), launch, ENTRY_POINT, Vec::new()));
+        let inputs = vec![Inputs::Generated(benchmark.recipe())];
+        let (launch, ticket) = errand.ticket(&Count { inputs, warms_up: true, ends_with_the_call: true })?;
+        jobs.push(Job::new(names(benchmark), launch, callgrind::counting_from(ENTRY_POINT)));
         tickets.push(ticket);
     }
     let start = SystemTime::now();
@@ -55,12 +67,6 @@ pub fn run<'a>(
             summary["function_name"] == group && summary["id"] == name
         };
         if let (Some(&&benchmark), Some(value)) = (benchmarks.iter().find(is_its), instructions(&summary)) {
-            // Callgrind reports a missing entry point as 0 instructions, and no error.
-            ensure!(
-                value > 0.0,
-                "Callgrind counted nothing in {}; is the executable stripped?",
-                benchmark.id()
-            );
             figures.push(Figure { benchmark, value, interval: (value, value) });
         }
     }

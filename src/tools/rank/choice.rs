@@ -47,6 +47,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub fn matches_nothing(&self, lab: &Lab) -> bool {
+        lab.problems.iter().all(|problem| self.request(problem).variants.is_empty())
+    }
+
     pub fn requests<'a>(&self, lab: &'a Lab) -> Result<Vec<Request<'a>>> {
         let problems = lab.problems_or_all(self.problem.as_deref())?;
         let known = |check: &dyn Fn(&AnyProblem) -> Result<()>| {

@@ -14,7 +14,7 @@ use crate::model::text::{UniqueNames, counted};
 use crate::model::{Board, Kind, ProblemRun};
 use crate::problem::{AnyGenerator, Test};
 use crate::sys::callgrind::Counter;
-use crate::sys::cargo::BenchTarget;
+use crate::sys::cargo::Cargo;
 use crate::sys::console::{stage, tell};
 use crate::sys::files;
 use crate::sys::machine::{checkout_commit, on_all_cores};
@@ -45,7 +45,7 @@ pub struct Settings {
     /// For all the timing.
     pub budget: Option<Duration>,
     /// Under `cargo bench`, which can link other layouts, and run iai-callgrind.
-    pub bench: Option<BenchTarget>,
+    pub bench: Option<Cargo>,
     pub command: Option<String>,
 }
 
@@ -68,8 +68,9 @@ pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
     let (workshop, mut notes) = workshop(settings)?;
     let mut recorder = Recorder::start(settings.command.clone());
     recorder.notes.append(&mut notes);
-    if settings.bench.is_some() {
+    if let Some(bench) = &settings.bench {
         recorder.machine.commit = checkout_commit();
+        recorder.machine.bench_options = bench.compiler_options().ok();
     }
     let counts = recorder.can_count(workshop.counter);
 
@@ -87,7 +88,7 @@ fn workshop(settings: &Settings) -> Result<(Workshop, Vec<String>)> {
     if cfg!(debug_assertions) {
         notes.push("This is a debug build, so its times say nothing about optimised code.".to_owned());
     }
-    if let Some(bench) = settings.bench {
+    if let Some(bench) = &settings.bench {
         workshop.counter = Counter::UNDER_CARGO;
         tell("linking the bench in each code layout");
         match bench.link_layouts() {
@@ -113,7 +114,10 @@ fn generated(request: &Request<'_>, generators: &[&AnyGenerator], n: usize, seed
     let problem = request.problem;
     generators
         .iter()
-        .map(|generator| problem.generated_test(generator, generator.sizes(&problem.spec, n), seed))
+        .map(|generator| {
+            let mut test = problem.generated_test(generator, generator.sizes(&problem.spec, n), seed)?;
+            problem.fingerprint(&mut test).map(|()| test)
+        })
         .collect()
 }
 
@@ -277,6 +281,7 @@ impl<'a> Ranking<'a> {
             inputs_per_judge_file: is_usual
                 .then(|| spec.judge_file_sizes().iter().sum::<usize>() as f64 / spec.usual_n as f64),
             item: self.request.problem.items.as_ref().map(|items| items.noun.to_owned()),
+            calling: Some(self.request.problem.calling()),
             contenders: self.engine.entrants(),
             questions: spec.questions.clone(),
             boards,

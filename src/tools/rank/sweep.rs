@@ -6,7 +6,6 @@ use crate::contender::{Contender, VariantContender, borrowed};
 use crate::engine::rounds::Plan;
 use crate::engine::{Engine, Goal, Heat};
 use crate::model::Board;
-use crate::problem::sweep_batch;
 use crate::sys::console::stage;
 use crate::tools::juries;
 use anyhow::Result;
@@ -61,8 +60,7 @@ impl Ranking<'_> {
             if entered.is_empty() {
                 break;
             }
-            let (mut heat, test) =
-                (Heat::at(Some(n)), problem.generated_test(generator, sweep_batch(n), seed)?);
+            let (mut heat, test) = (Heat::at(Some(n)), problem.generated_test(generator, vec![n], seed)?);
             engine.check(&mut heat, vec![test], &entered, &ProgressBar::hidden())?;
             let share = deadline.saturating_duration_since(Instant::now()) / (sizes.len() - index) as u32;
             engine.time(&mut heat, &goal, &Plan::silent(share, seed))?;
@@ -76,8 +74,7 @@ impl Ranking<'_> {
     fn next_call(&self, name: &str, last: &Board, n: usize) -> Option<f64> {
         let (last_n, exponent) =
             (last.n?, self.request.problem.variant(name).ok()?.about.complexity.exponent);
-        let cases = sweep_batch(n).len() as f64 / sweep_batch(last_n).len() as f64;
         let time = last.cells_of(name).next()?.rough_time().duration().as_secs_f64();
-        Some(time * cases * (n as f64 / last_n as f64).powf(exponent))
+        Some(time * (n as f64 / last_n as f64).powf(exponent))
     }
 }

@@ -151,9 +151,10 @@ impl<'a> Bench<'a> {
         let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
         let fit = Fit::of(&board);
         let [old, new] = [&original, winner].map(|one| fit.worst(&self.knobs.name(one)));
-        Ok(old
-            .zip(new)
-            .map(|(old, new)| LastMeasurement { gain: fit.ratio(old, new), times: [old.time, new.time] }))
+        Ok(old.zip(new).map(|(old, new)| LastMeasurement {
+            gain: fit.ratio_of_worst(old, new),
+            times: [old.time, new.time],
+        }))
     }
 
     fn timed_tests(&self) -> Vec<Test> {
@@ -253,7 +254,7 @@ impl<'a> Bench<'a> {
     fn ratios(&self, board: &Board, over: &Candidate, under: &[Candidate]) -> Vec<Option<Ratio>> {
         let fit = Fit::of(board);
         let worst = |candidate| fit.worst(&self.knobs.name(candidate));
-        under.iter().map(|under| Some(fit.ratio(worst(over)?, worst(under)?))).collect()
+        under.iter().map(|under| Some(fit.ratio_of_worst(worst(over)?, worst(under)?))).collect()
     }
 }
 

@@ -1,0 +1,119 @@
+//! A `Bench` as users write them. The tests start this executable again as its bench target.
+
+use constlab::Bench;
+use libtest_mimic::{Arguments, Trial};
+use serde_json::Value;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::sync::mpsc::channel;
+
+/// Says how the bench is to differ from its plain form.
+const CHANGE: &str = "BENCH_CHANGE";
+
+#[derive(Clone, Debug)]
+struct Values(Vec<u64>);
+
+fn is_changed(how: &str) -> bool {
+    std::env::var(CHANGE).is_ok_and(|change| change == how)
+}
+
+fn sum(values: &Values) -> u64 {
+    values.0.iter().fold(0, |sum, &value| black_box(sum + value))
+}
+
+fn bench() -> Bench<Values, u64> {
+    let (passes, offset) = (1 + usize::from(is_changed("slower")), u64::from(is_changed("answer")));
+    let make = |rng: &mut constlab::Rng, n| {
+        let mut values = Vec::from_iter((0..n).map(|_| rng.below(1000) as u64));
+        // The answer and the size stay as they were.
+        is_changed("input").then(|| values.sort());
+        Values(values)
+    };
+    let pool = move |values: &Values| {
+        let (values, (ask, asked), (tell, told)) = (values.clone(), channel(), channel());
+        std::thread::spawn(move || asked.iter().try_for_each(|()| tell.send(sum(&values) + offset)));
+        (ask, told)
+    };
+    Bench::new("sum", 20_000)
+        .input("random", make)
+        .sizes([10])
+        .variant("inline", move |values| (0..passes).fold(0, |_, _| sum(black_box(values)) + offset))
+        .variant("copy", move |values| sum(&black_box(values.clone())) + offset)
+        .variant_with("pool", pool, |(ask, told), _| ask.send(()).map(|()| told.recv().unwrap()).unwrap())
+}
+
+mod target {
+    constlab::bench_main!(super::bench());
+
+    pub fn run() -> std::process::ExitCode {
+        main()
+    }
+}
+
+fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.args(["--bench", "--seconds=0.1", "--n=20000"]).args(line.split(' '));
+    let output = command.env(CHANGE, change).current_dir(folder).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn has_valgrind() -> bool {
+    let found = which::which("valgrind").is_ok();
+    assert!(found || std::env::var_os("CI").is_none(), "CI must have Valgrind");
+    (!found).then(|| eprintln!("skipped: Valgrind is not installed"));
+    found
+}
+
+fn all_threads_are_counted_and_the_allocator_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (code, printed) = cargo_bench("", "--out=.", folder.path());
+    assert_eq!(code, Some(0), "{printed}");
+    let record: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
+    let cells = &record["problems"][0]["boards"][0]["cells"];
+    // With fresh pages, a copy of 160 kB would fault 40 times.
+    assert!(cells[1]["page_faults"].as_array().unwrap().iter().all(|faults| faults.as_u64() < Some(10)));
+    let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
+    assert!(report.contains("the allocator of a running program"));
+    if has_valgrind() {
+        let [inline, pool] = [0, 2].map(|cell| cells[cell]["counts"]["instructions"].as_f64().unwrap());
+        assert!((0.9..1.3).contains(&(pool / inline)), "{pool} against {inline}");
+    }
+}
+
+fn a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let compared = |change| cargo_bench(change, "inline --baseline=b --time-threshold=1e6", folder.path());
+    assert_eq!(compared("").0, Some(2));
+    assert_eq!(cargo_bench("", "inline --save-baseline=b", folder.path()).0, Some(0));
+    let slower = has_valgrind().then_some(("slower", 1, "more instructions on random"));
+    let cases = [
+        ("", 0, "0 regressions"),
+        ("input", 2, "the input random has changed"),
+        ("answer", 2, "the answer on random has changed"),
+    ];
+    for (change, code, words) in cases.into_iter().chain(slower) {
+        let (ended, printed) = compared(change);
+        assert!(ended == Some(code) && printed.contains(words), "{change}: {printed}");
+    }
+}
+
+fn main() -> ExitCode {
+    if std::env::var_os(CHANGE).is_some() {
+        return target::run();
+    }
+    let trial =
+        |name, test: fn()| Trial::test(name, move || Ok::<_, libtest_mimic::Failed>(()).map(|()| test()));
+    let trials = vec![
+        trial(
+            "all_threads_are_counted_and_the_allocator_is_left_alone",
+            all_threads_are_counted_and_the_allocator_is_left_alone,
+        ),
+        trial(
+            "a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers",
+            a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers,
+        ),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
+}
