@@ -108,7 +108,7 @@ fn an_icpc_package_runs_each_language_and_says_what_it_skips() {
     assert_eq!(summary(&found, "rounded.py"), json!(["wrong-answer", "wrong-answer", ["secret/thirds"]]));
     assert_eq!(summary(&found, "second.py"), json!(["runtime-error", "runtime-error", ["secret/single"]]));
 
-    let rules = "wrong_answer/*.{py,c}:\n  secret/t*:\n    permitted: [AC]\n";
+    let rules = "wrong_answer/*.{ py, c }:\n  secret/t*:\n    permitted: [AC]\n";
     desk.write(&format!("{MEAN}/submissions/submissions.yaml"), rules);
     race(&desk, MEAN, "").expect(1).says("but it got wrong-answer on secret/thirds");
 

@@ -157,6 +157,9 @@ fn outcomes(codes: &[Code]) -> Vec<Outcome> {
 }
 
 fn pattern(text: &str) -> Result<GlobMatcher> {
+    // As in `a.{py, cpp}`, spaces around an alternative are not part of it.
+    let trim = |text: String, mark| text.split(mark).map(str::trim).collect::<Vec<_>>().join(mark);
+    let text = ["{", ",", "}"].into_iter().fold(text.to_owned(), trim);
     Ok(GlobBuilder::new(text.trim_end_matches('/'))
         .literal_separator(true)
         .empty_alternates(true)
