@@ -1,7 +1,7 @@
 //! Keeps the user's files safe from the lab.
 
 use super::console::tell;
-use super::files::{self, Staged, have_same_content, identity, write_atomically};
+use super::files::{self, Staged, have_same_content, identity};
 use super::scratch::Stored;
 use anyhow::{Result, ensure};
 use std::collections::HashSet;
@@ -9,11 +9,15 @@ use std::path::{Path, PathBuf};
 
 /// The files that a command was given. Nothing that it writes may replace them.
 #[derive(Clone, Default)]
-pub struct Given(HashSet<(u64, u64)>);
+pub struct Given {
+    files: HashSet<(u64, u64)>,
+    /// As a package's tests are. An input that is saved is then as private as the lab's own copy.
+    pub are_secret: bool,
+}
 
 impl Given {
     pub fn add(&mut self, path: &Path) {
-        self.0.extend(identity(path).filter(|_| path.is_file()));
+        self.files.extend(identity(path).filter(|_| path.is_file()));
     }
 
     /// A PROGRAM or COMMAND as it was typed: a file, or words of which any may be one.
@@ -23,7 +27,7 @@ impl Given {
     }
 
     pub fn contains(&self, path: &Path) -> bool {
-        identity(path).is_some_and(|file| self.0.contains(&file))
+        identity(path).is_some_and(|file| self.files.contains(&file))
     }
 }
 
@@ -34,6 +38,7 @@ pub struct OutFile {
     path: PathBuf,
     /// What this command last wrote there.
     written: Option<Stored>,
+    is_secret: bool,
 }
 
 impl OutFile {
@@ -41,7 +46,7 @@ impl OutFile {
         let shown = path.display();
         ensure!(!given.contains(path), "--out {shown} is a file that this command was given; choose another");
         ensure!(!path.is_dir(), "--out {shown} is a folder; name a file");
-        Ok(Self { named: path.to_owned(), path: path.to_owned(), written: None })
+        Ok(Self { named: path.to_owned(), path: path.to_owned(), written: None, is_secret: given.are_secret })
     }
 
     /// Where the last content went.
@@ -66,7 +71,8 @@ impl OutFile {
                 tell(format_args!("what {} held is kept as {}", self.path.display(), aside.display()));
             }
         }
-        write_atomically(&self.path, files::open(content.path())?)?;
+        let model = if self.is_secret { content.path() } else { &self.path };
+        Staged::like(model, &self.path, files::open(content.path())?)?.put_in_place()?;
         self.written = Some(content.clone());
         Ok(())
     }

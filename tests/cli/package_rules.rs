@@ -133,5 +133,10 @@ fn a_build_sees_every_header_and_only_its_owner_sees_the_build() {
         race(&desk, "p", flags).expect(status).says("building");
     }
     assert!(!race(&desk, "p", flags).expect(0).err.contains("building"));
-    assert_eq!(desk.path("cache/constlab").metadata().unwrap().permissions().mode() & 0o777, 0o700);
+    let mode = |path: &std::path::Path| path.metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(mode(&desk.path("cache/constlab")), 0o700);
+    race(&desk, "p", &format!("{flags} --out r cat")).expect(1);
+    let saved = std::fs::read_dir(desk.path("r")).unwrap().map(|entry| entry.unwrap().path());
+    let inputs = saved.filter(|path| path.extension().is_some_and(|extension| extension == "in"));
+    assert_eq!(inputs.map(|path| mode(&path)).collect::<Vec<_>>(), [0o600]);
 }

@@ -191,6 +191,7 @@ impl Package {
     }
 
     pub fn add_files_to(&self, given: &mut Given) {
+        given.are_secret = true;
         let Description { generators, validators, checkers, solutions, tests, .. } = &self.description;
         let programs = generators
             .iter()

@@ -16,8 +16,9 @@ use crate::sys::scratch::Stored;
 use crate::sys::toolchain::Layouts;
 use anyhow::{Context, Result, bail, ensure};
 use sha2::{Digest, Sha256};
-use std::fs::File;
+use std::fs::{File, Permissions};
 use std::io::{BufRead, BufWriter, Write};
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -193,7 +194,12 @@ impl Package {
     }
 
     fn file(&self, key: &Key, write: impl FnOnce(&Path) -> Result<()>) -> Result<Made> {
-        let sha256 = self.builder.cache.entry(key, |place| write(place).and_then(|()| sha256(place)))?;
+        let sha256 = self.builder.cache.entry(key, |place| {
+            write(place)?;
+            // A copy that is saved as a failing input gets these too.
+            std::fs::set_permissions(place, Permissions::from_mode(0o600))?;
+            sha256(place)
+        })?;
         Ok(Made { file: Stored::owned_by(Arc::new(()), self.builder.cache.place(key)), sha256 })
     }
 

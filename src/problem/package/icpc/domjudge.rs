@@ -30,11 +30,11 @@ fn add_settings(text: &str, description: &mut Description) -> Result<()> {
             Some((quote @ ("'" | "\""), rest)) => rest.split(quote).next(),
             _ => value.split(';').next(),
         };
-        match (key.trim(), value.unwrap_or_default().trim()) {
+        match (&*key.trim().to_lowercase(), value.unwrap_or_default().trim()) {
             (_, "") => {}
             ("timelimit", value) => offer(time_limit(value).context("timelimit")?, SETTINGS, description),
             ("name", value) => drop(description.title.get_or_insert(value.to_owned())),
-            (key, _) => others.push(key),
+            (key, _) => others.push(key.to_owned()),
         }
     }
     description.note_unused_keys(SETTINGS, others, DESCRIPTIVE);
