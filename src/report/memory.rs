@@ -32,11 +32,10 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
         let mut table = Table::new().texts([noun(kind)]).figures(["Time limit", "Memory limit"]);
         for standing in &standings {
             let memory = standing.peak.map(|peak| share(peak.0 as f64 / judge.memory.0 as f64));
-            table.push([
-                standing.name.into(),
-                share(standing.worst.time.0 * inputs / judge.time.0),
-                memory.into(),
-            ]);
+            // A program's limit counts its CPU time.
+            let cpu = standing.worst.part(&standing.worst.cell.cpu_times).filter(|_| kind == Kind::Programs);
+            let time = cpu.unwrap_or(standing.worst.time);
+            table.push([standing.name.into(), share(time.0 * inputs / judge.time.0), memory.into()]);
         }
         blocks.extend([Block::text(text), table.into_block()]);
     }

@@ -9,6 +9,7 @@ use crate::model::units::{Bytes, Nanos};
 use crate::model::{Failure, Verdict};
 use crate::problem::{Checker, Draft, Draw, Lab, Space, Task, TaskRequest, Test};
 use crate::sys::console::{tell, warn};
+use crate::sys::files;
 use crate::sys::process::interrupt::Interrupted;
 use crate::sys::scratch::Stored;
 use crate::sys::toolchain::Layouts;
@@ -60,6 +61,8 @@ struct Search<'a> {
     jury: Jury<'a>,
     out: OutFile,
     inputs: usize,
+    /// The digests of the first two different outputs.
+    outputs: HashSet<String>,
     slowest: Option<(String, Nanos)>,
     found: Option<(Draft, Counterexample)>,
 }
@@ -81,12 +84,27 @@ pub fn stress(lab: &Lab, request: &Request) -> Result<Stressed> {
     let is_own_reference = jury.is_one_program_with(&[&program]);
 
     tell(format_args!("searching for up to {:?}, small cases first", request.time));
-    let mut search = Search { task: &task, space, program, jury, out, inputs: 0, slowest: None, found: None };
+    let mut search = Search {
+        task: &task,
+        space,
+        program,
+        jury,
+        out,
+        inputs: 0,
+        outputs: HashSet::new(),
+        slowest: None,
+        found: None,
+    };
     let ended = search.search(request).and_then(|()| search.shrink()).and_then(|()| search.examine());
     let Some((_, mut found)) = search.found else {
         ended?;
         ensure!(search.inputs > 0, "there was no time for a single input");
         ensure!(search.jury.has_seen_output(), NOTHING_PRINTED);
+        if search.inputs > 1 && search.outputs.len() == 1 {
+            warn(
+                "the answer was the same on every input. If the programs read the input from a file, give --file-io",
+            );
+        }
         return Ok(Stressed::Passed { inputs: search.inputs, slowest: search.slowest, is_own_reference });
     };
     found.saved = found.saved.and_then(|_| search.out.confirm(&found.test.input));
@@ -108,6 +126,9 @@ impl Search<'_> {
         })?;
         let attempt = self.program.answer(&test, Placement::default())?;
         self.inputs += 1;
+        if let Some(output) = attempt.output.as_ref().filter(|_| self.outputs.len() < 2) {
+            self.outputs.insert(files::digest(files::open(output.path())?)?);
+        }
         let outcome = self.jury.judge(&test, &attempt)?;
         if let (Outcome::Done(_), None, Some(output)) = (&outcome, &test.answer, &attempt.output)
             && self.found.is_none()

@@ -14,6 +14,9 @@ fn named_files_are_judged_with_file_io_and_are_no_all_clear_without() {
         .says("--file-io");
     desk.race("--gen 'echo {seed}' ./mute ./mute").says("Nothing at all was printed");
 
+    desk.run("stress --seconds 1 --gen 'echo {seed}' --reference 'echo 0' 'printf 0'")
+        .says("same on every input");
+
     let stress = "stress --seconds 0.5 --file-io a --gen 'echo {seed}' --reference './times 2'";
     desk.run(&format!("{stress} './times 3'")).expect(1).says(r#"is "3", not "2""#);
     desk.run(&format!("{stress} 'sh times 2'")).expect(0).says("No failure");
