@@ -71,9 +71,10 @@ fn each_program_has_its_own_peak_and_a_judges_stack() {
         .expect(0)
         .json();
     let megabytes = |name| row(&ranking, name)["peak_bytes"].as_u64().unwrap() >> 20;
+    // The least peak is that of the fork before its exec, where a kernel may map the lab's code 2 MiB at a time.
     assert!(
         (150..160).contains(&megabytes("./sum megabytes 150"))
-            && megabytes("./sum deaf") < 6
+            && megabytes("./sum deaf") < 12
             && megabytes("./sum deep") > 40,
         "{ranking}"
     );
