@@ -40,10 +40,11 @@ impl Toolchain {
     }
 }
 
-/// The words of a makefile's rules, which compilers escape as `make` wants them.
+/// The words of a makefile's rules, which compilers escape as `make` wants them. Targets count too,
+/// since rustc prints nothing else.
 fn names_in_rules(rules: &str) -> Vec<PathBuf> {
     let rules = rules.replace("\\\n", " ").replace("\\ ", "\0").replace("\\#", "#").replace("$$", "$");
-    rules.split_ascii_whitespace().map(|name| name.replace('\0', " ").into()).collect()
+    rules.split_ascii_whitespace().map(|name| name.trim_end_matches(':').replace('\0', " ").into()).collect()
 }
 
 /// Every file that these flags could name to the linker.
@@ -68,7 +69,7 @@ mod tests {
     #[test]
     fn escaped_names_and_searched_libraries_are_found() {
         let names = names_in_rules("a.o: my\\ lib/a.h \\\n \\#1/$$b.h\n");
-        assert_eq!(names, ["a.o:", "my lib/a.h", "#1/$b.h"].map(PathBuf::from));
+        assert_eq!(names, ["a.o", "my lib/a.h", "#1/$b.h"].map(PathBuf::from));
         let found = libraries(&["-L", "lib", "-lmine", "x.o"].map(String::from));
         assert!(["lib/libmine.a", "x.o"].iter().all(|name| found.contains(&name.into())));
     }

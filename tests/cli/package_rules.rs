@@ -140,3 +140,15 @@ fn a_build_sees_every_header_and_only_its_owner_sees_the_build() {
     let inputs = saved.filter(|path| path.extension().is_some_and(|extension| extension == "in"));
     assert_eq!(inputs.map(|path| mode(&path)).collect::<Vec<_>>(), [0o600]);
 }
+
+#[test]
+fn a_rust_build_sees_the_files_that_it_includes() {
+    let desk = echo_package("");
+    let source = format!("fn main() {{ print!(include_str!({:?})) }}", desk.path("word"));
+    write_all(&desk, &[("data/secret/1.ans", "Yes\n"), ("submissions/accepted/a.rs", &source)]);
+    // The second has a brace, which no format string may.
+    for (word, said) in [("Yes", "does what is expected"), ("{", "does not compile")] {
+        desk.write("word", word);
+        race(&desk, "p", "").says(said);
+    }
+}
