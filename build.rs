@@ -11,7 +11,7 @@ fn main() {
     println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
     println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
     // A program's peak memory is at least that of the fork that it starts from, and relocating a
-    // position-independent executable of this size adds most of a megabyte to that.
+    // position-independent executable of this size adds over a megabyte to that.
     if variable("TARGET").ends_with("linux-gnu")
         && !variable("CARGO_CFG_TARGET_FEATURE").contains("crt-static")
     {
