@@ -26,10 +26,10 @@ fn programs_get_the_included_files_and_each_tests_files_and_arguments() {
     );
     race(&desk, "p", "'cat a.txt'").expect(0).says("on 1 input");
     if has("python3") {
-        let source = "import sys\nprint(open('a.txt').read(), open(sys.argv[1]).read())\n";
+        let source = "import sys\nprint(open('a.txt').read(), open(sys.argv[1]).read()) # {{word}}\n";
         desk.write("p/submissions/accepted/a.py", source);
         desk.write("mine.py", source);
-        race(&desk, "p", "mine.py").expect(0);
+        race(&desk, "p", "mine.py").expect(0).says("Constants were filled in");
     }
     desk.write("p/data/secret/1.files/b.in", "three\n");
     race(&desk, "p", "'cat a.txt'").expect(2).says("is no valid input");

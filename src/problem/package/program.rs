@@ -81,6 +81,15 @@ impl Program {
         Ok(SourceTree { root, files })
     }
 
+    /// Whether its own files, and not only those that are included with it, name a constant.
+    pub fn has_constants(&self) -> bool {
+        let mut own = self.companions.iter().filter(|(place, path)| place == path);
+        own.any(|(_, path)| {
+            let text = start_of(path, 1 << 20);
+            self.constants.iter().any(|(name, _)| text.contains(name))
+        })
+    }
+
     fn content(&self, path: &Path) -> Result<Vec<u8>> {
         if let Some(text) = self.made_headers.get(path) {
             return Ok(text.clone().into());

@@ -7,6 +7,7 @@ use super::super::expectation::{
 use super::super::program::{Build, name_within};
 use super::programs::{Hints, Programs};
 use super::{walk, yaml};
+use crate::model::text::listed_briefly;
 use crate::sys::toolchain::Language;
 use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
@@ -48,7 +49,7 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     let mut submissions = walk(&root, 2)?;
     submissions.retain(|entry| entry.depth() == 2);
     let names: Vec<_> = submissions.iter().map(|entry| name_within(&root, entry.path())).collect();
-    let mut unused = BTreeSet::new();
+    let (mut unused, mut filled) = (BTreeSet::new(), Vec::new());
     for (pattern, entry) in &entries {
         let is_matched = names.iter().any(|name| matches_or_lies_in(pattern, name));
         unused.extend((!is_matched).then(|| format!("{} (no such solution)", pattern.glob())));
@@ -73,6 +74,8 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
         unused.extend(idle.map(|tests| format!("{} (no such test)", tests.glob())));
         let expectation = Expectation(of_folder.into_iter().chain(rules).collect());
         let program = programs.submission(submission.path(), &hints)?;
+        // BAPCtools leaves them as they are, so its verdict may differ.
+        filled.extend(program.has_constants().then(|| program.name.clone()));
         if expectation.0.is_empty() {
             description
                 .notes
@@ -82,6 +85,11 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
         }
     }
     description.note_unused_keys("submissions.yaml", unused, "");
+    description.notes.extend(
+        (!filled.is_empty()).then(|| {
+            format!("Constants were filled in, as the format says, in {}.", listed_briefly(&filled))
+        }),
+    );
 
     // The format names no main solution, so take an accepted one in the fastest language.
     let preference = [Language::Cxx, Language::C, Language::Rust, Language::Java, Language::Python];
