@@ -16,23 +16,26 @@ pub struct Ratio {
     pub interval: Option<(f64, f64)>,
     /// The gap that is believed when there is no interval.
     doubt: f64,
+    /// The part of the reach that no more runs would take away, in logarithms.
+    allowance: f64,
 }
 
 impl Ratio {
-    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)), doubt: 1.0 };
+    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)), doubt: 1.0, allowance: 0.0 };
 
-    /// `reach` is how far the interval goes either way, in logarithms.
-    pub fn new(estimate: f64, reach: Option<f64>) -> Self {
-        match reach.map(f64::exp) {
-            Some(factor) if factor > BEYOND_ERRATIC => {
-                Self { estimate, interval: None, doubt: BEYOND_ERRATIC }
+    /// The interval reaches as far either way as the `noise` and the `allowance` together, in logarithms.
+    pub fn new(estimate: f64, noise: Option<f64>, allowance: f64) -> Self {
+        match noise.map(|noise| (noise + allowance).exp()) {
+            Some(factor) if factor > BEYOND_ERRATIC => Self::within(estimate, None).among_many(),
+            factor => {
+                let interval = factor.map(|factor| (estimate / factor, estimate * factor));
+                Self { allowance, ..Self::within(estimate, interval) }
             }
-            factor => Self::within(estimate, factor.map(|factor| (estimate / factor, estimate * factor))),
         }
     }
 
     pub fn within(estimate: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { estimate, interval, doubt: BEYOND_DOUBT }
+        Self { estimate, interval, doubt: BEYOND_DOUBT, allowance: 0.0 }
     }
 
     fn ends(self) -> (f64, f64) {
@@ -78,6 +81,11 @@ impl Ratio {
     pub fn reach(self) -> f64 {
         (self.ends().1 / self.ends().0).ln() / 2.0
     }
+
+    /// The part of that which more runs would narrow.
+    pub fn noise(self) -> f64 {
+        self.reach() - self.allowance
+    }
 }
 
 impl fmt::Display for Ratio {
@@ -98,7 +106,7 @@ mod tests {
 
     #[test]
     fn an_interval_that_says_nothing_hides_no_wide_gap() {
-        let [narrow, wide] = [3.0, 96.0].map(|estimate| Ratio::new(estimate, Some(12.0)));
+        let [narrow, wide] = [3.0, 96.0].map(|estimate| Ratio::new(estimate, Some(12.0), 0.0));
         assert!(narrow.is_tie() && wide.is_above_one());
         assert_eq!(wide.to_string(), "96.0× (no interval)");
     }

@@ -65,7 +65,7 @@ impl Goal {
         let urgent = self.close_looks.iter().filter_map(|[first, second]| {
             let sides = [fit.worst(first)?, fit.worst(second)?];
             let cells = deciding(fit, sides, URGENT_REACH);
-            (fit.ratio_of_worst(sides[1], sides[0]).reach() > URGENT_REACH)
+            (fit.ratio_of_worst(sides[1], sides[0]).noise() > URGENT_REACH)
                 .then_some(Open { cells, is_urgent: true })
         });
         self.unsettled(fit).into_iter().map(|cells| Open { cells, is_urgent: false }).chain(urgent).collect()
@@ -85,11 +85,11 @@ impl Goal {
             let ratio = fit.ratio_of_worst(second, first);
             let reach = self.wanted_reach(ratio);
             let rivals = [first, second].map(|worst| may_be_worse(fit, worst, reach));
-            if ratio.reach() > reach
+            if ratio.noise() > reach
                 || has_few_runs(&[first, second])
                 || rivals.iter().any(|rivals| rivals.len() > 1)
             {
-                let margin = if ratio.reach() > reach { 0.0 } else { reach };
+                let margin = if ratio.noise() > reach { 0.0 } else { reach };
                 open.push(deciding(fit, [first, second], margin));
             }
         }
@@ -107,7 +107,7 @@ impl Goal {
             let [Some(first), Some(second)] = cells.map(|cell| fit.all().get(cell)) else { continue };
             let ratio = fit.ratio(second, first);
             open.extend(
-                (ratio.interval.is_none() || ratio.reach() > self.wanted_reach(ratio))
+                (ratio.interval.is_none() || ratio.noise() > self.wanted_reach(ratio))
                     .then(|| cells.to_vec()),
             );
         }
@@ -120,7 +120,7 @@ impl Goal {
 
     fn unsettled_inputs(&self, fit: &Fit<'_>, [first, second]: &[String; 2]) -> Vec<usize> {
         let pairs = fit.of_contender(first).zip(fit.of_contender(second));
-        let is_open = |ratio: Ratio| ratio.is_tie() && ratio.reach() > FINEST_REACH_ON_ONE_INPUT;
+        let is_open = |ratio: Ratio| ratio.is_tie() && ratio.noise() > FINEST_REACH_ON_ONE_INPUT;
         pairs
             .filter(|(one, other)| is_open(fit.ratio(other, one)))
             .flat_map(|(one, other)| [one.index, other.index])
@@ -156,7 +156,7 @@ fn may_be_worse(fit: &Fit<'_>, worst: &Estimate<'_>, margin: f64) -> Vec<usize> 
             ratio.estimate * (WORSE + margin) > 1.0 && other.cell.times.len() < worst.cell.times.len();
         other.index == worst.index
             || is_level
-            || ratio.estimate * (RIVALS_PART * ratio.reach()).exp() > WORSE + margin
+            || ratio.estimate * (RIVALS_PART * ratio.noise()).exp() > WORSE + margin
     };
     fit.of_contender(&worst.cell.contender).filter(is_rival).map(|other| other.index).collect()
 }

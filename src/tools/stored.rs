@@ -37,7 +37,8 @@ pub fn compare_runs(old: &Record, new: &Record, thresholds: Thresholds) -> Resul
         old.kind == new.kind,
         "one record is of a race and the other of variants, so their figures do not compare"
     );
-    Ok(compare(old, new, thresholds))
+    // A stored record names no folder of the user's, so the other must be put in the same terms.
+    Ok(compare(&folder::scrub::record(old)?, &folder::scrub::record(new)?, thresholds))
 }
 
 /// A run that is kept under a name.

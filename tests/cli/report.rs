@@ -102,7 +102,7 @@ fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     );
     for question in questions {
         let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
-        assert!(width < 1.15 && question["instruction_ratio"].is_f64(), "{question}");
+        assert!(width < 1.2 && question["instruction_ratio"].is_f64(), "{question}");
     }
     let rows = problems.iter().flat_map(|one| one["ranking"].as_array().unwrap());
     assert!(rows.filter(|row| row["rank"].is_u64()).all(|row| row["instructions"].is_u64()));

@@ -13,6 +13,7 @@
 //! The largest of many noisy times is too large. So where inputs are close, the worst is chosen on
 //! the early rounds, and its time is that of the later ones.
 
+mod allowance;
 mod jackknife;
 mod model;
 mod regression;
@@ -20,14 +21,10 @@ mod regression;
 use super::{Ratio, older};
 use crate::model::units::Nanos;
 use crate::model::{Board, Cell};
+use allowance::{Sensitivity, allowance};
 use jackknife::Jackknifed;
 use model::Model;
 use std::collections::HashMap;
-
-/// Added to every interval, for what stays put throughout a run, such as a file's place in memory.
-const STANDING_DOUBT: f64 = 0.002;
-/// Added too, times the spread over layouts: four of them are not all that there are.
-const LAYOUT_DOUBT: f64 = 0.03;
 
 pub struct Fit<'a> {
     pub board: &'a Board,
@@ -50,6 +47,7 @@ pub struct Estimate<'a> {
     log_time: Jackknifed,
     /// How many equal stretches its runs are worth.
     stretches: f64,
+    sensitivity: Option<Sensitivity>,
 }
 
 impl<'a> Fit<'a> {
@@ -124,11 +122,48 @@ impl<'a> Fit<'a> {
         } else if over.cell.rounds.is_empty() {
             return older::ratio(self.board, over.cell, under.cell, estimate);
         }
-        let spread =
-            |one: &Estimate<'_>| one.layout_range.map_or(0.0, |(least, most)| (most.0 / least.0).ln());
-        let doubt = STANDING_DOUBT + LAYOUT_DOUBT * spread(over).max(spread(under));
         let reach = over.log_time.reach_against(&under.log_time, over.stretches.min(under.stretches), ratios);
-        let ratio = Ratio::new(estimate, reach.map(|reach| reach + doubt));
+        let ratio = Ratio::new(estimate, reach, allowance(over, under));
         if ratios > 1 { ratio.among_many() } else { ratio }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Rng, Sample};
+
+    /// Sixty rounds with 1% of noise, under a load that jumps between 1 and 1.5. Each contender is
+    /// its time without load, and the power of the load by which it slows down.
+    fn board(contenders: &[(f64, f64)]) -> Board {
+        let cell = |index: usize| Cell { contender: index.to_string(), ..Cell::default() };
+        let (mut cells, mut rng) = (Vec::from_iter((0..contenders.len()).map(cell)), Rng::new(1));
+        for round in 1..=60 {
+            let load: f64 = if rng.one_in(2) { 1.0 } else { 1.5 };
+            for (cell, (time, power)) in cells.iter_mut().zip(contenders) {
+                let time = Nanos(time * load.powf(*power) * f64::from(rng.range(9900..=10_100)));
+                cell.add(round, 0, Sample { time, yardstick: Some(Nanos(load)), ..Sample::default() });
+            }
+        }
+        Board { cells, ..Board::default() }
+    }
+
+    fn interval(board: &Board, over: usize) -> (f64, f64) {
+        let fit = Fit::of(board);
+        fit.ratio(&fit.all()[over], &fit.all()[0]).interval.unwrap()
+    }
+
+    #[test]
+    fn shared_drift_and_an_interrupted_run_leave_a_ratio_as_it_is() {
+        let mut board = board(&[(100.0, 1.0), (102.0, 1.0)]);
+        board.cells[1].times[30].0 *= 50.0;
+        let (low, high) = interval(&board, 1);
+        assert!(1.0 < low && low < 1.02 && 1.02 < high && high < 1.04, "{low} to {high}");
+    }
+
+    #[test]
+    fn code_that_takes_load_differently_gets_an_interval_for_either_load() {
+        let (low, high) = interval(&board(&[(100.0, 1.0), (110.0, 0.6)]), 1);
+        assert!(low < 1.1 * 1.5f64.powf(-0.4) && high > 1.1, "{low} to {high}");
     }
 }

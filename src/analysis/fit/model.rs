@@ -1,8 +1,9 @@
 //! From a board's runs to the effects that explain them.
 
+use super::Estimate;
+use super::allowance::{LEAST_ALLOWANCE, Sensitivity};
 use super::jackknife::Jackknifed;
 use super::regression::{self, Observation};
-use super::{Estimate, STANDING_DOUBT};
 use crate::model::average::{mean, median};
 use crate::model::units::Nanos;
 use crate::model::{Board, Cell};
@@ -133,6 +134,7 @@ impl<'a> Model<'a> {
                 layout_spread: 1.0,
                 log_time,
                 stretches: 0.0,
+                sensitivity: None,
             };
         }
         let in_each_layout = self.layouts[&*cell.contender].iter().map(|&layout| {
@@ -165,11 +167,20 @@ impl<'a> Model<'a> {
         let (fastest, slowest) = (&layouts[0], &layouts[layouts.len() - 1]);
         let reach =
             slowest.reach_against(fastest, stretches.min(cell.rounds.len() as f64 / layouts.len() as f64), 1);
-        let differ = reach.is_some_and(|reach| slowest.value - fastest.value > reach + STANDING_DOUBT);
+        let differ = reach.is_some_and(|reach| slowest.value - fastest.value > reach + LEAST_ALLOWANCE);
         let time = |figure: &Jackknifed| Nanos::rounded(figure.value.exp());
         let layout_range = differ.then(|| (time(fastest), time(slowest)));
         let layout_spread = (slowest.value - fastest.value).exp();
-        Estimate { cell, index, time: time(&log_time), layout_range, layout_spread, log_time, stretches }
+        Estimate {
+            cell,
+            index,
+            time: time(&log_time),
+            layout_range,
+            layout_spread,
+            log_time,
+            stretches,
+            sensitivity: Sensitivity::of(cell),
+        }
     }
 }
 
