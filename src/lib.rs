@@ -3,7 +3,7 @@
 //! Interchangeable implementations of an algorithm sit behind [`Solver`]. The lab checks them
 //! against an oracle, times them in shuffled rounds of fresh processes, ranks them by their worst
 //! case, and writes a report that says which wins and why. Criterion samples their growth with the
-//! size, and iai-callgrind counts their instructions.
+//! size, and Callgrind counts their instructions. Criterion and iai-callgrind can also run them alone.
 //!
 //! Either way in is a bench target with `harness = false`, which `cargo bench` then runs:
 //!
@@ -20,31 +20,41 @@
     allow(dead_code, unused_imports, unused_macros)
 )]
 
-// Each of these uses only those after it, which tests/cli/layers.rs checks.
+// Each of these uses only those in the groups after its own, which tests/cli/layers.rs checks.
 mod cli;
 
-mod tools;
+mod lab;
+#[cfg(feature = "cli")]
+mod programs;
+
+mod profile;
+#[cfg(feature = "cli")]
+mod search;
+
+#[cfg(feature = "games")]
+mod format;
 
 mod report;
 
 mod engine;
 
-mod analysis;
+mod stats;
 
-mod contender;
+mod os;
 
-mod problem;
-
-mod sys;
-
-mod model;
+mod record;
 
 #[clippy::msrv = "1.82"]
 #[path = "../variants/mod.rs"]
 mod variants;
 
-pub use model::Rng;
-pub use problem::{Bench, Generator, InputError, Lab, Problem, Reader, Spec, Variant};
+/// The text of `variants/`, for `export` and for profiles.
+#[cfg(feature = "games")]
+static VARIANT_SOURCES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/variants");
+
+pub use lab::bench::Bench;
+pub use lab::problem::{Generator, InputError, Lab, Problem, Reader, Spec, Variant};
+pub use record::Rng;
 pub use variants::common::about::{About, Complexity};
 /// See the example of [`Problem`].
 pub use variants::common::solver::Solver;
@@ -57,11 +67,14 @@ pub mod __private {
     pub use crate::cli::commands::cli_main;
     #[cfg(feature = "criterion")]
     pub use crate::cli::ordinary::criterion::criterion_main;
-    pub use crate::problem::bench::identity::{Opaque, Probe};
-    pub use crate::sys::cargo::BenchTarget;
-    pub use crate::sys::heap::CountingAllocator;
+    pub use crate::lab::bench::identity::{Opaque, Probe};
+    pub use crate::lab::cargo::BenchTarget;
+    pub use crate::lab::heap::CountingAllocator;
     #[cfg(feature = "iai")]
-    pub use {crate::cli::ordinary::iai::iai_main, crate::sys::iai::add_pending_jobs, iai_callgrind};
+    pub use {
+        crate::cli::ordinary::iai::iai_main, crate::lab::ordinary::iai_runner::add_pending_jobs,
+        iai_callgrind,
+    };
 }
 
 /// Defines `main` as the `constlab` command line over the given [`Lab`], and installs the global
@@ -118,19 +131,13 @@ macro_rules! bench_main {
         #[global_allocator]
         static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
 
-        $crate::__iai_benchmark!();
-
         fn main() -> ::std::process::ExitCode {
             #[allow(unused_imports)]
             use $crate::__private::Opaque as _;
             match &$lab {
                 lab => {
                     $crate::__private::Probe(lab).fingerprint_inputs();
-                    $crate::__private::bench_main(
-                        lab.as_ref(),
-                        $crate::__bench_target!(),
-                        constlab_iai::benchmark,
-                    )
+                    $crate::__private::bench_main(lab.as_ref(), $crate::__bench_target!())
                 }
             }
         }
@@ -183,7 +190,20 @@ macro_rules! criterion_main {
 #[macro_export]
 macro_rules! iai_main {
     ($lab:expr) => {
-        $crate::__iai_benchmark!();
+        // iai-callgrind's macros must expand in the bench target, whose package and file they look up.
+        mod constlab_iai {
+            use $crate::__private::iai_callgrind::{binary_benchmark_group, main};
+
+            binary_benchmark_group!(
+                name = lab;
+                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_jobs(group)
+            );
+            main!(binary_benchmark_groups = lab);
+
+            pub fn benchmark() {
+                main();
+            }
+        }
 
         fn main() -> ::std::process::ExitCode {
             $crate::__private::iai_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
@@ -198,39 +218,6 @@ macro_rules! __bench_target {
         $crate::__private::BenchTarget {
             manifest_folder: env!("CARGO_MANIFEST_DIR"),
             crate_name: env!("CARGO_CRATE_NAME"),
-        }
-    };
-}
-
-/// iai-callgrind's macros must expand in the bench target, whose package and file they look up.
-#[doc(hidden)]
-#[cfg(feature = "iai")]
-#[macro_export]
-macro_rules! __iai_benchmark {
-    () => {
-        mod constlab_iai {
-            use $crate::__private::iai_callgrind::{binary_benchmark_group, main};
-
-            binary_benchmark_group!(
-                name = lab;
-                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_jobs(group)
-            );
-            main!(binary_benchmark_groups = lab);
-
-            pub fn benchmark() {
-                main();
-            }
-        }
-    };
-}
-
-#[doc(hidden)]
-#[cfg(not(feature = "iai"))]
-#[macro_export]
-macro_rules! __iai_benchmark {
-    () => {
-        mod constlab_iai {
-            pub fn benchmark() {}
         }
     };
 }

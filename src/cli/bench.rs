@@ -3,12 +3,13 @@
 use super::compare::{self, ThresholdOptions};
 use super::rank::RunOptions;
 use super::{Status, print, print_blocks};
-use crate::problem::Lab;
+use crate::lab::baseline::Baseline;
+use crate::lab::cargo::BenchTarget;
+use crate::lab::problem::Lab;
+use crate::lab::rank::Choice;
+use crate::os::console::{tell, warn};
+use crate::report::stored::compare_runs;
 use crate::report::{comparison, terminal};
-use crate::sys::cargo::BenchTarget;
-use crate::sys::console::{tell, warn};
-use crate::tools::rank::Choice;
-use crate::tools::stored::{Baseline, compare_runs};
 use anyhow::Result;
 use clap::Parser;
 

@@ -1,10 +1,10 @@
 //! `constlab compare`.
 
 use super::{Status, print_blocks};
-use crate::analysis::compare::{Comparison, Thresholds};
+use crate::os::console::warn;
+use crate::report::stored::compare_runs;
 use crate::report::{comparison, folder};
-use crate::sys::console::warn;
-use crate::tools::stored::compare_runs;
+use crate::stats::compare::{Comparison, Thresholds};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 

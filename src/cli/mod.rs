@@ -4,19 +4,19 @@ mod bench;
 #[cfg(feature = "cli")]
 pub mod commands;
 mod compare;
+#[cfg(any(feature = "criterion", feature = "iai"))]
 pub mod ordinary;
 mod rank;
 
-use crate::contender::worker;
-use crate::problem::Lab;
-use crate::report::{Block, Report, folder, json, profile, terminal};
-use crate::sys::cargo::BenchTarget;
-use crate::sys::console::{tell, warn};
-use crate::sys::process::interrupt::{self, Interrupted};
-use crate::sys::process::supervisor;
-use crate::sys::sampler;
-use crate::tools::Measured;
-use crate::tools::profile::Profiles;
+use crate::engine::Measured;
+use crate::lab::cargo::BenchTarget;
+use crate::lab::problem::Lab;
+use crate::lab::worker;
+use crate::os::console::{tell, warn};
+use crate::os::process::interrupt::{self, Interrupted};
+use crate::os::process::supervisor;
+use crate::profile::{Profiles, page, sampler};
+use crate::report::{Block, Report, folder, json, terminal};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
@@ -41,15 +41,8 @@ impl Status {
 }
 
 /// What `bench_main!` runs.
-#[cfg_attr(not(feature = "iai"), expect(unused_variables))]
-pub fn bench_main(lab: &Lab, target: BenchTarget, iai_benchmark: fn()) -> ExitCode {
-    main(lab, |_| {
-        #[cfg(feature = "iai")]
-        if let Some(played) = crate::sys::iai::play_part(iai_benchmark) {
-            return played.map(|()| Status::Fine);
-        }
-        bench::run(lab, target)
-    })
+pub fn bench_main(lab: &Lab, target: BenchTarget) -> ExitCode {
+    main(lab, |_| bench::run(lab, target))
 }
 
 fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitCode {
@@ -59,8 +52,8 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
         Some((flag, rest)) if flag == sampler::FLAG => sampler::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == worker::FLAG => worker::main(lab, rest).map(|()| Status::Fine),
         #[cfg(feature = "cli")]
-        Some((flag, rest)) if flag == crate::tools::calibrate::FLAG => {
-            crate::tools::calibrate::workload(lab, rest).map(|()| Status::Fine)
+        Some((flag, rest)) if flag == crate::programs::calibrate::FLAG => {
+            crate::programs::calibrate::workload(lab, rest).map(|()| Status::Fine)
         }
         _ => limit_vector_path().and_then(|()| command(&arguments)),
     };
@@ -130,13 +123,13 @@ fn conclude(
 fn conclude_profiles(found: &Profiles, out: &Path, as_json: bool) -> Result<Status> {
     let Profiles { profiles, difference, notes, given } = found;
     notes.iter().for_each(warn);
-    let page = profile::page(profiles, difference.as_ref());
+    let page = page::page(profiles, difference.as_ref());
     let written = folder::write_files(&folder::files_of(&page), out, given);
     let printed = if as_json {
-        profiles.iter().flat_map(profile::warnings).for_each(warn);
+        profiles.iter().flat_map(page::warnings).for_each(warn);
         print(json::text(&serde_json::json!({ "profiles": profiles, "difference": difference }))).map(drop)
     } else {
-        print_blocks(&profile::brief(profiles, difference.as_ref()))
+        print_blocks(&page::brief(profiles, difference.as_ref()))
     };
     written.and(printed)?;
     Ok(Status::finding_if(profiles.iter().any(|profile| profile.failure.is_some())))

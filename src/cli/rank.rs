@@ -1,12 +1,12 @@
 //! `constlab rank`, and the job that it shares with `cargo bench`.
 
 use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, conclude, conclude_profiles, seconds};
-use crate::problem::Lab;
+use crate::engine::Measured;
+use crate::lab::cargo::Cargo;
+use crate::lab::problem::Lab;
+use crate::lab::profiles::of_variants;
+use crate::lab::rank::{Choice, Settings, rank};
 use crate::report::{Report, folder};
-use crate::sys::cargo::Cargo;
-use crate::tools::Measured;
-use crate::tools::profile::of_variants;
-use crate::tools::rank::{Choice, Settings, rank};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;

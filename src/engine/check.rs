@@ -1,19 +1,17 @@
 //! The checking pass: every contender answers every input before anything is timed.
 
-use super::jury::Basis;
-use super::{Engine, Heat};
-use crate::contender::{Attempt, Contender, Outcome, Placement};
-use crate::model::text::{counted, listed};
-use crate::model::{Cell, Failure, Rng, Skip, TestRun, Verdict};
-use crate::problem::Test;
+use super::judge::Basis;
+use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
+use crate::record::text::{counted, listed};
+use crate::record::{Cell, Failure, Rng, Skip, TestRun, Verdict};
 use anyhow::Result;
 use indicatif::ProgressBar;
 
 impl<'a> Engine<'a> {
-    /// Adds each timed test to the heat, with one run of each contender that passes it.
+    /// Adds each timed test to the experiment, with one run of each contender that passes it.
     pub fn check(
         &mut self,
-        heat: &mut Heat,
+        experiment: &mut Experiment,
         tests: Vec<Test>,
         entered: &[&'a dyn Contender],
         bar: &ProgressBar,
@@ -22,14 +20,14 @@ impl<'a> Engine<'a> {
         let checked = bar.wrap_iter(tests.into_iter()).try_for_each(|test| {
             let is_in = |name: &str| {
                 (self.is_sound(name) || self.every_run.is_some())
-                    && heat.board.skips.iter().all(|skip| skip.contender != name)
+                    && experiment.board.skips.iter().all(|skip| skip.contender != name)
             };
             let entered: Vec<_> =
                 entered.iter().copied().filter(|contender| is_in(contender.name())).collect();
-            self.check_one(heat, test, &entered).map(|is_checked| unchecked += usize::from(!is_checked))
+            self.check_one(experiment, test, &entered).map(|is_checked| unchecked += usize::from(!is_checked))
         });
-        self.tidy(&mut heat.board);
-        self.notes.extend(self.jury.disagreements().filter(|note| !self.notes.contains(note)));
+        self.tidy(&mut experiment.board);
+        self.notes.extend(self.judge.disagreements().filter(|note| !self.notes.contains(note)));
         if unchecked > 0 {
             self.notes.push(format!(
                 "The answers to {} were not checked: there was no expected output, and no other program to compare with.",
@@ -40,20 +38,24 @@ impl<'a> Engine<'a> {
     }
 
     /// False if there was nothing to hold the answers against.
-    fn check_one(&mut self, heat: &mut Heat, mut test: Test, entered: &[&dyn Contender]) -> Result<bool> {
+    fn check_one(
+        &mut self,
+        experiment: &mut Experiment,
+        mut test: Test,
+        entered: &[&dyn Contender],
+    ) -> Result<bool> {
         let mut is_own_reference = false;
         if !entered.is_empty() {
-            is_own_reference = test.answer.is_none() && self.jury.is_one_program_with(entered);
-            self.jury.ask_references(&mut test)?;
+            is_own_reference = test.answer.is_none() && self.judge.is_one_program_with(entered);
+            self.judge.ask_references(&mut test)?;
         }
         // These runs are the first round, so they are shuffled and placed like any other.
-        let mut rng = Rng::new(heat.tests.len() as u64);
+        let mut rng = Rng::new(experiment.tests.len() as u64);
         let mut order: Vec<_> = entered.iter().enumerate().collect();
         rng.shuffle(&mut order);
         let mut runs = Vec::new();
         for (index, &contender) in order {
-            let placement =
-                Placement { layout: rng.below(contender.entrant().layouts), ..Placement::default() };
+            let placement = Placement { layout: rng.below(contender.info().layouts), ..Placement::default() };
             runs.push((index, contender, placement, contender.answer(&test, placement)?));
         }
         runs.sort_by_key(|run| run.0);
@@ -61,9 +63,9 @@ impl<'a> Engine<'a> {
         let is_done = |attempt: &Attempt| matches!(attempt.outcome, Outcome::Done(_));
         let outputs =
             runs.iter().filter(|run| is_done(&run.3)).filter_map(|run| Some((run.1, run.3.output.as_ref()?)));
-        let basis = self.jury.vote(&mut test, &outputs.collect::<Vec<_>>())?;
+        let basis = self.judge.vote(&mut test, &outputs.collect::<Vec<_>>())?;
         let mut outcomes =
-            runs.iter().map(|run| self.jury.judge(&test, &run.3)).collect::<Result<Vec<_>>>()?;
+            runs.iter().map(|run| self.judge.assess(&test, &run.3)).collect::<Result<Vec<_>>>()?;
         if let Basis::Disputed(authors) = &basis {
             doubt_all(&mut outcomes, authors);
         }
@@ -79,27 +81,27 @@ impl<'a> Engine<'a> {
                     cell.add(0, placement.layout, sample);
                     cells.push(cell);
                 }
-                Outcome::Skipped(reason) => heat.board.skips.push(Skip { contender: name, reason }),
+                Outcome::Skipped(reason) => experiment.board.skips.push(Skip { contender: name, reason }),
                 Outcome::Failed(failure) => {
                     let failure = match &basis {
                         Basis::Disputed(_) if is_done(attempt) => failure,
-                        _ => self.jury.retry(
+                        _ => self.judge.retry(
                             *contender,
                             &test,
                             *placement,
                             on_basis(failure, &basis, is_done(attempt)),
                         )?,
                     };
-                    self.fail_on(&name, failure, &test, &heat.board);
+                    self.fail_on(&name, failure, &test, &experiment.board);
                 }
             }
         }
         if test.is_timed {
-            let answer = self.jury.fingerprint(&test)?;
+            let answer = self.judge.fingerprint(&test)?;
             cells.iter_mut().for_each(|cell| cell.answer = cell.answer.take().or(answer.clone()));
-            heat.board.cells.extend(cells);
-            heat.board.inputs.push(test.about.clone());
-            heat.tests.push(test);
+            experiment.board.cells.extend(cells);
+            experiment.board.inputs.push(test.about.clone());
+            experiment.tests.push(test);
         }
         Ok(!is_own_reference && !matches!(basis, Basis::Unchecked))
     }

@@ -3,8 +3,8 @@
 //! They are repeated whatever the budget says, since with many inputs it may allow no second run
 //! of anything.
 
-use crate::model::average::{mean, median};
-use crate::model::{Board, Cell};
+use crate::record::average::{mean, median};
+use crate::record::{Board, Cell};
 use std::collections::BTreeMap;
 
 /// A time within this factor of a trusted one decides no rank by itself.

@@ -1,11 +1,11 @@
 //! Counts instructions and simulated misses. They do not depend on load, so all cores are used.
 
-use super::{Engine, Heat};
-use crate::analysis::Fit;
-use crate::model::units::Nanos;
-use crate::sys::console::stage;
-use crate::sys::machine::on_all_cores;
-use crate::sys::process::interrupt;
+use super::{Engine, Experiment};
+use crate::os::console::stage;
+use crate::os::machine::on_all_cores;
+use crate::os::process::interrupt;
+use crate::record::units::Nanos;
+use crate::stats::Fit;
 use anyhow::Result;
 use std::time::Duration;
 
@@ -19,10 +19,10 @@ pub struct CountPlan {
 }
 
 impl Engine<'_> {
-    pub fn count(&mut self, heats: &mut [Heat], plan: CountPlan, title: &str) -> Result<()> {
+    pub fn count(&mut self, experiments: &mut [Experiment], plan: CountPlan, title: &str) -> Result<()> {
         let mut jobs = Vec::new();
-        for (index, heat) in heats.iter().enumerate() {
-            let fit = Fit::of(&heat.board);
+        for (index, experiment) in experiments.iter().enumerate() {
+            let fit = Fit::of(&experiment.board);
             for (contender, worst) in
                 self.sound().into_iter().filter_map(|one| Some((one, fit.worst(one.name())?)))
             {
@@ -40,7 +40,7 @@ impl Engine<'_> {
                     self.notes.push(format!(
                         "{} is too slow to count {}.",
                         contender.name(),
-                        heat.board.place()
+                        experiment.board.place()
                     ));
                 }
             }
@@ -49,14 +49,15 @@ impl Engine<'_> {
         jobs.sort_by_key(|job| std::cmp::Reverse(job.0));
         let bar = stage(title, jobs.len());
         let results = on_all_cores(&jobs, |(native, index, contender, cells)| {
-            let heat = &heats[*index];
-            let tests: Vec<_> = cells.iter().map(|&cell| heat.test(&heat.board.cells[cell].input)).collect();
+            let experiment = &experiments[*index];
+            let tests: Vec<_> =
+                cells.iter().map(|&cell| experiment.test(&experiment.board.cells[cell].input)).collect();
             let counted = contender.count(&tests, *native);
             bar.inc(1);
             counted
         });
         for ((_, index, contender, cells), result) in jobs.into_iter().zip(results) {
-            let board = &mut heats[index].board;
+            let board = &mut experiments[index].board;
             match result {
                 Ok(counts) => cells
                     .into_iter()

@@ -1,33 +1,41 @@
 //! Checks, times and counts any contenders on any inputs, and writes the record.
 
 mod check;
+mod checker;
 mod confirm;
+mod contender;
 mod count;
-mod goal;
-mod jury;
+#[cfg(test)]
+pub mod fake;
+mod input_source;
+mod judge;
 mod recorder;
 pub mod rounds;
+mod stopping;
+mod test;
 #[cfg(test)]
 pub mod tests;
 
+pub use checker::{Cases, Checker, Ruling};
+pub use contender::{Attempt, Contender, Outcome, Placement, borrowed};
 pub use count::CountPlan;
-pub use goal::Goal;
-pub use jury::{Jury, ReferenceFailed};
-pub use recorder::Recorder;
+pub use input_source::{Draft, Draw, InputSource, Selection};
+pub use judge::{Judge, NOTHING_PRINTED, ReferenceFailed};
+pub use recorder::{Measured, Recorder, was_interrupted};
+pub use stopping::StoppingRule;
+pub use test::{Recipe, Test};
 
-use crate::contender::{Contender, Outcome};
-use crate::model::{Board, Entrant, Failure, TestRun};
-use crate::problem::Test;
-use crate::sys::console::tell;
+use crate::os::console::tell;
+use crate::record::{Board, ContenderInfo, Failure, TestRun};
 use anyhow::Result;
 use rounds::{Clock, Plan, WallClock};
 
 type SaveFailure<'a> = &'a dyn Fn(&Test) -> Result<String>;
 
-/// One set of contenders under one jury. A contender that fails once is out for good.
+/// One set of contenders under one judge. A contender that fails once is out for good.
 pub struct Engine<'a> {
     contenders: Vec<&'a dyn Contender>,
-    pub jury: Jury<'a>,
+    pub judge: Judge<'a>,
     failures: Vec<Option<Failure>>,
     pub notes: Vec<String>,
     pub clock: &'a dyn Clock,
@@ -40,12 +48,12 @@ pub struct Engine<'a> {
 /// A board in the making, with the test behind each of its inputs. It is whole at every moment, so
 /// what an interrupt leaves can be reported.
 #[derive(Default)]
-pub struct Heat {
+pub struct Experiment {
     pub board: Board,
     pub tests: Vec<Test>,
 }
 
-impl Heat {
+impl Experiment {
     pub fn at(n: Option<usize>) -> Self {
         Self { board: Board { n, ..Board::default() }, tests: Vec::new() }
     }
@@ -60,11 +68,11 @@ impl Heat {
 
 impl<'a> Engine<'a> {
     /// The contenders' names differ.
-    pub fn new(contenders: Vec<&'a dyn Contender>, jury: Jury<'a>) -> Self {
-        let failures = contenders.iter().map(|contender| contender.entrant().failure.clone()).collect();
+    pub fn new(contenders: Vec<&'a dyn Contender>, judge: Judge<'a>) -> Self {
+        let failures = contenders.iter().map(|contender| contender.info().failure.clone()).collect();
         Self {
             contenders,
-            jury,
+            judge,
             failures,
             notes: Vec::new(),
             clock: &WallClock,
@@ -73,10 +81,13 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn entrants(&self) -> Vec<Entrant> {
-        let entrants = self.contenders.iter().zip(&self.failures);
-        entrants
-            .map(|(contender, failure)| Entrant { failure: failure.clone(), ..contender.entrant().clone() })
+    pub fn infos(&self) -> Vec<ContenderInfo> {
+        let infos = self.contenders.iter().zip(&self.failures);
+        infos
+            .map(|(contender, failure)| ContenderInfo {
+                failure: failure.clone(),
+                ..contender.info().clone()
+            })
             .collect()
     }
 
@@ -108,9 +119,9 @@ impl<'a> Engine<'a> {
 
     /// Takes over the failures that another engine found in contenders of the same names.
     pub fn adopt_failures(&mut self, other: &Engine<'_>) {
-        for entrant in other.entrants() {
-            let index = self.index(&entrant.name);
-            self.failures[index] = self.failures[index].take().or(entrant.failure);
+        for info in other.infos() {
+            let index = self.index(&info.name);
+            self.failures[index] = self.failures[index].take().or(info.failure);
         }
     }
 
@@ -131,23 +142,22 @@ impl<'a> Engine<'a> {
         board.cells.retain(|cell| self.is_sound(&cell.contender) && !is_skipped(&cell.contender));
     }
 
-    /// Times a checked heat in shuffled rounds, until the goal is reached or the budget is spent.
-    pub fn time(&mut self, heat: &mut Heat, goal: &Goal, plan: &Plan) -> Result<()> {
-        self.tidy(&mut heat.board);
+    /// Times a checked experiment in shuffled rounds, until the stopping rule is met or the budget is spent.
+    pub fn time(&mut self, experiment: &mut Experiment, rule: &StoppingRule, plan: &Plan) -> Result<()> {
+        self.tidy(&mut experiment.board);
         let tests: std::collections::HashMap<_, _> =
-            heat.tests.iter().map(|test| (&test.about.name, test)).collect();
-        let (clock, place) = (self.clock, Heat::at(heat.board.n).board);
+            experiment.tests.iter().map(|test| (&test.about.name, test)).collect();
+        let (clock, place) = (self.clock, Experiment::at(experiment.board.n).board);
         let contenders = self.contenders.clone();
-        let layouts = |name: &str| {
-            contenders.iter().find(|one| one.name() == name).map_or(1, |one| one.entrant().layouts)
-        };
-        rounds::run(&mut heat.board, goal, plan, clock, layouts, |cell, placement| {
+        let layouts =
+            |name: &str| contenders.iter().find(|one| one.name() == name).map_or(1, |one| one.info().layouts);
+        rounds::run(&mut experiment.board, rule, plan, clock, layouts, |cell, placement| {
             let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
-            match self.jury.judge(test, &contender.time(test, placement)?)? {
+            match self.judge.assess(test, &contender.time(test, placement)?)? {
                 Outcome::Done(sample) => return Ok(Some(sample)),
                 Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
                 Outcome::Failed(failure) => {
-                    self.fail_on(&cell.contender, failure.and(jury::NOT_EVERY_TIME), test, &place)
+                    self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
                 }
             }
             Ok(None)

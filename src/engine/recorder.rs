@@ -1,8 +1,11 @@
 //! A record in the making.
 
-use crate::model::{FORMAT, Kind, Machine, ProblemRun, Record};
-use crate::sys::callgrind::{Counter, HOW_TO_INSTALL};
-use crate::sys::machine;
+use crate::os::callgrind::{self, HOW_TO_INSTALL};
+use crate::os::machine;
+use crate::os::process::interrupt::Interrupted;
+use crate::os::users_files::Given;
+use crate::record::{FORMAT, Kind, Machine, ProblemRun, Record};
+use anyhow::Result;
 use std::time::{Instant, SystemTime};
 
 pub struct Recorder {
@@ -24,8 +27,8 @@ impl Recorder {
     }
 
     /// False without Valgrind, which the record then says.
-    pub fn can_count(&mut self, counter: Counter) -> bool {
-        self.machine.counter = counter.version();
+    pub fn can_count(&mut self) -> bool {
+        self.machine.counter = callgrind::version();
         if self.machine.counter.is_none() {
             self.notes.push(format!(
                 "Valgrind was not found, so there are no instruction counts or simulated misses, and everything rests \
@@ -48,5 +51,21 @@ impl Recorder {
             notes: self.notes,
             problems,
         }
+    }
+}
+
+/// A run that has ended, or that Ctrl-C has cut short.
+pub struct Measured {
+    pub record: Record,
+    pub is_interrupted: bool,
+    /// Writing the run must spare these.
+    pub given: Given,
+}
+
+/// Turns an interrupt into `true`, so that what was measured until then can be shown.
+pub fn was_interrupted(result: Result<()>) -> Result<bool> {
+    match result {
+        Err(error) if error.is::<Interrupted>() => Ok(true),
+        result => result.map(|()| false),
     }
 }

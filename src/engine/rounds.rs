@@ -4,14 +4,14 @@
 //! figures only between them. A stage runs just the cells that an open comparison rests on. Part
 //! of the way through, it chooses each contender's worst input, and from then on times that one.
 
+use super::Placement;
 use super::confirm::{self, Repeat};
-use super::goal::{Goal, Open};
-use crate::analysis::Fit;
-use crate::contender::Placement;
-use crate::model::units::Nanos;
-use crate::model::{Board, Cell, Rng, Sample};
-use crate::sys::console::stage;
-use crate::sys::process::on_one_core;
+use super::stopping::{Open, StoppingRule};
+use crate::os::console::stage;
+use crate::os::process::on_one_core;
+use crate::record::units::Nanos;
+use crate::record::{Board, Cell, Rng, Sample};
+use crate::stats::Fit;
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::collections::{BTreeMap, HashSet};
@@ -91,7 +91,7 @@ struct Rounds<'a, L, M> {
 /// whose cells then leave the board.
 pub fn run(
     board: &mut Board,
-    goal: &Goal,
+    rule: &StoppingRule,
     plan: &Plan,
     clock: &dyn Clock,
     layouts: impl Fn(&str) -> usize,
@@ -102,13 +102,13 @@ pub fn run(
     let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
     let mut rounds = Rounds { board, plan, clock, layouts, measure, start, rng, round, costs, failed };
     let ran = on_one_core(|| {
-        rounds.confirm(goal)?;
+        rounds.confirm(rule)?;
         rounds.open()?;
-        rounds.pursue(goal, plan.budget.mul_f64(CHOOSING_SHARE))?;
-        rounds.confirm(goal)?;
-        rounds.choose_worst_inputs(goal);
-        rounds.pursue(goal, plan.budget)?;
-        rounds.confirm(goal)
+        rounds.pursue(rule, plan.budget.mul_f64(CHOOSING_SHARE))?;
+        rounds.confirm(rule)?;
+        rounds.choose_worst_inputs(rule);
+        rounds.pursue(rule, plan.budget)?;
+        rounds.confirm(rule)
     });
     rounds.drop_failed();
     plan.bar.finish_and_clear();
@@ -139,10 +139,10 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         Ok(())
     }
 
-    fn confirm(&mut self, goal: &Goal) -> Result<()> {
+    fn confirm(&mut self, rule: &StoppingRule) -> Result<()> {
         loop {
             self.drop_failed();
-            let repeats = if goal.places > 0 { confirm::repeats(self.board) } else { Vec::new() };
+            let repeats = if rule.places > 0 { confirm::repeats(self.board) } else { Vec::new() };
             if repeats.is_empty() {
                 return Ok(());
             }
@@ -159,8 +159,8 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
     }
 
     /// An input that is shown to be a contender's worst needs no choosing, and keeps all its runs.
-    fn choose_worst_inputs(&mut self, goal: &Goal) {
-        if goal.places == 0 || self.board.inputs.len() == 1 {
+    fn choose_worst_inputs(&mut self, rule: &StoppingRule) {
+        if rule.places == 0 || self.board.inputs.len() == 1 {
             return;
         }
         let fit = Fit::of(self.board);
@@ -173,13 +173,13 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         }
     }
 
-    fn pursue(&mut self, goal: &Goal, until: Duration) -> Result<()> {
+    fn pursue(&mut self, rule: &StoppingRule, until: Duration) -> Result<()> {
         loop {
             self.drop_failed();
             if self.spent() >= until || self.costs.iter().all(|&cost| cost > self.left()) {
                 return Ok(());
             }
-            let strides = self.strides(goal.open_comparisons(&Fit::of(self.board)));
+            let strides = self.strides(rule.open_comparisons(&Fit::of(self.board)));
             let (end, mut runs) = (self.spent().mul_f64(1.0 + STAGE_SHARE).min(until), 0);
             for step in 0usize.. {
                 let cells = strides.iter().filter(|(_, stride)| step.is_multiple_of(**stride));

@@ -1,14 +1,12 @@
 //! Scheduling, judging and ranking, on fake contenders with scripted drift, bursts, hangs and faults.
 
+use super::fake::{Cue, Fake, FakeMachine};
 use super::rounds::{Clock, Plan};
-use super::{CountPlan, Engine, Goal, Heat, Jury};
-use crate::analysis::Fit;
-use crate::contender::borrowed;
-use crate::contender::fake::{Cue, Fake, FakeMachine};
-use crate::model::units::Nanos;
-use crate::model::{Board, ProblemRun, Verdict};
-use crate::problem::{Checker, Test};
-use crate::sys::scratch::Stored;
+use super::{CountPlan, Engine, Experiment, Judge, StoppingRule, Test, borrowed};
+use crate::os::scratch::Stored;
+use crate::record::units::Nanos;
+use crate::record::{Board, ProblemRun, Verdict};
+use crate::stats::Fit;
 use indicatif::ProgressBar;
 use std::time::Duration;
 
@@ -29,28 +27,28 @@ fn stormy(seconds: f64) -> f64 {
 
 /// Checks, times and counts them on inputs that are named 0, 1 and so on.
 pub fn race(machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize, seconds: u64) -> ProblemRun {
-    race_before(Jury::new(&Checker::Cases), machine, fakes, inputs, seconds)
+    race_before(Judge::new(&crate::engine::Cases), machine, fakes, inputs, seconds)
 }
 
 fn race_before<'a>(
-    jury: Jury<'a>,
+    judge: Judge<'a>,
     machine: &'a FakeMachine,
     fakes: &'a [Fake<'_>],
     inputs: usize,
     seconds: u64,
 ) -> ProblemRun {
-    let (mut engine, mut heat) = (Engine::new(borrowed(fakes), jury), Heat::default());
+    let (mut engine, mut experiment) = (Engine::new(borrowed(fakes), judge), Experiment::default());
     engine.clock = machine;
     let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
-    engine.check(&mut heat, tests.collect(), &engine.sound(), &ProgressBar::hidden()).unwrap();
+    engine.check(&mut experiment, tests.collect(), &engine.sound(), &ProgressBar::hidden()).unwrap();
     let plan = Plan::silent(Duration::from_secs(seconds), machine.elapsed().as_nanos() as u64);
-    engine.time(&mut heat, &Goal::default(), &plan).unwrap();
+    engine.time(&mut experiment, &StoppingRule::default(), &plan).unwrap();
     let counting = CountPlan { every_input: Duration::ZERO, worst_input: Duration::MAX };
-    engine.count(std::slice::from_mut(&mut heat), counting, "counting").unwrap();
+    engine.count(std::slice::from_mut(&mut experiment), counting, "counting").unwrap();
     ProblemRun {
         name: "fake".to_owned(),
-        contenders: engine.entrants(),
-        boards: vec![heat.board],
+        contenders: engine.infos(),
+        boards: vec![experiment.board],
         ..ProblemRun::default()
     }
 }
@@ -62,7 +60,7 @@ fn ranks(board: &Board, names: &[&str]) -> Vec<usize> {
 }
 
 fn verdicts(run: &ProblemRun) -> Vec<Option<Verdict>> {
-    run.contenders.iter().map(|entrant| entrant.failure.as_ref().map(|failure| failure.verdict)).collect()
+    run.contenders.iter().map(|info| info.failure.as_ref().map(|failure| failure.verdict)).collect()
 }
 
 #[test]
@@ -92,7 +90,7 @@ fn intervals_hold_the_truth_wherever_the_run_stops() {
         widths.push(high / low);
     }
     assert!(misses <= 3, "{misses} misses in 120");
-    assert!(crate::model::average::median(widths) < Some(1.2));
+    assert!(crate::record::average::median(widths) < Some(1.2));
 }
 
 #[test]
@@ -141,7 +139,7 @@ fn the_worst_of_many_equal_inputs_is_not_inflated() {
         fit.worst("flat").unwrap().time.0 / fit.worst("peak").unwrap().time.0
     });
     // The plain maximum would be about 1.08.
-    let excess = crate::model::average::mean(excess).unwrap();
+    let excess = crate::record::average::mean(excess).unwrap();
     assert!((0.97..1.035).contains(&excess), "{excess}");
 }
 
@@ -259,16 +257,16 @@ fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
     let wrong = Some(Verdict::WrongAnswer);
     assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong, None, None]);
 
-    let mut jury = Jury::new(&Checker::Cases);
-    jury.references.push(Box::new(saying("reference", "right")));
-    assert_eq!(verdicts(&race_before(jury, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+    let mut judge = Judge::new(&crate::engine::Cases);
+    judge.references.push(Box::new(saying("reference", "right")));
+    assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
 
-    fakes[2].entrant.is_auto = true;
+    fakes[2].info.is_auto = true;
     assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong; 3]);
-    let mut jury = Jury::new(&Checker::Cases);
-    jury.witnesses =
+    let mut judge = Judge::new(&crate::engine::Cases);
+    judge.witnesses =
         vec![Box::new(Fake::new(&machine, "hangs", |_| 1e9)), Box::new(saying("witness", "right"))];
-    assert_eq!(verdicts(&race_before(jury, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+    assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
 }
 
 #[test]
@@ -277,12 +275,14 @@ fn a_close_look_gets_its_runs_however_slow_its_sides_are() {
     let times =
         [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
     let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-    let (mut engine, mut heat) = (Engine::new(borrowed(&fakes), Jury::new(&Checker::Cases)), Heat::default());
+    let (mut engine, mut experiment) =
+        (Engine::new(borrowed(&fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
     engine.clock = &machine;
     let tests = vec![Test::new("0", "", Stored::of("").unwrap()).unwrap()];
-    engine.check(&mut heat, tests, &engine.sound(), &ProgressBar::hidden()).unwrap();
-    let goal = Goal { close_looks: vec![["asked", "about"].map(str::to_owned)], ..Goal::default() };
-    engine.time(&mut heat, &goal, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
-    let runs = |name| heat.board.cells_of(name).next().unwrap().times.len();
+    engine.check(&mut experiment, tests, &engine.sound(), &ProgressBar::hidden()).unwrap();
+    let rule =
+        StoppingRule { close_looks: vec![["asked", "about"].map(str::to_owned)], ..StoppingRule::default() };
+    engine.time(&mut experiment, &rule, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    let runs = |name| experiment.board.cells_of(name).next().unwrap().times.len();
     assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
 }

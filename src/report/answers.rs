@@ -3,8 +3,8 @@
 use super::document::{Block, Entry, Table};
 use super::head_to_head::{self, OTHER_PATH_NOTE, mixes_paths, title};
 use super::verdict::verdict;
-use crate::analysis::{Findings, HeadToHead, Measure};
-use crate::model::text::capitalised;
+use crate::record::text::capitalised;
+use crate::stats::{Findings, HeadToHead, Measure};
 
 /// Nothing if no question has both its sides measured.
 pub fn section(all: &[Findings<'_>]) -> Vec<Block> {
@@ -68,7 +68,7 @@ pub fn lines(all: &[Findings<'_>]) -> Vec<Block> {
                 .any(|contrast| difference.names == [&*contrast.first, &*contrast.second])
         });
         let title = format!("{} The lines that differ most", question.title);
-        Block::folded(title, differences.flat_map(super::profile::of_contrast).collect())
+        Block::folded(title, differences.flat_map(super::lines::of_contrast).collect())
     });
     folds.collect()
 }

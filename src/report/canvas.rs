@@ -2,7 +2,7 @@
 //! is safe for colour-blind readers), so that one file serves light and dark.
 
 use super::document::{Block, Chart};
-use crate::model::text::printable;
+use crate::record::text::printable;
 use maud::{Markup, PreEscaped, html};
 
 /// In every chart that the lab has written.

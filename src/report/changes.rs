@@ -3,8 +3,8 @@
 use super::charts;
 use super::document::{Block, Entry, Table};
 use super::head_to_head::{OTHER_PATH_NOTE, mixes_paths, ratio, title};
-use crate::analysis::{Findings, Measure};
-use crate::model::units::grouped;
+use crate::record::units::grouped;
+use crate::stats::{Findings, Measure};
 
 const MEASURES: [Measure; 5] = [
     Measure::Instructions,

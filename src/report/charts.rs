@@ -2,8 +2,8 @@
 
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
 use super::document::Block;
-use crate::analysis::{Ratio, Standing};
-use crate::model::units::{Bytes, Nanos, events, times};
+use crate::record::units::{Bytes, Nanos, events, times};
+use crate::stats::{Ratio, Standing};
 
 const TOP: f64 = 48.0;
 const ROW_HEIGHT: f64 = 20.0;

@@ -1,8 +1,8 @@
 //! What changed between two runs.
 
 use super::Block;
-use crate::analysis::compare::Comparison;
-use crate::model::text::counted;
+use crate::record::text::counted;
+use crate::stats::compare::Comparison;
 
 pub fn blocks(found: &Comparison) -> Vec<Block> {
     let mut blocks = Vec::new();

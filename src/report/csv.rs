@@ -1,10 +1,10 @@
 //! Every cell of a record as one row, in base units.
 
 use super::document::shown;
-use crate::analysis::{Estimate, Findings, Measure};
-use crate::model::text::printable;
-use crate::model::units::Nanos;
-use crate::model::{Board, ProblemRun};
+use crate::record::text::printable;
+use crate::record::units::Nanos;
+use crate::record::{Board, ProblemRun};
+use crate::stats::{Estimate, Findings, Measure};
 use anyhow::Result;
 use serde::Serialize;
 

@@ -1,9 +1,9 @@
 //! A report before it has a format. All strings but a chart's are plain text, which each renderer
 //! escapes, so no section can forget to.
 
-use crate::analysis::Ratio;
-use crate::model::text::printable;
-use crate::model::units::{Bytes, Nanos, events, times};
+use crate::record::text::printable;
+use crate::record::units::{Bytes, Nanos, events, times};
+use crate::stats::Ratio;
 
 pub enum Block {
     Heading {

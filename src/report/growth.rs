@@ -2,9 +2,9 @@
 
 use super::charts;
 use super::document::{Block, Entry, Table};
-use crate::analysis::{Exponent, Findings};
-use crate::model::text::listed;
-use crate::model::units::{Nanos, grouped};
+use crate::record::text::listed;
+use crate::record::units::{Nanos, grouped};
+use crate::stats::{Exponent, Findings};
 
 pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let run = findings.run;

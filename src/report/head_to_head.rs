@@ -2,9 +2,9 @@
 
 use super::document::{Block, Entry, Pair, Table};
 use super::verdict::verdict;
-use crate::analysis::{Findings, HeadToHead, Measure};
-use crate::model::text::printable;
-use crate::model::units::{Bytes, Nanos};
+use crate::record::text::printable;
+use crate::record::units::{Bytes, Nanos};
+use crate::stats::{Findings, HeadToHead, Measure};
 
 /// Every pair is on the page, so their number must be bounded.
 const MOST_TO_PICK_FROM: usize = 48;

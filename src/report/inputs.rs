@@ -2,10 +2,10 @@
 
 use super::document::{Block, Entry, Table};
 use super::noun;
-use crate::analysis::{Findings, Fit};
-use crate::model::text::listed;
-use crate::model::units::{grouped, times};
-use crate::model::{Input, Kind};
+use crate::record::text::listed;
+use crate::record::units::{grouped, times};
+use crate::record::{Input, Kind};
+use crate::stats::{Findings, Fit};
 
 /// The heat map's steps, as multiples of the best time on the same input.
 const HEAT_STEPS: [f64; 5] = [1.25, 2.0, 5.0, 20.0, 100.0];

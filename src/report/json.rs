@@ -1,9 +1,9 @@
 //! Rankings and answers for scripts.
 
 use super::Report;
-use crate::analysis::{Findings, Measure, Standing};
-use crate::model::text::is_unprintable;
-use crate::model::units::Nanos;
+use crate::record::text::is_unprintable;
+use crate::record::units::Nanos;
+use crate::stats::{Findings, Measure, Standing};
 use serde_json::{Value, json};
 
 /// Pretty, and safe to print: JSON itself escapes only some of what can steer a terminal.

@@ -1,8 +1,8 @@
 //! A package's solutions on its tests: every verdict, what was expected, and a time limit.
 
 use super::document::{Block, Entry, Table};
-use crate::model::text::{counted, listed_briefly};
-use crate::model::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
+use crate::record::text::{counted, listed_briefly};
+use crate::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
 use serde_json::{Value, json};
 
 /// A terminal gets no more rows than this. The report has them all.
@@ -134,7 +134,7 @@ fn advice_text(advice: &LimitAdvice, run: &ProblemRun, matrix: &Matrix) -> Strin
 /// Adds to the JSON of a race, and to each row of its ranking.
 pub fn extend_json(run: &ProblemRun, race: &mut Value) {
     let Some(matrix) = &run.matrix else { return };
-    let seconds = |time: crate::model::units::Nanos| time.0 / 1e9;
+    let seconds = |time: crate::record::units::Nanos| time.0 / 1e9;
     race["time_limit"] = json!(run.judge.map(|judge| seconds(judge.time)));
     race["suggested_time_limit"] = json!(matrix.advice.as_ref().and_then(|advice| advice.limit).map(seconds));
     for ranked in race["ranking"].as_array_mut().into_iter().flatten() {

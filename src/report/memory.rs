@@ -2,9 +2,9 @@
 
 use super::document::{Block, Entry, Table};
 use super::{charts, memory_title, noun};
-use crate::analysis::Findings;
-use crate::model::Kind;
-use crate::model::units::{percent, times};
+use crate::record::Kind;
+use crate::record::units::{percent, times};
+use crate::stats::Findings;
 
 pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let (run, standings) = (findings.run, findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default());

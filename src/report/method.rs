@@ -2,8 +2,8 @@
 
 use super::document::{Block, Table, shown};
 use super::folder::{CSV, RECORD};
-use crate::model::text::printable;
-use crate::model::{Calling, Kind, Record};
+use crate::record::text::printable;
+use crate::record::{Calling, Kind, Record};
 use std::time::{Duration, UNIX_EPOCH};
 
 pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Its times \

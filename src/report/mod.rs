@@ -2,26 +2,25 @@
 //! same bytes.
 
 mod answers;
-mod canvas;
+pub mod canvas;
 mod changes;
 mod charts;
 pub mod comparison;
 mod csv;
-mod document;
+pub mod document;
 pub mod folder;
 mod growth;
 mod head_to_head;
 mod html;
 mod inputs;
 pub mod json;
+pub mod lines;
 mod markdown;
 mod matrix;
 mod memory;
 mod method;
-pub mod profile;
 mod ranking;
-#[cfg(feature = "cli")]
-pub mod registry;
+pub mod stored;
 pub mod terminal;
 #[cfg(test)]
 mod tests;
@@ -29,11 +28,11 @@ mod verdict;
 
 pub use document::{Block, Entry, Table};
 
-use crate::analysis::Findings;
-use crate::model::{Kind, Record};
+use crate::record::{Kind, Record};
+use crate::stats::Findings;
 
 const CHART_FOLDER: &str = "charts";
-const TITLE: &str = "constlab report";
+pub const TITLE: &str = "constlab report";
 
 pub struct Report<'a> {
     pub record: &'a Record,

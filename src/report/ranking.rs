@@ -3,10 +3,10 @@
 use super::document::{Block, Entry, Table};
 use super::head_to_head::{OTHER_PATH, OTHER_PATH_NOTE, title};
 use super::{charts, inputs, memory_title, noun};
-use crate::analysis::{Findings, Fit, Measure, Standing};
-use crate::model::Kind;
-use crate::model::text::{listed, listed_briefly};
-use crate::model::units::Nanos;
+use crate::record::Kind;
+use crate::record::text::{listed, listed_briefly};
+use crate::record::units::Nanos;
+use crate::stats::{Findings, Fit, Measure, Standing};
 
 /// A narrower spread over layouts is not worth a reader's attention.
 const NOTABLE_SPREAD: f64 = 1.03;
@@ -93,9 +93,8 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
         .texts(["Worst input"])
         .figures(["Geo. mean", memory_title(kind), "Instructions"])
         .figures(misses.iter().map(|&measure| title(measure)));
-    let named = |name: &str| {
-        Entry::from(name).meaning(findings.run.contender(name).map_or("", |entrant| &entrant.idea))
-    };
+    let named =
+        |name: &str| Entry::from(name).meaning(findings.run.contender(name).map_or("", |info| &info.idea));
     for standing in fit.ranking() {
         let worst = standing.worst;
         let count = |measure: Measure| Entry::from(measure.of(worst).map(|count| Entry::count(count as u64)));
@@ -154,7 +153,7 @@ fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<Stri
     };
     let depending = names(&|standing| layout_range(standing).is_some());
     let fixed =
-        names(&|standing| findings.run.contender(standing.name).is_some_and(|entrant| entrant.layouts <= 1));
+        names(&|standing| findings.run.contender(standing.name).is_some_and(|info| info.layouts <= 1));
     let mut notes = Vec::new();
     if !depending.is_empty() {
         notes.push(format!(

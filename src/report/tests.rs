@@ -1,12 +1,12 @@
 //! Every kind of report tells the same story, and none says what is false.
 
 use super::{Block, Report, markdown, terminal};
-use crate::analysis::{Findings, HeadToHead};
-use crate::contender::fake::{Fake, FakeMachine};
 use crate::engine::Recorder;
+use crate::engine::fake::{Fake, FakeMachine};
 use crate::engine::tests::race;
-use crate::model::units::{Bytes, Nanos, grouped};
-use crate::model::{Calling, Contrast, Kind, Parent, Question, Record};
+use crate::record::units::{Bytes, Nanos, grouped};
+use crate::record::{Calling, Contrast, Kind, Parent, Question, Record};
+use crate::stats::{Findings, HeadToHead};
 
 /// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
 fn fake_record(kind: Kind) -> Record {

@@ -1,8 +1,8 @@
 //! A comparison of two contenders, in words: who wins, why, and where else that holds.
 
-use crate::analysis::{Explanation, Findings, HeadToHead, LEVEL, Measure, Place, Reading};
-use crate::model::text::{listed, listed_briefly};
-use crate::model::units::{grouped, times};
+use crate::record::text::{listed, listed_briefly};
+use crate::record::units::{grouped, times};
+use crate::stats::{Explanation, Findings, HeadToHead, LEVEL, Measure, Place, Reading};
 
 /// It starts in lower case, unless a name does not. `sides` are what the two stand for.
 pub fn verdict(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2]) -> String {

@@ -1,4 +1,4 @@
-//! `hunt`. The search itself is tested in `src/tools/hunt`.
+//! `hunt`. The search itself is tested in `src/search/hunt`.
 
 use crate::support::Desk;
 

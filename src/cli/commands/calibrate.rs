@@ -2,12 +2,13 @@
 
 use super::compare::share;
 use super::{Status, print_blocks, seconds};
-use crate::model::average::median;
-use crate::model::units::{Nanos, percent};
-use crate::problem::Lab;
+use crate::lab::problem::Lab;
+use crate::programs::built_in::Catalog;
+use crate::programs::calibrate::{Request, Series, calibrate};
+use crate::programs::race::DEFAULT_BUDGET;
+use crate::record::average::median;
+use crate::record::units::{Nanos, percent};
 use crate::report::{Block, Entry, Table};
-use crate::tools::calibrate::{Request, Series, calibrate};
-use crate::tools::race::DEFAULT_BUDGET;
 use anyhow::Result;
 use std::time::Duration;
 
@@ -27,7 +28,7 @@ pub struct Options {
 }
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
-    let problem = options.problem.as_deref().map(|name| lab.problem(name)).transpose()?;
+    let problem = options.problem.as_deref().map(|name| lab.built_in(name)).transpose()?;
     let (budget, extra) = (options.seconds.unwrap_or(DEFAULT_BUDGET), [options.extra, 2.0 * options.extra]);
     let both = calibrate(&Request { problem, trials: options.trials, budget, extra })?;
     let titles = ["Identical programs tie", "More work", "It ranks lower", "Median ratio", "A race took"];

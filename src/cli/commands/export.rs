@@ -1,8 +1,8 @@
 //! `constlab export`.
 
 use super::{Status, print};
-use crate::problem::Lab;
-use crate::tools::export::export;
+use crate::lab::commands::export::export;
+use crate::lab::problem::Lab;
 use anyhow::Result;
 
 #[derive(clap::Args)]

@@ -1,8 +1,8 @@
 //! `constlab gen`.
 
+use super::generated::{Request, generate};
 use super::{Status, print};
-use crate::problem::Lab;
-use crate::tools::generate::{Request, generate};
+use crate::lab::problem::Lab;
 use anyhow::Result;
 
 #[derive(clap::Args)]

@@ -2,10 +2,11 @@
 
 use super::options::JudgingOptions;
 use super::{Status, print, seconds};
-use crate::model::text::{counted, printable};
-use crate::model::units::times;
-use crate::problem::Lab;
-use crate::tools::hunt::{Catch, Gain, Hunted, Objective, Plan, Quarry, Request, hunt};
+use crate::lab::problem::Lab;
+use crate::programs::searches::{Named, hunt};
+use crate::record::text::{counted, printable};
+use crate::record::units::times;
+use crate::search::hunt::{Catch, Gain, Hunted, Objective, Plan, Request};
 use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::{Path, PathBuf};
@@ -59,21 +60,21 @@ fn objective() -> impl TypedValueParser<Value = Objective> {
 }
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
-    let mut task = options.judging.into_request(options.named_problem);
+    let mut setup = options.judging.into_request(options.named_problem);
     // The last word is the program, unless a variant is named.
     let mut words: Vec<_> = options.problem.into_iter().chain(options.program).collect();
-    let quarry = match options.variant {
-        Some(name) => Quarry::Variant(name),
+    let named = match options.variant {
+        Some(name) => Named::Variant(name),
         None if words.len() == 1
-            && task.problem.is_none()
-            && task.generators.is_empty()
-            && task.format.is_none() =>
+            && setup.problem.is_none()
+            && setup.generators.is_empty()
+            && setup.format.is_none() =>
         {
             bail!("give a PROGRAM, or --variant")
         }
-        None => Quarry::Program(words.pop().context("give a PROGRAM, or --variant")?),
+        None => Named::Program(words.pop().context("give a PROGRAM, or --variant")?),
     };
-    task.problem = words.pop().or(task.problem);
+    setup.problem = words.pop().or(setup.problem);
     let time = options.seconds.unwrap_or(if options.steps.is_some() { NO_TIME_LIMIT } else { DEFAULT_TIME });
     let plan = Plan {
         n: options.n,
@@ -82,8 +83,8 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         steps: options.steps,
         only_sample: options.only_sample,
     };
-    let request = Request { task, quarry, objective: options.objective, plan, out: options.out };
-    let (lines, status) = match hunt(lab, &request)? {
+    let request = Request { objective: options.objective, plan, out: options.out };
+    let (lines, status) = match hunt(lab, &setup, &named, &request)? {
         Hunted::Caught(catch, input) => (describe(&catch, &input, &request), Status::Fine),
         Hunted::DidNotCompile(failure) => (vec![failure.to_string()], Status::Finding),
         Hunted::Failed { failure, input, best } => {

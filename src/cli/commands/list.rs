@@ -1,8 +1,10 @@
 //! `constlab list`.
 
 use super::{Status, print, print_blocks};
-use crate::problem::{Format, Lab};
-use crate::report::{json, registry};
+use crate::format::Format;
+use crate::lab::commands::list;
+use crate::lab::problem::Lab;
+use crate::report::json;
 use anyhow::Result;
 use std::path::Path;
 
@@ -17,8 +19,8 @@ pub struct Options {
 
 pub fn run(lab: &Lab, options: &Options) -> Result<Status> {
     let (as_json, blocks) = match options.problem.as_deref() {
-        Some(path) if Format::is_named_by(path) => registry::of_format(path, &Format::open(Path::new(path))?),
-        name => registry::of_problems(&lab.problems_or_all(name)?),
+        Some(path) if Format::is_named_by(path) => list::of_format(path, &Format::open(Path::new(path))?),
+        name => list::of_problems(&lab.problems_or_all(name)?),
     };
     if options.json {
         print(json::text(&as_json))?;

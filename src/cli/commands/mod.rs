@@ -1,8 +1,10 @@
 //! The `constlab` command, one file to a subcommand.
 
+mod built_in;
 mod calibrate;
 mod export;
 mod generate;
+mod generated;
 mod hunt;
 mod list;
 mod options;
@@ -19,7 +21,7 @@ use super::{
     DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, compare, conclude, conclude_profiles, main,
     print, print_blocks, print_report, rank, seconds,
 };
-use crate::problem::Lab;
+use crate::lab::problem::Lab;
 use clap::Parser;
 use std::process::ExitCode;
 

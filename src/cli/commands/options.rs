@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
 use super::seconds;
-use crate::model::units::Bytes;
-use crate::problem::{Leniency, Selection, TaskRequest};
-use crate::sys::toolchain::{C_FLAGS, CXX_FLAGS, RUST_FLAGS, Toolchain};
+use crate::engine::Selection;
+use crate::programs::setup::SetupRequest;
+use crate::programs::toolchain::{C_FLAGS, CXX_FLAGS, RUST_FLAGS, Toolchain};
+use crate::programs::words::Leniency;
+use crate::record::units::Bytes;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -38,9 +40,9 @@ pub struct InputOptions {
 }
 
 impl InputOptions {
-    pub fn into_parts(self) -> (TaskRequest, Selection) {
+    pub fn into_parts(self) -> (SetupRequest, Selection) {
         let Self { problem, generators, inputs, seeds, seed, n, judging } = self;
-        (TaskRequest { inputs, ..judging.into_request(problem) }, Selection { generators, n, seed, seeds })
+        (SetupRequest { inputs, ..judging.into_request(problem) }, Selection { generators, n, seed, seeds })
     }
 }
 
@@ -88,8 +90,8 @@ pub struct JudgingOptions {
 }
 
 impl JudgingOptions {
-    pub fn into_request(self, problem: Option<String>) -> TaskRequest {
-        TaskRequest {
+    pub fn into_request(self, problem: Option<String>) -> SetupRequest {
+        SetupRequest {
             problem,
             format: self.format,
             inputs: Vec::new(),

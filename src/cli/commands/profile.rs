@@ -2,8 +2,8 @@
 
 use super::options::InputOptions;
 use super::{DEFAULT_PROFILE_OUT, Status, conclude_profiles};
-use crate::problem::Lab;
-use crate::tools::profile::request::{Request, profile};
+use crate::lab::problem::Lab;
+use crate::programs::profiles::{Request, profile};
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -30,7 +30,7 @@ pub struct Options {
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let Options { inputs, variants, instructions, out, json, programs } = options;
-    let (task, selection) = inputs.into_parts();
-    let request = Request { task, selection, variants, programs, counts_instructions: instructions };
+    let (setup, selection) = inputs.into_parts();
+    let request = Request { setup, selection, variants, programs, counts_instructions: instructions };
     conclude_profiles(&profile(lab, &request)?, &out, json)
 }

@@ -2,10 +2,10 @@
 
 use super::options::InputOptions;
 use super::{DEFAULT_OUT, Status, command_line, conclude, seconds};
-use crate::problem::Lab;
+use crate::lab::problem::Lab;
+use crate::programs::parameters::{Parameter, Sweep};
+use crate::programs::race::{DEFAULT_BUDGET, Request, race};
 use crate::report::{Report, json};
-use crate::tools::race::{DEFAULT_BUDGET, Request, race};
-use crate::tools::sweep::{Parameter, Sweep};
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -41,9 +41,9 @@ pub struct Options {
 }
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
-    let (task, selection) = options.inputs.into_parts();
+    let (setup, selection) = options.inputs.into_parts();
     let request = Request {
-        task,
+        setup,
         selection,
         variants: options.variants,
         programs: options.programs,

@@ -1,8 +1,8 @@
 //! `constlab report`.
 
 use super::{Status, print_report};
+use crate::report::stored::write_again;
 use crate::report::{Report, folder};
-use crate::tools::stored::write_again;
 use anyhow::Result;
 use std::path::PathBuf;
 

@@ -1,13 +1,13 @@
 //! `constlab scale`.
 
 use super::{Status, print, print_blocks};
-use crate::model::Failure;
-use crate::model::text::printable;
-use crate::model::units::{grouped, times};
-use crate::problem::Lab;
+use crate::lab::commands::scale::{Scale, scale};
+use crate::lab::problem::Lab;
+use crate::os::process::interrupt::Interrupted;
+use crate::record::Failure;
+use crate::record::text::printable;
+use crate::record::units::{grouped, times};
 use crate::report::{Block, Entry, Table};
-use crate::sys::process::interrupt::Interrupted;
-use crate::tools::scale::{Scale, scale};
 use anyhow::{Result, ensure};
 
 #[derive(clap::Args)]

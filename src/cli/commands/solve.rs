@@ -1,7 +1,7 @@
 //! `constlab solve`.
 
 use super::{Status, print};
-use crate::problem::Lab;
+use crate::lab::problem::Lab;
 use crate::variants::common::memory;
 use anyhow::Result;
 use std::path::PathBuf;

@@ -2,11 +2,12 @@
 
 use super::options::JudgingOptions;
 use super::{Status, print, seconds};
-use crate::model::text::{counted, excerpt, printable};
-use crate::problem::Lab;
-use crate::sys::files::start_of;
-use crate::sys::process::interrupt::Interrupted;
-use crate::tools::stress::{Counterexample, Request, Stressed, stress};
+use crate::lab::problem::Lab;
+use crate::os::files::start_of;
+use crate::os::process::interrupt::Interrupted;
+use crate::programs::searches::stress;
+use crate::record::text::{counted, excerpt, printable};
+use crate::search::stress::{Counterexample, Request, Stressed};
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -38,8 +39,7 @@ pub struct Options {
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let Options { problem, judging, sanitize: sanitizes, out, seconds: time, seed, program } = options;
-    let request = Request { task: judging.into_request(problem), program, sanitizes, out, time, seed };
-    match stress(lab, &request)? {
+    match stress(lab, &judging.into_request(problem), (&program, sanitizes), &Request { out, time, seed })? {
         Stressed::Passed { inputs, is_own_reference: true, .. } => {
             let inputs = counted(inputs, "input file");
             print(format!(

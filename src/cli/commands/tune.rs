@@ -2,13 +2,13 @@
 
 use super::options::InputOptions;
 use super::{Status, print, print_blocks, seconds};
-use crate::analysis::Ratio;
-use crate::model::Verdict;
-use crate::model::text::{counted, listed, printable};
-use crate::problem::Lab;
+use crate::lab::problem::Lab;
+use crate::programs::parameters::Parameter;
+use crate::programs::tune::{Request, Tuned, tune};
+use crate::record::Verdict;
+use crate::record::text::{counted, listed, printable};
 use crate::report::{Block, Entry, Table, json};
-use crate::tools::sweep::Parameter;
-use crate::tools::tune::{Request, Tuned, tune};
+use crate::stats::Ratio;
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -43,8 +43,8 @@ pub struct Options {
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let Options { inputs, parameters, fast_math: may_change_floats, seconds: budget, out, json, program } =
         options;
-    let (task, selection) = inputs.into_parts();
-    let request = Request { task, selection, program, parameters, may_change_floats, budget, out };
+    let (setup, selection) = inputs.into_parts();
+    let request = Request { setup, selection, program, parameters, may_change_floats, budget, out };
     let tuned = match tune(lab, &request)? {
         Ok(tuned) => tuned,
         Err(failure) => {

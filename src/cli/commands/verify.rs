@@ -1,10 +1,10 @@
 //! `constlab verify`.
 
 use super::{Status, print_blocks};
-use crate::model::units::grouped;
-use crate::problem::Lab;
+use crate::lab::commands::verify::verify;
+use crate::lab::problem::Lab;
+use crate::record::units::grouped;
 use crate::report::{Block, Table};
-use crate::tools::verify::verify;
 use anyhow::Result;
 
 #[derive(clap::Args)]

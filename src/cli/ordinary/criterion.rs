@@ -2,10 +2,10 @@
 
 use super::{benchmarks, conclude};
 use crate::cli::main;
-use crate::model::units::Nanos;
-use crate::problem::Lab;
-use crate::sys::cargo::BenchTarget;
-use crate::tools::ordinary::{criterion, rank};
+use crate::lab::cargo::BenchTarget;
+use crate::lab::ordinary::{criterion, rank};
+use crate::lab::problem::Lab;
+use crate::record::units::Nanos;
 use std::process::ExitCode;
 
 /// What `criterion_main!` runs.

@@ -2,12 +2,12 @@
 
 use super::{benchmarks, conclude};
 use crate::cli::{Status, main};
-use crate::model::units::grouped;
-use crate::problem::Lab;
-use crate::sys::callgrind::{Counter, HOW_TO_INSTALL};
-use crate::sys::cargo::BenchTarget;
-use crate::sys::iai::play_part;
-use crate::tools::ordinary::{iai, rank};
+use crate::lab::cargo::BenchTarget;
+use crate::lab::ordinary::iai_runner::play_part;
+use crate::lab::ordinary::{iai, rank};
+use crate::lab::problem::Lab;
+use crate::os::callgrind::{self, HOW_TO_INSTALL};
+use crate::record::units::grouped;
 use anyhow::ensure;
 use clap::Parser;
 use iai_callgrind_runner::runner::args::{BenchmarkFilter, CommandLineArgs};
@@ -23,7 +23,7 @@ pub fn iai_main(lab: &Lab, target: BenchTarget, iai_benchmark: fn()) -> ExitCode
             return played.map(|()| Status::Fine);
         }
         let options = CommandLineArgs::parse_from(arguments);
-        ensure!(Counter::Valgrind.version().is_some(), "Valgrind is missing; {HOW_TO_INSTALL}");
+        ensure!(callgrind::version().is_some(), "Valgrind is missing; {HOW_TO_INSTALL}");
         let filter = options.filter.map(|BenchmarkFilter::Name(filter)| filter).unwrap_or_default();
         let request =
             iai::Request { arguments: without_filter(arguments, &filter), filter, home: options.home };

@@ -6,10 +6,10 @@ pub mod criterion;
 pub mod iai;
 
 use super::{Status, print, print_blocks};
-use crate::problem::Lab;
+use crate::lab::ordinary::{Benchmark, Ranked};
+use crate::lab::problem::Lab;
+use crate::os::console::tell;
 use crate::report::terminal;
-use crate::sys::console::tell;
-use crate::tools::ordinary::{Benchmark, Ranked};
 use anyhow::{Context, Result};
 
 /// Both tools refuse a flag that is not theirs.

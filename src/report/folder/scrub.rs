@@ -3,8 +3,8 @@
 //! A path below the current folder becomes relative. Any other folder gets a name such as
 //! `folder-3fa1c2`, which is the same in every run, so that runs still compare.
 
-use crate::model::Record;
-use crate::sys::files::digest;
+use crate::os::files::digest;
+use crate::record::Record;
 use anyhow::Result;
 use serde_json::Value;
 use std::collections::HashSet;

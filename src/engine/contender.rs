@@ -1,0 +1,70 @@
+//! Anything that can be checked, timed and counted: a variant, a program, or a fake in tests.
+
+use super::Test;
+use crate::os::scratch::Stored;
+use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Took};
+use anyhow::Result;
+use std::time::Duration;
+
+/// An error from any method is the lab's or the machine's, or an interrupt: never the contender's.
+pub trait Contender: Sync {
+    fn info(&self) -> &ContenderInfo;
+
+    /// Runs it once in a fresh process, and keeps what it printed.
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt>;
+
+    /// Runs it in a fresh process for its time. Any output is checked too.
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        self.answer(test, placement)
+    }
+
+    /// Callgrind's figures for each test. Without Valgrind they take about `native` in all.
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>>;
+
+    /// False if it only repeats another's answers, as `auto` does.
+    fn is_independent(&self) -> bool {
+        !self.info().is_auto
+    }
+
+    fn name(&self) -> &str {
+        &self.info().name
+    }
+}
+
+/// What changes from run to run: where the code, stack and heap lie, and which inputs of a kind are drawn.
+#[derive(Clone, Copy, Default)]
+pub struct Placement {
+    /// Below the contender's number of layouts.
+    pub layout: usize,
+    /// How far the stack and the heap are shifted.
+    pub padding_bytes: usize,
+    /// All variants get the same inputs in a round.
+    pub round: u32,
+}
+
+pub struct Attempt {
+    pub outcome: Outcome,
+    pub output: Option<Stored>,
+    /// The end of its standard error.
+    pub last_words: String,
+    /// The wall time of a program, whether or not it failed.
+    pub took: Option<Took>,
+}
+
+#[derive(Clone)]
+pub enum Outcome {
+    Done(Sample),
+    /// The input is beyond it, which is no fault.
+    Skipped(SkipReason),
+    Failed(Failure),
+}
+
+impl From<Outcome> for Attempt {
+    fn from(outcome: Outcome) -> Self {
+        Self { outcome, output: None, last_words: String::new(), took: None }
+    }
+}
+
+pub fn borrowed<C: Contender>(contenders: &[C]) -> Vec<&dyn Contender> {
+    contenders.iter().map(|contender| contender as _).collect()
+}

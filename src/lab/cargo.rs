@@ -1,0 +1,284 @@
+//! What Cargo knows of the running bench target, and that target linked again in each layout.
+
+use crate::os::process::{self, Finished, Launch, Limits};
+use crate::os::scratch::Stored;
+use crate::os::{files, layouts};
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use std::ffi::OsString;
+use std::io::BufRead;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const BUILD_LIMIT: Duration = Duration::from_secs(3600);
+/// Cargo's flags that decide what is built, with and without a value.
+const VALUE_FLAGS: [&str; 6] = ["--features", "-F", "--profile", "--target", "--target-dir", "--config"];
+const PLAIN_FLAGS: [&str; 5] =
+    ["--all-features", "--no-default-features", "--locked", "--offline", "--frozen"];
+/// The compiler's `-C` options that leave the machine code as it is.
+const IDLE_OPTIONS: [&str; 7] =
+    ["metadata", "extra-filename", "incremental", "debuginfo", "split-debuginfo", "strip", "embed-bitcode"];
+
+/// The bench target that is running, as the compiler told it.
+#[derive(Clone, Copy)]
+pub struct BenchTarget {
+    /// Its package's `CARGO_MANIFEST_DIR`.
+    pub manifest_folder: &'static str,
+    /// Its name, with underscores for hyphens.
+    pub crate_name: &'static str,
+}
+
+/// The `cargo bench` that runs this target.
+#[derive(Clone)]
+pub struct Cargo {
+    manifest: PathBuf,
+    package: String,
+    pub bench: String,
+    /// Where Cargo builds, and so where criterion and iai-callgrind keep their files.
+    pub target_folder: PathBuf,
+    /// Its flags that decide what is built.
+    flags: Vec<String>,
+    /// The package has other benches of the lab's, which work in the same folder.
+    pub shares_its_folder: bool,
+    /// No other bench of the lab's gets the same arguments.
+    pub runs_alone: bool,
+}
+
+#[derive(Deserialize)]
+struct Metadata {
+    packages: Vec<Package>,
+    workspace_default_members: Vec<String>,
+    target_directory: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Package {
+    name: String,
+    manifest_path: PathBuf,
+    targets: Vec<Target>,
+}
+
+#[derive(Deserialize)]
+struct Target {
+    name: String,
+    kind: Vec<String>,
+    src_path: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Artifact {
+    target: Target,
+    executable: PathBuf,
+}
+
+impl Target {
+    fn is_bench(&self) -> bool {
+        self.kind == ["bench"]
+    }
+
+    /// Cargo does not know whose harness a bench has.
+    fn is_the_labs(&self) -> bool {
+        self.is_bench()
+            && std::fs::read_to_string(&self.src_path).is_ok_and(|text| text.contains("bench_main!"))
+    }
+}
+
+impl BenchTarget {
+    pub(crate) fn cargo(self) -> Result<Cargo> {
+        let manifest = Path::new(self.manifest_folder).join("Cargo.toml");
+        let listed =
+            run_cargo(&manifest, &["metadata", "--no-deps", "--format-version=1"].map(OsString::from))?;
+        let listed = serde_json::from_reader(files::open(listed.output().path())?)?;
+        self.among(listed, manifest, &arguments_of_the_running_cargo())
+    }
+
+    fn among(self, listed: Metadata, manifest: PathBuf, words: &[String]) -> Result<Cargo> {
+        let package = listed.packages.iter().find(|package| package.manifest_path == manifest);
+        let package = package.context("Cargo lists no such package")?;
+        let benches = || package.targets.iter().filter(|target| target.is_bench());
+        let own = benches().find(|target| target.name.replace('-', "_") == self.crate_name);
+        let own = own.context("Cargo lists no such bench target")?;
+        // If a macro of the user's hides ours, any other bench may be the lab's.
+        let shares_its_folder =
+            benches().any(|other| other.name != own.name && (other.is_the_labs() || !own.is_the_labs()));
+
+        let count =
+            |flags: &[&str]| words.iter().filter(|word| flags.iter().any(|flag| is_flag(word, flag))).count();
+        let has_one_package = count(&["--workspace", "--all"]) == 0
+            && match count(&["-p", "--package", "--manifest-path"]) {
+                0 => listed.workspace_default_members.len() == 1,
+                named => named == 1,
+            };
+        Ok(Cargo {
+            package: package.name.clone(),
+            bench: own.name.clone(),
+            flags: build_flags(words),
+            runs_alone: count(&["--bench"]) == 1 || has_one_package && !shares_its_folder,
+            shares_its_folder,
+            target_folder: listed.target_directory.clone(),
+            manifest,
+        })
+    }
+}
+
+impl Cargo {
+    /// The start of a command line that runs this target alone, built in the same way.
+    pub fn command(&self) -> String {
+        let start = ["cargo", "bench", "-p", &self.package, "--bench", &self.bench].into_iter();
+        let line = shlex::try_join(start.chain(self.flags.iter().map(String::as_str))).unwrap_or_default();
+        let flags = std::env::var("RUSTFLAGS").ok().filter(|flags| !flags.is_empty());
+        let flags = flags.and_then(|flags| Some(format!("RUSTFLAGS={} ", shlex::try_quote(&flags).ok()?)));
+        format!("{}{line} --", flags.unwrap_or_default())
+    }
+
+    /// The profile and the features, wherever they were set, as Cargo hands them to the compiler.
+    pub fn compiler_options(&self) -> Result<String> {
+        // The compiler only prints its version, so this builds nothing.
+        let said = self.rustc(&["--verbose", "--color=never"], "--version".into())?.end_of_messages();
+        let line =
+            said.lines().rfind(|line| line.ends_with("--version`")).context("Cargo showed no command")?;
+        let mut options = code_options(&shlex::split(line.trim_end_matches('`')).unwrap_or_default());
+        // Features of dependencies reach other runs of the compiler.
+        let features = self.flags.windows(2).filter(|pair| ["--features", "-F"].contains(&&*pair[0]));
+        let features = features.flat_map(|pair| pair[1].split([',', ' '])).filter(|name| name.contains('/'));
+        options.extend(features.map(|name| format!("feature=\"{name}\"")));
+        options.sort();
+        Ok(options.join(" "))
+    }
+
+    /// Cargo keeps each of them, so a second run builds nothing.
+    pub fn link_layouts(&self) -> Result<Vec<PathBuf>> {
+        let running = PathBuf::from(process::own_executable()?);
+        let scripts = running.parent().context("the executable is in no folder")?.join("constlab-layouts");
+        let mut executables = Vec::new();
+        for script in layouts::linker_flags(&scripts)? {
+            let option = [OsString::from("-Clink-arg="), script].into_iter().collect();
+            executables.push(built_bench(&self.rustc(&["--message-format=json"], option)?.output())?);
+        }
+        let profile_folder = running.ancestors().nth(2).unwrap_or(Path::new(""));
+        let is_alike =
+            |built: &PathBuf| built.canonicalize().is_ok_and(|built| built.starts_with(profile_folder));
+        ensure!(executables.iter().all(is_alike), "Cargo built it with another profile or target");
+        ensure!(layouts::are_shifted(&executables), "the linker did not move the code");
+        Ok(executables)
+    }
+
+    /// Builds this target again, with one more option for the compiler.
+    fn rustc(&self, flags: &[&str], option: OsString) -> Result<Finished> {
+        let profile = self.flags.iter().all(|flag| flag != "--profile").then_some("--profile=bench");
+        let words = ["rustc", "--bench", &self.bench].into_iter().chain(flags.iter().copied()).chain(profile);
+        let words = words.chain(self.flags.iter().map(String::as_str)).chain(["--"]);
+        run_cargo(&self.manifest, &Vec::from_iter(words.map(OsString::from).chain([option])))
+    }
+}
+
+fn built_bench(messages: &Stored) -> Result<PathBuf> {
+    let lines = files::open(messages.path())?.lines().map_while(Result::ok);
+    let artifacts = lines.filter_map(|line| serde_json::from_str::<Artifact>(&line).ok());
+    Ok(artifacts.filter(|one| one.target.is_bench()).last().context("Cargo named no executable")?.executable)
+}
+
+/// The first word is Cargo's subcommand.
+fn run_cargo(manifest: &Path, words: &[OsString]) -> Result<Finished> {
+    let cargo = std::env::var_os("CARGO").context("this was not started by Cargo")?;
+    let start = [cargo, words[0].clone(), "--manifest-path".into(), manifest.into()];
+    let mut launch = Launch::new(start.iter().chain(&words[1..]), Limits::wall_only(BUILD_LIMIT));
+    // Cargo set these for us. Build scripts that watch them would all run again.
+    let is_cargos = |name: &OsString| {
+        ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"]
+            .iter()
+            .any(|start| name.to_string_lossy().starts_with(start))
+    };
+    launch
+        .environment
+        .extend(std::env::vars_os().map(|(name, _)| name).filter(is_cargos).map(|name| (name, None)));
+    let finished = launch.run()?;
+    finished
+        .failure()
+        .map_or(Ok(finished), |failure| Err(anyhow::anyhow!("Cargo failed: {}", failure.detail)))
+}
+
+/// Cargo does not tell a bench which features and profile it has, but its command line does.
+fn arguments_of_the_running_cargo() -> Vec<String> {
+    let line =
+        std::fs::read(format!("/proc/{}/cmdline", std::os::unix::process::parent_id())).unwrap_or_default();
+    String::from_utf8_lossy(&line).split('\0').take_while(|&word| word != "--").map(str::to_owned).collect()
+}
+
+/// A value may follow a long flag after `=`, and a short one directly.
+fn is_flag(word: &str, flag: &str) -> bool {
+    word.strip_prefix(flag).is_some_and(|rest| rest.is_empty() || rest.starts_with('=') || flag.len() == 2)
+}
+
+/// Each value is a word of its own.
+fn build_flags(words: &[String]) -> Vec<String> {
+    let (mut words, mut kept) = (words.iter().map(String::as_str), Vec::new());
+    while let Some(word) = words.next() {
+        match VALUE_FLAGS.into_iter().find(|flag| is_flag(word, flag)) {
+            Some(flag) if flag == word => kept.extend([flag, words.next().unwrap_or_default()]),
+            Some(flag) => kept.extend([flag, word[flag.len()..].trim_start_matches('=')]),
+            None => kept.extend(PLAIN_FLAGS.contains(&word).then_some(word)),
+        }
+    }
+    kept.into_iter().map(str::to_owned).collect()
+}
+
+/// Of a compiler's command line, what decides the machine code.
+fn code_options(words: &[String]) -> Vec<String> {
+    let decides = |pair: &&[String]| match &*pair[0] {
+        "-C" => !IDLE_OPTIONS.contains(&pair[1].split('=').next().unwrap_or_default()),
+        "--cfg" => pair[1] != "test" && pair[1] != "feature=\"default\"",
+        _ => false,
+    };
+    words.windows(2).filter(decides).map(|pair| pair[1].clone()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    fn through(function: fn(&[String]) -> Vec<String>, line: &str) -> String {
+        function(&shlex::split(line).unwrap()).join(" ")
+    }
+
+    #[test]
+    fn the_layouts_get_the_features_and_profile_of_the_run() {
+        assert_eq!(through(super::build_flags, "cargo bench -p x --bench lab"), "");
+        assert_eq!(
+            through(
+                super::build_flags,
+                "cargo bench -q --features a,b -Fc --no-default-features --profile=fast split"
+            ),
+            "--features a,b -F c --no-default-features --profile fast"
+        );
+    }
+
+    #[test]
+    fn a_target_knows_whether_others_of_the_labs_run_beside_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let situation = |other: &str, line: &str| {
+            let targets = [("my-own", "constlab::bench_main!(a);"), ("other", other)].map(|(name, text)| {
+                std::fs::write(folder.path().join(name), text).unwrap();
+                serde_json::json!({ "name": name, "kind": ["bench"], "src_path": folder.path().join(name) })
+            });
+            let listed = serde_json::json!({
+                "packages": [{ "name": "p", "manifest_path": "Cargo.toml", "targets": targets }],
+                "workspace_default_members": ["p"], "target_directory": "target",
+            });
+            let target = super::BenchTarget { manifest_folder: "", crate_name: "my_own" };
+            let words = shlex::split(line).unwrap();
+            let cargo =
+                target.among(serde_json::from_value(listed).unwrap(), "Cargo.toml".into(), &words).unwrap();
+            assert!(cargo.command().ends_with("cargo bench -p p --bench my-own -F x --"));
+            (cargo.shares_its_folder, cargo.runs_alone)
+        };
+        assert_eq!(situation("criterion_main!(a);", "cargo bench -Fx"), (false, true));
+        assert_eq!(situation("criterion_main!(a);", "cargo bench -Fx --workspace"), (false, false));
+        assert_eq!(situation("bench_main!(b);", "cargo bench -Fx"), (true, false));
+        assert_eq!(situation("bench_main!(b);", "cargo bench -Fx --bench my-own"), (true, true));
+    }
+
+    #[test]
+    fn settings_are_what_changes_the_code() {
+        let line = r#"rustc b.rs -C opt-level=3 -C lto=thin -C debuginfo=2 --cfg test --cfg 'feature="a"' -C metadata=1f"#;
+        assert_eq!(through(super::code_options, line), r#"opt-level=3 lto=thin feature="a""#);
+    }
+}

@@ -1,0 +1,7 @@
+//! What only the `constlab` command does with a lab.
+
+pub mod export;
+pub mod inputs;
+pub mod list;
+pub mod scale;
+pub mod verify;

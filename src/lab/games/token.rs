@@ -1,0 +1,94 @@
+//! `token`: Codeforces 2234G, "Stripe, Token and Two Players".
+
+use super::array::{self, JUDGE_MOST};
+use super::token_generators;
+use crate::format;
+use crate::lab::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
+use crate::record::Rng;
+use crate::variants::token::{self, Winner};
+use std::time::Duration;
+
+pub struct Token;
+
+impl Problem for Token {
+    type Case = Vec<u32>;
+    type Answer = Winner;
+
+    fn spec() -> Spec {
+        Spec::new("token", "Race a token of growing strength along a strip (Codeforces 2234G)", 100_000)
+            .quick_n(2500)
+            .accepted_n(1..=10_000_000)
+            .oracle_max_n(130)
+            .boundary_sizes(&[4095, 4096, 262_143, 262_144])
+            .judge_limits(Duration::from_secs(3), 256)
+            .question("BTreeSet or Fenwick tree?", &[("to find a run's ends", "btree-buckets", "fenwick")])
+            .sides("the BTreeSet", "the Fenwick tree")
+    }
+
+    fn variants() -> Vec<Variant<Self>> {
+        let mut variants = Vec::new();
+        token::each_variant(&mut variants);
+        variants
+    }
+
+    fn generators() -> Vec<Generator<Self>> {
+        token_generators::all()
+    }
+
+    fn size(case: &Vec<u32>) -> usize {
+        case.len()
+    }
+
+    fn read_case(reader: &mut Reader<'_>) -> Result<Vec<u32>, InputError> {
+        array::read(reader)
+    }
+
+    fn case_text(case: &Vec<u32>) -> String {
+        array::text(case)
+    }
+
+    fn oracle(case: &Vec<u32>) -> Winner {
+        let mut known = vec![vec![None; case.len() + 1]; case.len()];
+        if mover_wins(case, 0, 1, &mut known) { Winner::First } else { Winner::Second }
+    }
+
+    fn samples() -> Vec<(Vec<u32>, &'static str)> {
+        vec![
+            (vec![0, 0, 0], "1"),
+            (vec![1, 1, 2], "2"),
+            (vec![0, 0, 1, 0, 0], "1"),
+            (vec![0, 1, 2, 0, 0, 1, 0, 0, 0], "2"),
+        ]
+    }
+
+    fn small_cases() -> Vec<Vec<u32>> {
+        array::small_cases()
+    }
+
+    fn judge_allows(case: &Vec<u32>) -> bool {
+        case.iter().all(|&raise| raise <= JUDGE_MOST)
+    }
+
+    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut Rng) -> Option<Vec<u32>> {
+        Some(format::array::mutate(case, other, 0..=JUDGE_MOST, rng))
+    }
+
+    fn simpler(case: &Vec<u32>) -> impl Iterator<Item = Vec<u32>> {
+        format::array::simpler(case)
+    }
+}
+
+/// Tries every raise and every step, with the token `place` cells from the first.
+fn mover_wins(raises: &[u32], place: usize, strength: usize, known: &mut [Vec<Option<bool>>]) -> bool {
+    let strongest = strength.saturating_add(raises[place] as usize);
+    if strongest >= raises.len() - place {
+        return true;
+    }
+    if let Some(wins) = known[place][strength] {
+        return wins;
+    }
+    let wins = (strength..=strongest)
+        .any(|raised| (1..=raised).any(|step| !mover_wins(raises, place + step, raised, known)));
+    known[place][strength] = Some(wins);
+    wins
+}

@@ -1,0 +1,19 @@
+//! Rust code as contenders: a `Bench` or a `Problem`, its workers, and the ranking of its variants.
+
+pub mod baseline;
+pub mod bench;
+pub mod cargo;
+#[cfg(feature = "cli")]
+pub mod commands;
+pub mod contender;
+#[cfg(feature = "games")]
+pub mod games;
+mod hang;
+pub mod heap;
+pub mod judges;
+#[cfg(any(feature = "criterion", feature = "iai"))]
+pub mod ordinary;
+pub mod problem;
+pub mod profiles;
+pub mod rank;
+pub mod worker;

@@ -1,0 +1,114 @@
+//! The ranking with which an ordinary bench ends, from that tool's own figures.
+
+use super::Benchmark;
+use crate::lab::contender::{VariantContender, WorkerConfig};
+use crate::lab::problem::Lab;
+use crate::lab::rank::CALL_LIMIT;
+use crate::os::machine::on_all_cores;
+use crate::record::average::geometric_mean;
+use crate::record::text::counted;
+use crate::record::units::grouped;
+use crate::report::{Block, Entry, Table};
+use anyhow::Result;
+
+pub struct Figure<'a> {
+    pub benchmark: Benchmark<'a>,
+    pub value: f64,
+    pub interval: (f64, f64),
+}
+
+#[derive(Default)]
+pub struct Ranked {
+    pub blocks: Vec<Block>,
+    pub has_failure: bool,
+}
+
+/// Neither tool looks at an answer, so each variant must pass the lab's checks to be ranked.
+pub fn rank(lab: &Lab, figures: &[Figure<'_>], measure: &str, shown: fn(f64) -> String) -> Result<Ranked> {
+    let (mut ranked, workers) = (Ranked::default(), WorkerConfig::plain(CALL_LIMIT)?);
+    for problem in &lab.problems {
+        let (mut rows, mut contenders) = (Vec::new(), Vec::new());
+        for variant in &problem.variants {
+            let is_its = |figure: &&Figure<'_>| std::ptr::eq(figure.benchmark.variant, variant);
+            let row: Vec<_> = figures.iter().filter(is_its).collect();
+            if !row.is_empty() {
+                rows.push(row);
+                contenders.push(VariantContender::new(problem, variant, &workers));
+            }
+        }
+        let (mut sound, mut failures) = (Vec::new(), Vec::new());
+        for (row, passed) in rows.into_iter().zip(on_all_cores(&contenders, VariantContender::run_suite)) {
+            match passed? {
+                Ok(_) => sound.push(row),
+                Err(failure) => failures.push(format!("{} failed: {failure}", row[0].benchmark.id())),
+            }
+        }
+        ranked.blocks.extend(blocks(sound, measure, shown));
+        ranked.has_failure |= !failures.is_empty();
+        ranked.blocks.extend(Block::list(failures));
+    }
+    Ok(ranked)
+}
+
+/// A row is one variant's figures. Only the generators that every row has can be compared.
+fn blocks(mut rows: Vec<Vec<&Figure<'_>>>, measure: &str, shown: fn(f64) -> String) -> Vec<Block> {
+    let Some(any) = rows.first().map(|row| row[0].benchmark) else { return Vec::new() };
+    let input = |figure: &Figure<'_>| figure.benchmark.generator.name;
+    let mut shared: Vec<_> = any.problem.generators.iter().map(|generator| generator.name).collect();
+    shared.retain(|&name| rows.iter().all(|row| row.iter().any(|figure| input(figure) == name)));
+    let name = any.problem.spec.name;
+    if shared.is_empty() {
+        return vec![Block::text(format!(
+            "{name}: no input was run with all these variants, so none is ranked."
+        ))];
+    }
+    for row in &mut rows {
+        row.retain(|figure| shared.contains(&input(figure)));
+        row.sort_by(|one, other| other.value.total_cmp(&one.value));
+    }
+    rows.sort_by(|one, other| one[0].value.total_cmp(&other[0].value));
+
+    let mut table = Table::new()
+        .figures(["Rank"])
+        .names("Variant")
+        .figures(["Worst case", "Over the best"])
+        .texts(["Worst input"])
+        .figures(["Geo. mean"]);
+    let intervals: Vec<_> = rows.iter().map(|row| row[0].interval).collect();
+    for (row, rank) in rows.iter().zip(ranks(&intervals)) {
+        let mean = geometric_mean(row.iter().map(|figure| figure.value)).filter(|_| shared.len() > 1);
+        table.push([
+            rank.to_string().into(),
+            row[0].benchmark.variant.name().into(),
+            shown(row[0].value).into(),
+            Entry::times(row[0].value / rows[0][0].value),
+            input(row[0]).into(),
+            mean.map(shown).into(),
+        ]);
+    }
+    let (inputs, n) = (counted(shared.len(), "input"), grouped(any.n() as u64));
+    vec![Block::heading(2, format!("{name}: {measure}, worst of {inputs} at n = {n}")), table.into_block()]
+}
+
+/// For figures in rising order. One shares a rank if its interval meets that of the rank's first.
+fn ranks(intervals: &[(f64, f64)]) -> Vec<usize> {
+    let mut first = 0;
+    let rank = |(place, &(low, _)): (usize, &(f64, f64))| {
+        if low > intervals[first].1 {
+            first = place;
+        }
+        first + 1
+    };
+    intervals.iter().enumerate().map(rank).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn overlapping_intervals_tie_and_ties_do_not_chain() {
+        assert_eq!(
+            super::ranks(&[(1.0, 3.0), (2.0, 5.0), (4.0, 6.0), (7.0, 7.0), (7.0, 7.0)]),
+            [1, 1, 3, 4, 4]
+        );
+    }
+}

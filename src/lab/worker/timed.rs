@@ -1,0 +1,174 @@
+//! One process's time for a variant on a kind of input.
+
+use super::{Inputs, Job, Subject, vector_path_used};
+use crate::lab::problem::{Rotation, TURN_TIME};
+use crate::os::machine::yardstick;
+use crate::os::process::Resources;
+use crate::record::Sample;
+use crate::record::units::Nanos;
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+use std::time::{Duration, Instant};
+
+/// A shorter first call only warms up, since touching its code for the first time would show in it.
+pub const WARM_UP_BELOW: Duration = Duration::from_millis(40);
+/// Criterion makes eleven calls at the least, so a longer call is timed directly.
+const CRITERION_BELOW: Duration = Duration::from_millis(5);
+/// Calls are batched up to this, so that reading the clock does not count.
+const SHORTEST_BATCH: Duration = Duration::from_micros(400);
+/// A batch stops growing when it takes this long together with copying its inputs.
+const LONGEST_BATCH: Duration = Duration::from_millis(10);
+/// A page fault costs a few microseconds, so those further apart than this hardly show.
+const RARE_FAULTS: Nanos = Nanos(400e3);
+
+#[derive(Serialize, Deserialize)]
+pub struct Time {
+    pub inputs: Inputs,
+    pub timer: Timer,
+}
+
+/// What times a short call.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub enum Timer {
+    Direct,
+    /// The median of ten samples, in about this long. Without that feature it is `Direct`.
+    Criterion(Duration),
+    /// The first call, however short.
+    Once,
+}
+
+impl Job for Time {
+    const KIND: &'static str = "time";
+    type Reply = Sample;
+
+    fn work(self, subject: &Subject<'_>) -> Result<Sample> {
+        let sample = time_variant(subject, &mut subject.rotation(&self.inputs)?, self.timer)?;
+        Ok(Sample { yardstick: Some(yardstick()), vector_path: vector_path_used(), ..sample })
+    }
+}
+
+pub(super) fn time_variant(
+    subject: &Subject<'_>,
+    rotation: &mut Rotation<'_>,
+    timer: Timer,
+) -> Result<Sample> {
+    let first = time_batch(rotation, 1);
+    let sample = match timer {
+        Timer::Once => first,
+        #[cfg(feature = "criterion")]
+        Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
+            let second = time_batch(rotation, 1);
+            rotation.widen(second.time.duration());
+            with_criterion(rotation, duration, subject.folder)?
+        }
+        _ => warm_if_short(subject, rotation, first),
+    };
+    Ok(Sample { set_up: subject.variant()?.has_set_up.then(|| rotation.set_up.into()), ..sample })
+}
+
+/// `first` if that call was long enough, and otherwise the time of further calls.
+pub(super) fn warm_if_short(subject: &Subject<'_>, rotation: &mut Rotation<'_>, first: Sample) -> Sample {
+    // A running program has its pages already. The allocator takes two calls to get there.
+    let has_its_pages = |sample: &Sample| {
+        subject.problem.has_text || sample.page_faults.unwrap_or(0) as f64 * RARE_FAULTS.0 <= sample.time.0
+    };
+    if first.time.duration() >= WARM_UP_BELOW && has_its_pages(&first) {
+        return first;
+    }
+    let second = time_batch(rotation, 1);
+    if second.time.duration() > TURN_TIME {
+        return if has_its_pages(&second) { second } else { time_batch(rotation, 1) };
+    }
+    // A batch is whole turns, so that each has the same inputs.
+    let mut inputs = rotation.widen(second.time.duration());
+    loop {
+        let (start, batch) = (Instant::now(), time_batch(rotation, inputs));
+        if batch.time.0 * inputs as f64 >= Nanos::from(SHORTEST_BATCH).0
+            || start.elapsed() >= LONGEST_BATCH
+            || inputs >= 1 << 28
+        {
+            // Being interrupted would multiply so short a time, and two more batches cost less than a process.
+            let mut batches = [batch, time_batch(rotation, inputs), time_batch(rotation, inputs)];
+            batches.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+            return batches[1].clone();
+        }
+        inputs *= 2;
+    }
+}
+
+/// The figures of one input, from so many in a row.
+fn time_batch(rotation: &mut Rotation<'_>, inputs: u64) -> Sample {
+    let (mut left, mut spent) = (inputs * rotation.calls_an_input(), Spent::default());
+    while left > 0 {
+        let calls = rotation.calls.refill(left);
+        spent.on(|| rotation.calls.make(calls));
+        left -= calls;
+    }
+    spent.for_one_of(inputs as u32)
+}
+
+/// What some work has used.
+#[derive(Default)]
+pub(super) struct Spent {
+    time: Duration,
+    system: Duration,
+    page_faults: u64,
+}
+
+impl Spent {
+    pub fn on(&mut self, work: impl FnOnce()) {
+        let (before, start) = (Resources::own(), Instant::now());
+        work();
+        let (elapsed, after) = (start.elapsed(), Resources::own());
+        self.time += elapsed;
+        self.system += after.system.saturating_sub(before.system);
+        self.page_faults += after.page_faults - before.page_faults;
+    }
+
+    pub fn for_one_of(self, inputs: u32) -> Sample {
+        Sample {
+            time: Nanos::per_call(self.time, inputs),
+            system: Some(Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),
+            page_faults: Some(self.page_faults / u64::from(inputs)),
+            ..Sample::default()
+        }
+    }
+}
+
+/// `folder` is the worker's `CRITERION_HOME`.
+#[cfg(feature = "criterion")]
+fn with_criterion(
+    rotation: &mut Rotation<'_>,
+    duration: Duration,
+    folder: &std::path::Path,
+) -> Result<Sample> {
+    use crate::record::average::median;
+    use anyhow::Context;
+    use criterion::{Criterion, SamplingMode};
+
+    #[derive(Deserialize)]
+    struct Saved {
+        iters: Vec<f64>,
+        times: Vec<f64>,
+    }
+
+    // Only the raw samples are used, so criterion's own bootstrap is cut to what it accepts.
+    let mut criterion = Criterion::default()
+        .without_plots()
+        .sample_size(10)
+        .nresamples(10)
+        .warm_up_time(duration / 4)
+        .measurement_time(duration);
+    let (mut group, calls) = (criterion.benchmark_group("lab"), rotation.calls_an_input());
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function("cell", |bencher| bencher.iter_custom(|inputs| rotation.calls.time(inputs * calls)));
+    group.finish();
+    // Criterion only logs a failure to write this.
+    let saved =
+        std::fs::read(folder.join("lab/cell/new/sample.json")).context("criterion saved no samples")?;
+    let saved: Saved = serde_json::from_slice(&saved)?;
+    let times = saved.times.iter().zip(&saved.iters).map(|(total, calls)| total / calls);
+    let time = median(times).map(Nanos::rounded).context("criterion took no samples")?;
+    Ok(Sample { time, ..Sample::default() })
+}

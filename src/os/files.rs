@@ -1,0 +1,142 @@
+//! Reading files in constant memory, and writing them so that none is ever half there.
+
+use super::process::interrupt;
+use anyhow::{Context, Result};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use sha2::{Digest, Sha256};
+use std::fs::{File, Permissions};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
+
+/// UTF-8 text from bytes that may start with the byte-order mark of UTF-8 or UTF-16.
+pub fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
+}
+
+pub fn open(path: &Path) -> Result<BufReader<File>> {
+    Ok(BufReader::with_capacity(1 << 16, File::open(path).with_context(|| path.display().to_string())?))
+}
+
+/// Half of a SHA-256, in hex.
+pub fn digest(mut content: impl BufRead) -> Result<String> {
+    let mut hasher = Sha256::new();
+    while let chunk @ [_, ..] = content.fill_buf()? {
+        hasher.update(chunk);
+        let read = chunk.len();
+        content.consume(read);
+    }
+    Ok(hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+}
+
+pub fn have_same_content(one: &Path, other: &Path) -> Result<bool> {
+    let (mut one, mut other) = (open(one)?, open(other)?);
+    loop {
+        let (ones, others) = (one.fill_buf()?, other.fill_buf()?);
+        let length = ones.len().min(others.len());
+        if length == 0 || ones[..length] != others[..length] {
+            return Ok(ones.is_empty() && others.is_empty());
+        }
+        one.consume(length);
+        other.consume(length);
+    }
+}
+
+/// Whether it holds nothing but white space.
+pub fn is_blank(path: &Path) -> Result<bool> {
+    Ok(open(path)?.bytes().all(|byte| byte.is_ok_and(|byte| byte.is_ascii_whitespace())))
+}
+
+/// The first bytes of a file, as text. Empty if it cannot be read.
+pub fn start_of(path: &Path, most_bytes: u64) -> String {
+    part_of(path, 0, most_bytes)
+}
+
+pub fn end_of(path: &Path, most_bytes: u64) -> String {
+    part_of(path, path.metadata().map_or(0, |metadata| metadata.len()).saturating_sub(most_bytes), most_bytes)
+}
+
+fn part_of(path: &Path, start: u64, most_bytes: u64) -> String {
+    let mut bytes = Vec::new();
+    let _ = File::open(path).and_then(|mut file| {
+        file.seek(SeekFrom::Start(start))?;
+        file.take(most_bytes).read_to_end(&mut bytes)
+    });
+    String::from_utf8_lossy(&bytes).into_owned()
+}
+
+/// The same for every name of a file, links included.
+pub fn identity(path: &Path) -> Option<(u64, u64)> {
+    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+}
+
+/// Changes whenever the file does, even if its date is set back.
+pub fn version(path: &Path) -> Result<impl serde::Serialize + use<>> {
+    let metadata = path.metadata()?;
+    Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
+}
+
+pub fn link(target: &Path, name: &Path) -> io::Result<()> {
+    std::os::unix::fs::symlink(target, name)
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// Commands that write to one folder take turns, each until it drops this. Where there are no locks,
+/// the result is worth more than the turn.
+pub fn take_turn(folder: &Path) -> Option<File> {
+    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// New content for a file, written beside it and ready to take its place.
+pub struct Staged {
+    path: PathBuf,
+    /// None if the content has already gone where it belongs.
+    file: Option<NamedTempFile>,
+}
+
+impl Staged {
+    pub fn new(path: &Path, content: impl Read) -> Result<Self> {
+        Self::like(path, path, content)
+    }
+
+    /// It gets the permissions of `model`, if there is such a file.
+    pub fn like(model: &Path, path: &Path, mut content: impl Read) -> Result<Self> {
+        // Ctrl-C must not leave the staged file behind.
+        interrupt::catch_signals()?;
+        let mut stage = || {
+            // A link stays, and what it points to is replaced.
+            let path = path.canonicalize().unwrap_or(path.to_owned());
+            if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
+                io::copy(&mut content, &mut File::create(&path)?)?;
+                return anyhow::Ok(Self { path, file: None });
+            }
+            let folder = folder_of(&path);
+            std::fs::create_dir_all(folder)?;
+            let kept = model.metadata().ok().map(|metadata| metadata.permissions());
+            let at_first = kept.clone().unwrap_or(Permissions::from_mode(0o666));
+            let mut file = tempfile::Builder::new().permissions(at_first).tempfile_in(folder)?;
+            // The umask has no say in those that are kept.
+            kept.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
+            io::copy(&mut content, file.as_file_mut())?;
+            file.as_file().sync_all()?;
+            Ok(Self { path, file: Some(file) })
+        };
+        stage().with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    pub fn put_in_place(self) -> Result<()> {
+        let placed = self.file.map(|file| file.persist(&self.path)).transpose();
+        placed.map(drop).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+/// Replaces `path` in one step, creating its folder and keeping its permissions.
+pub fn write_atomically(path: &Path, content: impl Read) -> Result<()> {
+    Staged::new(path, content)?.put_in_place()
+}

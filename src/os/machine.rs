@@ -1,0 +1,93 @@
+//! This machine, and the build of the lab that runs on it.
+
+use crate::record::units::Nanos;
+use crate::record::{Machine, Rng};
+use crate::variants::common::cpu::VectorPath;
+use std::process::Command;
+
+pub fn describe() -> Machine {
+    Machine {
+        cpu: cpu_name().unwrap_or_else(|| Machine::UNKNOWN_CPU.to_owned()),
+        cores: cores(),
+        system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
+        vector_path: VectorPath::current().name().to_owned(),
+        compiler: env!("CONSTLAB_COMPILER").to_owned(),
+        flags: env!("CONSTLAB_FLAGS").to_owned(),
+        bench_options: None,
+        lab_version: env!("CARGO_PKG_VERSION").to_owned(),
+        commit: Some(env!("CONSTLAB_COMMIT").to_owned()).filter(|commit| !commit.is_empty()),
+        counter: None,
+    }
+}
+
+/// The time of work that no change to a contender can touch. Records are compared by it, so it must
+/// stay as it is.
+pub fn yardstick() -> Nanos {
+    let times = [(); 5].map(|()| {
+        let mut rng = Rng::new(0);
+        let mut values: [u64; 2048] = std::array::from_fn(|_| rng.bits());
+        let start = std::time::Instant::now();
+        std::hint::black_box(&mut values).sort_unstable();
+        start.elapsed().into()
+    });
+    Nanos::median(&times).expect("there are five")
+}
+
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// `names` are GCC's, separated by commas. One that is not listed here counts as missing.
+pub fn has_cpu_features(names: &str) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let known = [
+        ("avx2", is_x86_feature_detected!("avx2")),
+        ("bmi", is_x86_feature_detected!("bmi1")),
+        ("bmi2", is_x86_feature_detected!("bmi2")),
+        ("fma", is_x86_feature_detected!("fma")),
+        ("lzcnt", is_x86_feature_detected!("lzcnt")),
+        ("popcnt", is_x86_feature_detected!("popcnt")),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let known: [(&str, bool); 0] = [];
+    names.split(',').all(|name| known.contains(&(name, true)))
+}
+
+/// Of the checkout that the working folder is in.
+pub fn checkout_commit() -> Option<String> {
+    first_line("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"])
+}
+
+/// None if the program is missing or fails.
+pub fn first_line(program: &str, arguments: &[&str]) -> Option<String> {
+    let output =
+        Command::new(program).args(arguments).output().ok().filter(|output| output.status.success())?;
+    String::from_utf8_lossy(&output.stdout).lines().next().map(str::to_owned)
+}
+
+/// Virtual machines give many CPUs one name, so the family and model go with it.
+fn cpu_name() -> Option<String> {
+    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
+    let field = |name| {
+        info.lines()
+            .filter_map(|line| line.split_once(':'))
+            .find(|(key, _)| key.trim() == name)
+            .map(|(_, value)| value.trim())
+    };
+    Some(format!("{} (family {}, model {})", field("model name")?, field("cpu family")?, field("model")?))
+}
+
+/// Runs `work` on each item, on up to eight cores. Nothing may be timed meanwhile.
+pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    let queue = std::sync::Mutex::new(items.iter().enumerate());
+    let serve = || {
+        let queued = std::iter::from_fn(|| queue.lock().ok()?.next());
+        queued.map(|(index, item)| (index, work(item))).collect::<Vec<_>>()
+    };
+    let mut results: Vec<_> = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores().min(8)).map(|_| scope.spawn(serve)).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect()
+    });
+    results.sort_by_key(|(index, _)| *index);
+    results.into_iter().map(|(_, result)| result).collect()
+}

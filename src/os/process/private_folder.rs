@@ -1,0 +1,88 @@
+//! The folder in which a program under test runs. As on a judge, it holds only what the program is given.
+
+use crate::os::{files, scratch};
+use anyhow::{Context, Result, ensure};
+use std::path::{Component, Path, PathBuf};
+
+/// A file that a program finds in its folder.
+#[derive(Clone, Debug)]
+pub struct GivenFile {
+    /// Relative to the folder.
+    name: PathBuf,
+    original: PathBuf,
+    is_link: bool,
+}
+
+impl GivenFile {
+    /// Each run gets a fresh copy, which it may spoil. `original` is a file, and `name` may have folders.
+    pub fn copy(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
+        Self { name: name.into(), original: original.into(), is_link: false }
+    }
+
+    /// For what must stay among its neighbours, as a script that imports them must.
+    pub fn link(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
+        Self { is_link: true, ..Self::copy(name, original) }
+    }
+
+    /// Copies of these files, and of all in these folders. Each is at its relative path, and one from
+    /// outside the current folder is also under its last name.
+    pub fn all_at(paths: &[PathBuf]) -> Result<Vec<Self>> {
+        let mut given = Vec::new();
+        for path in paths {
+            ensure!(path.exists(), "there is no file {path:?}");
+            let relative = relative_name(path);
+            let is_outside = relative.as_ref().is_none_or(|name| name.starts_with(".."));
+            let last = is_outside.then(|| path.file_name().unwrap_or_default().into());
+            for entry in walkdir::WalkDir::new(path).follow_links(true) {
+                let original = entry?.into_path();
+                let below = original.strip_prefix(path)?;
+                let names = relative.iter().chain(&last).filter(|_| original.is_file());
+                given.extend(
+                    names.map(|name| Self::copy(PathBuf::from_iter(name.iter().chain(below)), &original)),
+                );
+            }
+        }
+        Ok(given)
+    }
+
+    pub fn original(&self) -> &Path {
+        &self.original
+    }
+
+    fn put_in(&self, folder: &Path) -> std::io::Result<()> {
+        let place = folder.join(&self.name);
+        std::fs::create_dir_all(place.parent().unwrap_or(folder))?;
+        match self.is_link {
+            true => files::link(&std::path::absolute(&self.original)?, &place),
+            false => std::fs::copy(&self.original, place).map(drop),
+        }
+    }
+}
+
+/// None unless the path leads from the current folder, perhaps up at first, and then down.
+pub fn relative_name(path: &Path) -> Option<PathBuf> {
+    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let leads_down = name.components().skip(steps_up(&name)).all(|part| matches!(part, Component::Normal(_)));
+    (leads_down && name.file_name().is_some()).then_some(name)
+}
+
+fn steps_up(name: &Path) -> usize {
+    name.components().take_while(|part| *part == Component::ParentDir).count()
+}
+
+/// Makes the folder, so deep in `home` that a name such as `../x` stays private too. Of two files
+/// with one name, the later is given. None takes a name that is `reserved`.
+pub fn make(home: &Path, given: &[GivenFile], reserved: &[&str]) -> Result<PathBuf> {
+    let depth = given.iter().map(|file| steps_up(&file.name)).max().unwrap_or(0);
+    let folder = (0..=depth).fold(home.to_owned(), |folder, _| folder.join("constlab-work"));
+    std::fs::create_dir_all(&folder).with_context(scratch::cannot_write)?;
+    for file in given.iter().rev().filter(|file| reserved.iter().all(|name| file.name != Path::new(name))) {
+        // Writing through a link would change the original.
+        let is_taken = file.name.ancestors().any(|name| folder.join(name).is_symlink());
+        if !is_taken && !folder.join(&file.name).exists() {
+            file.put_in(&folder)
+                .with_context(|| format!("cannot give {} to a program", file.original.display()))?;
+        }
+    }
+    Ok(folder)
+}

@@ -1,0 +1,86 @@
+//! What was seen of a running program, before any of it is charged to a line.
+
+use crate::record::profile::Events;
+use crate::record::units::Nanos;
+
+/// One function at one address. An address has several when calls were inlined.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    /// Without parameters or template arguments.
+    pub function: String,
+    /// The path as the compiler saw it, and the line.
+    pub place: Option<(String, u32)>,
+    pub is_inlined: bool,
+}
+
+/// The frames at one address, innermost first.
+pub type Site = Vec<Frame>;
+
+/// What the kernel was doing for the program.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kernel {
+    Call(String),
+    /// The whole program was asleep in this call.
+    Wait(String),
+    PageFault,
+    /// Taking the process's memory back.
+    Exit,
+}
+
+#[derive(Clone, Debug)]
+pub struct Sample {
+    /// Indices of sites, innermost first. A very deep stack lacks its middle.
+    pub stack: Vec<usize>,
+    /// The time that this sample stands for.
+    pub time: Nanos,
+    pub kernel: Option<Kernel>,
+    pub is_dividing: bool,
+}
+
+#[derive(Default)]
+pub struct Trace {
+    pub sites: Vec<Site>,
+    pub samples: Vec<Sample>,
+}
+
+/// Callgrind's counts, instruction by instruction.
+#[derive(Default)]
+pub struct CallGraph {
+    pub sites: Vec<Site>,
+    pub costs: Vec<Cost>,
+}
+
+/// What one instruction cost. Functions are only numbered.
+pub struct Cost {
+    pub function: usize,
+    pub site: usize,
+    /// If there is one, `events` are those of the whole call.
+    pub callee: Option<usize>,
+    pub events: Events,
+}
+
+impl Trace {
+    pub fn time(&self) -> Nanos {
+        Nanos(self.samples.iter().map(|sample| sample.time.0).sum())
+    }
+
+    /// Only what `function` called.
+    pub fn within(mut self, function: &str) -> Self {
+        let is_it = |&site: &usize| self.sites[site].last().is_some_and(|frame| frame.function == function);
+        self.samples.retain_mut(|sample| {
+            sample.stack.iter().position(is_it).map(|depth| sample.stack.truncate(depth)).is_some()
+        });
+        self
+    }
+}
+
+impl Kernel {
+    pub fn name(&self) -> String {
+        match self {
+            Self::Call(call) => call.clone(),
+            Self::Wait(call) => format!("waiting in {call}"),
+            Self::PageFault => "page faults".to_owned(),
+            Self::Exit => "ending the process".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! Inputs that the user's generators print. A draft is a `Test`, since its format is unknown.
+
+use super::toolchain::{Executable, Toolchain};
+use crate::engine::{Draft, Draw, InputSource, Selection, Test};
+use crate::os::console::warn;
+use crate::os::files::is_blank;
+use crate::record::Rng;
+use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
+use std::ffi::OsString;
+
+/// A hunt starts from this many seeds of each generator.
+const FOUNDING_SEEDS: u64 = 3;
+/// In a stress test, `{n}` grows by one after this many inputs.
+const INPUTS_A_SIZE: usize = 4;
+
+/// `{seed}` and `{n}` in its arguments are filled in for each input.
+pub struct GeneratorCommand {
+    typed: String,
+    executable: Executable,
+}
+
+impl GeneratorCommand {
+    pub fn new(typed: &str, toolchain: &Toolchain) -> Result<Self> {
+        Ok(Self { typed: typed.to_owned(), executable: toolchain.build_helper(typed, "generator")? })
+    }
+
+    fn generate(&self, name: String, seed: u64, n: Option<usize>) -> Result<Test> {
+        let takes_size = self.executable.arguments.iter().any(|word| word.to_string_lossy().contains("{n}"));
+        ensure!(n.is_some() || !takes_size, "the generator takes {{n}}; give its value with --n");
+        let fill = |word: OsString| match word.to_str() {
+            Some(text) => {
+                text.replace("{seed}", &seed.to_string()).replace("{n}", &n.unwrap_or(0).to_string()).into()
+            }
+            None => word,
+        };
+        let mut launch = self.executable.launch_helper();
+        launch.words = launch.words.into_iter().map(fill).collect();
+        let finished = launch.run()?;
+        if let Some(failure) = finished.failure() {
+            bail!("the generator failed with {name}: {}", failure.detail);
+        }
+        ensure!(!is_blank(finished.output().path())?, "the generator printed nothing with {name}");
+        Ok(Test::new(name, &self.typed, finished.output())?.with_seed(seed))
+    }
+}
+
+/// There is at least one.
+pub struct Commands(pub Vec<GeneratorCommand>);
+
+impl Commands {
+    /// Indices go round the generators.
+    fn generate(&self, index: usize, seed: u64, n: Option<usize>) -> Result<Test> {
+        let index = index % self.0.len();
+        let which = if self.0.len() > 1 { format!(" of generator {}", index + 1) } else { String::new() };
+        self.0[index].generate(format!("seed {seed}{which}"), seed, n)
+    }
+
+    fn each(&self, first_seed: u64, seeds: u64, n: Option<usize>) -> impl Iterator<Item = Result<Test>> {
+        let seeds = (0..seeds).map(move |step| first_seed.wrapping_add(step));
+        seeds.flat_map(move |seed| (0..self.0.len()).map(move |index| self.generate(index, seed, n)))
+    }
+}
+
+fn draft(test: Test) -> Draft {
+    Draft::new(test.about.name.clone(), test)
+}
+
+impl InputSource for Commands {
+    fn tests(&self, selection: &Selection) -> Result<Vec<Test>> {
+        let mut tests: Vec<_> =
+            self.each(selection.seed, selection.seeds, selection.n).collect::<Result<_>>()?;
+        let mut seen = HashSet::new();
+        for repeat in tests.extract_if(.., |test| !seen.insert(test.about.digest.clone())) {
+            warn(format_args!(
+                "the generator printed the same input again with {}; it is used once",
+                repeat.about.name
+            ));
+        }
+        Ok(tests)
+    }
+
+    fn draw(&self, draw: Draw) -> Result<Draft> {
+        let seed = draw.seed.wrapping_add(draw.step / self.0.len() as u64);
+        self.generate(draw.step as usize, seed, Some(1 + draw.growth / self.0.len() / INPUTS_A_SIZE))
+            .map(draft)
+    }
+
+    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
+        self.each(seed, FOUNDING_SEEDS, n).map(|test| test.map(draft)).collect()
+    }
+
+    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+        // Many generators read their seed into an `int`.
+        self.generate(founder, rng.range(0..=i32::MAX as u32).into(), n).map(draft)
+    }
+
+    fn test_of(&self, draft: &Draft) -> Result<Test> {
+        Ok(draft.get::<Test>().clone())
+    }
+}

@@ -1,0 +1,20 @@
+//! Outside programs as contenders: languages, builds, checkers and packages, and racing and tuning them.
+
+pub mod built_in;
+pub mod calibrate;
+mod checker;
+mod contender;
+mod generators;
+mod matrix;
+mod overrun;
+mod package;
+pub mod parameters;
+pub mod profiles;
+pub mod race;
+pub mod searches;
+pub mod setup;
+mod syntax;
+mod test_folder;
+pub mod toolchain;
+pub mod tune;
+pub mod words;

@@ -1,0 +1,204 @@
+//! Builds a package's programs, each once for as long as its files and its compiler stay the same.
+
+use super::cache::{Cache, Key};
+use super::program::{Build, Program, SourceTree};
+use crate::os::console::tell;
+use crate::os::files::{self, digest};
+use crate::os::process::{GivenFile, Launch, Limits};
+use crate::os::scratch;
+use crate::programs::toolchain::{Built, CXX_FLAGS, Executable, Language, Layouts, Toolchain};
+use crate::record::{Failure, Verdict};
+use anyhow::{Context, Result, anyhow, bail};
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+use std::time::SystemTime;
+
+const RUN_SCRIPTS: &str = "if [ -f build ]; then ./build; fi && chmod +x run";
+
+pub struct Builder {
+    pub cache: Cache,
+    toolchain: Toolchain,
+    /// By the program's name, and whether it has one layout. It spares asking the compiler again.
+    known: Mutex<HashMap<(String, bool), (Key, Built)>>,
+}
+
+/// A program without which there are no tests.
+pub struct Helper {
+    /// For messages.
+    pub path: PathBuf,
+    pub executable: Executable,
+    /// Whatever it makes is as old as this.
+    pub key: Key,
+}
+
+impl Builder {
+    pub fn new(toolchain: &Toolchain) -> Result<Self> {
+        Ok(Self { cache: Cache::of_user()?, toolchain: toolchain.clone(), known: Mutex::default() })
+    }
+
+    /// With the command's own toolchain.
+    pub fn build_once(&self, program: &Program, layouts: Layouts) -> Result<(Key, Built)> {
+        let known = || self.known.lock().expect("nothing panics while holding this lock");
+        let name = (program.name.clone(), layouts == Layouts::One);
+        if let Some(built) = known().get(&name) {
+            return Ok(built.clone());
+        }
+        let built = self.build(program, &self.toolchain, layouts)?;
+        known().insert(name, built.clone());
+        Ok(built)
+    }
+
+    /// What a program that the lab does not build finds in its working folder.
+    pub fn working_files(&self, program: &Program) -> Result<Vec<GivenFile>> {
+        let tree = program.source_tree()?;
+        let key = Key::of(&("files", tree.digests()?))?;
+        self.cache.entry(&key, |place| tree.write(place))?;
+        Ok(tree.working_files(program, &self.cache.place(&key)))
+    }
+
+    pub fn helper(&self, program: &Program, layouts: Layouts) -> Result<Helper> {
+        let path = program.package.join(&program.name);
+        let (key, built) = self.build_once(program, layouts)?;
+        let executable = built.map_err(|failure| anyhow!("{}: {failure}", path.display()))?;
+        Ok(Helper { path, executable, key })
+    }
+
+    pub fn build(&self, program: &Program, toolchain: &Toolchain, layouts: Layouts) -> Result<(Key, Built)> {
+        let shown = || program.package.join(&program.name).display().to_string();
+        let language = match program.build {
+            Build::Sources(language) => Some(language),
+            Build::Scripts => None,
+            Build::OtherLanguage => bail!("{} is not in C, C++, Java, Python 3 or Rust", shown()),
+        };
+        let tree = program.source_tree().with_context(shown)?;
+        let toolchain = with_packages_flags(toolchain, program);
+        let key = Key::of(&(
+            tree.digests()?,
+            [&program.sources, &program.include_folders].map(|paths| tree.placed(paths, Path::new(""))),
+            language.map(|language| toolchain.identity(language)).transpose().with_context(shown)?,
+            language.map(|language| tree.outside_files(program, &toolchain, language)).transpose()?,
+            layouts == Layouts::Balanced,
+        ))?;
+        let built = self.cache.entry(&key, |place| {
+            tell(format_args!("building {}", program.name));
+            let copy = place.join("source");
+            tree.write(&copy)?;
+            let sources = tree.placed(&program.sources, &copy);
+            let built = match language {
+                Some(language) => {
+                    toolchain.build_in(place, &sources, &tree.options(program, &copy), language, layouts)?
+                }
+                None => run_scripts(sources[0].parent().unwrap_or(&copy))?,
+            };
+            // The reader knows the files by their place in the package.
+            let [copy, root] = [&copy, &tree.root].map(|folder| folder.display().to_string());
+            Ok(built
+                .map_err(|failure| Failure { detail: failure.detail.replace(&copy, &root), ..failure })?)
+        });
+        match built.map_err(anyhow::Error::downcast::<Failure>) {
+            Ok::<Executable, _>(mut executable) => {
+                executable.files = tree.working_files(program, &self.cache.place(&key).join("source"));
+                Ok((key, Ok(executable)))
+            }
+            Err(failure) => Ok((key, Err(failure?))),
+        }
+    }
+}
+
+/// The package's flags take the place of the default ones. What was added to those stays, and
+/// flags of the user's own win.
+fn with_packages_flags(toolchain: &Toolchain, program: &Program) -> Toolchain {
+    let (Some(flags), Some(added)) = (&program.cxx_flags, toolchain.cxxflags.strip_prefix(CXX_FLAGS)) else {
+        return toolchain.clone();
+    };
+    // Without it, a solution that the judge accepts may round otherwise here. Clang has no such mode.
+    let is_gcc = || toolchain.identity(Language::Cxx).is_ok_and(|compiler| !compiler.contains("clang"));
+    let floats =
+        if program.has_x87_floats && cfg!(target_arch = "x86_64") && is_gcc() { " -mfpmath=387" } else { "" };
+    Toolchain { cxxflags: format!("{flags}{floats}{added}"), ..toolchain.clone() }
+}
+
+impl SourceTree {
+    /// Where those of `paths` that belong to the tree are in a copy of it.
+    fn placed(&self, paths: &[PathBuf], copy: &Path) -> Vec<PathBuf> {
+        paths.iter().filter_map(|path| Some(copy.join(path.strip_prefix(&self.root).ok()?))).collect()
+    }
+
+    fn digests(&self) -> Result<Vec<(&PathBuf, String)>> {
+        self.files.iter().map(|(path, content)| Ok((path, digest(&content[..])?))).collect()
+    }
+
+    /// The copy is searched first. A header that is not in it, as one that a macro names, is in the package.
+    fn options(&self, program: &Program, copy: &Path) -> Vec<OsString> {
+        if !matches!(program.build, Build::Sources(Language::C | Language::Cxx)) {
+            return Vec::new();
+        }
+        let copied = self.placed(&program.include_folders, copy).into_iter().map(|folder| ("-I", folder));
+        let homes = program.sources.iter().filter_map(|source| source.parent().map(Path::to_owned));
+        let originals = homes.chain(program.include_folders.clone()).map(|folder| ("-idirafter", folder));
+        copied.chain(originals).flat_map(|(option, folder)| [option.into(), folder.into()]).collect()
+    }
+
+    /// Stands for all else that a build would read now, wherever the compiler finds it.
+    fn outside_files(&self, program: &Program, toolchain: &Toolchain, language: Language) -> Result<Key> {
+        let folder = scratch::folder()?;
+        let copy = folder.path();
+        self.write(copy)?;
+        let (sources, options) = (self.placed(&program.sources, copy), self.options(program, copy));
+        // If the compiler cannot tell, no earlier build can be trusted.
+        let Some(read) = toolchain.dependencies(&sources, &options, language)? else {
+            return Key::of(&SystemTime::now());
+        };
+        let outside = read.iter().filter(|path| !path.starts_with(copy));
+        Key::of(&outside.map(|path| Ok((path, files::version(path)?))).collect::<Result<Vec<_>>>()?)
+    }
+
+    fn working_files(&self, program: &Program, copy: &Path) -> Vec<GivenFile> {
+        let given = |path: &PathBuf| {
+            let name = path.strip_prefix(program.home.as_ref()?).ok()?;
+            Some(GivenFile::copy(name, copy.join(path.strip_prefix(&self.root).ok()?)))
+        };
+        program.companions.keys().filter_map(given).collect()
+    }
+
+    fn write(&self, copy: &Path) -> Result<()> {
+        for (name, content) in &self.files {
+            let path = copy.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(copy))
+                .and_then(|()| std::fs::write(&path, content))
+                // A script may start any of its neighbours.
+                .and_then(|()| std::fs::set_permissions(&path, Permissions::from_mode(0o700)))
+                .with_context(|| format!("cannot write {}", path.display()))?;
+        }
+        Ok(())
+    }
+}
+
+fn run_scripts(folder: &Path) -> Result<Built> {
+    let words = in_folder(folder, ["sh", "-c", RUN_SCRIPTS].map(Into::into));
+    Ok(match Launch::new(words, Limits::COMPILER).run()?.failure() {
+        Some(failure) => {
+            Err(Failure::new(Verdict::CompileError, format!("its build script failed: {}", failure.detail)))
+        }
+        None => Ok(Executable::ready(folder.join("run"), Vec::new(), "Its own scripts".to_owned())),
+    })
+}
+
+/// The command that runs `words` in `folder`. The shell sees both only as arguments.
+pub fn in_folder(folder: &Path, words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+    let start = ["sh", "-c", r#"cd "$0" && exec "$@""#].map(OsString::from);
+    start.into_iter().chain([folder.into()]).chain(words).collect()
+}
+
+impl Helper {
+    /// A run in a private folder.
+    pub fn launch<'a>(&self, arguments: &[String]) -> Launch<'a> {
+        let mut launch = self.executable.launch_helper();
+        launch.words.extend(arguments.iter().map(Into::into));
+        launch
+    }
+}

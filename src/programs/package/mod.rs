@@ -1,0 +1,221 @@
+//! Problems from the packages of Library OutputChecker, the ICPC and Polygon.
+//!
+//! One reader a layout gives a `Description`. The rest does not know which layout that was.
+
+mod builder;
+mod cache;
+mod description;
+pub mod expectation;
+mod icpc;
+mod implied_limit;
+mod layout;
+mod library_checker;
+mod polygon;
+mod program;
+mod space;
+mod test_maker;
+pub mod time_limit;
+
+pub use description::Solution;
+pub use space::PackageInputs;
+
+use super::checker::OutputChecker;
+use super::toolchain::{Built, Executable, Language, Layouts, Toolchain};
+use crate::engine::Test;
+use crate::os::users_files::Given;
+use crate::record::units::Bytes;
+use anyhow::{Context, Result};
+use builder::{Builder, Helper};
+use description::{Description, Input, Protocol};
+use implied_limit::Survey;
+use program::{Build, Program};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use time_limit::Margins;
+
+/// Its programs are built, and its tests made, when a command first needs them.
+pub struct Package {
+    folder: PathBuf,
+    description: Description,
+    builder: Builder,
+    /// Indices of the validators whose language is installed.
+    runnable_validators: Vec<usize>,
+    uses_own_checker: bool,
+    /// In the order of the description's tests.
+    made: Vec<OnceLock<Test>>,
+    /// The times from which the limit follows, if it does.
+    survey: OnceLock<Survey>,
+}
+
+impl Package {
+    pub fn open(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
+        let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
+        let description = layout::describe(&folder)?;
+        let Description { validators, tests, .. } = &description;
+        Ok(Self {
+            builder: Builder::new(toolchain)?,
+            runnable_validators: (0..validators.len())
+                .filter(|&own| validators[own].build.is_possible())
+                .collect(),
+            uses_own_checker: true,
+            made: vec![OnceLock::new(); tests.len()],
+            survey: OnceLock::new(),
+            folder,
+            description,
+        })
+    }
+
+    /// For when the user's own checker takes the place of the package's, which is then never built.
+    pub fn judge_all_tests_alike(&mut self) {
+        self.uses_own_checker = false;
+    }
+
+    fn checkers(&self) -> Result<Vec<Helper>> {
+        self.description.checkers.iter().map(|checker| self.helper(checker)).collect()
+    }
+
+    /// An input from outside is validated and judged as this test is. Samples and easy groups come first.
+    fn usual_test(&self) -> &description::Test {
+        self.description.tests.last().expect("a package has tests")
+    }
+
+    pub fn checker(&self) -> Result<OutputChecker> {
+        self.checker_of(self.usual_test())
+    }
+
+    fn checker_of(&self, test: &description::Test) -> Result<OutputChecker> {
+        let arguments = &test.checker_arguments;
+        Ok(match (self.description.protocol, &self.checkers()?[..]) {
+            (Protocol::Testlib, []) => OutputChecker::Words(Default::default()),
+            (Protocol::Testlib, [checker, ..]) => OutputChecker::Testlib(checker.executable.clone()),
+            (Protocol::Icpc, []) => OutputChecker::Words(
+                icpc::default_checker::leniency(arguments)
+                    .context("in the flags from problem.yaml, testdata.yaml or test_group.yaml")?,
+            ),
+            (Protocol::Icpc, checkers) => OutputChecker::Icpc {
+                programs: checkers.iter().map(|checker| checker.executable.clone()).collect(),
+                arguments: arguments.clone(),
+            },
+        })
+    }
+
+    /// Why the package's validators refuse an input from outside, if they do.
+    pub fn objection(&self, input: &Path) -> Result<Option<String>> {
+        self.objection_as(self.usual_test(), input)
+    }
+
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().display().to_string()
+    }
+
+    pub fn title(&self) -> String {
+        self.description.title.clone().unwrap_or_else(|| self.name())
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.description.notes
+    }
+
+    pub fn memory_limit(&self) -> Option<Bytes> {
+        self.description.memory_limit
+    }
+
+    pub fn output_limit(&self) -> Option<Bytes> {
+        self.description.output_limit
+    }
+
+    /// Whether standard error counts towards the output limit.
+    pub fn counts_messages(&self) -> bool {
+        self.description.counts_messages
+    }
+
+    pub fn file_io(&self) -> Option<String> {
+        self.description.file_io.clone()
+    }
+
+    pub fn margins(&self) -> Margins {
+        self.description.margins
+    }
+
+    /// Those that the lab can run, the main one first.
+    pub fn solutions(&self) -> &[Solution] {
+        &self.description.solutions
+    }
+
+    pub fn main_solution(&self) -> Option<&Solution> {
+        self.description.main_solution()
+    }
+
+    /// None if there is no main solution, or it does not compile.
+    pub fn reference(&self) -> Result<Option<Executable>> {
+        Ok(self.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
+    }
+
+    pub fn build(&self, solution: &Solution) -> Result<Built> {
+        Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.1)
+    }
+
+    /// Builds a PROGRAM as the package's judge would, with the headers, grader and files that it adds.
+    pub fn build_typed(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+        if let Some(program) = self.program_at(Path::new(typed))? {
+            let built = self.builder.build(&program, toolchain, layouts)?.1;
+            return Ok(built.map(|executable| executable.with_typed(Path::new(typed), &[])));
+        }
+        let mut built = toolchain.build(typed, layouts)?;
+        if let (Ok(executable), Some(includes)) = (&mut built, &self.description.includes) {
+            executable.files.extend(self.builder.working_files(&includes.for_any_language()?)?);
+        }
+        Ok(built)
+    }
+
+    /// None if the package has no say in how this is built.
+    fn program_at(&self, source: &Path) -> Result<Option<Program>> {
+        let Ok(path) = source.canonicalize() else { return Ok(None) };
+        let mut programs = self.solutions().iter().map(|solution| &solution.program);
+        if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
+            return Ok(Some(listed.clone()));
+        }
+        let (build, is_inside) = (Build::of(&path), path.starts_with(&self.folder));
+        if !path.is_file() || build == Build::OtherLanguage {
+            return Ok(None);
+        }
+        if let Some(includes) = &self.description.includes {
+            return includes.submission(&path, &Default::default()).map(Some);
+        }
+        let Some(model) = programs.find(|own| own.build == build) else { return Ok(None) };
+        let graders = if self.description.protocol == Protocol::Testlib { &model.sources[1..] } else { &[] };
+        if graders.is_empty() && !(is_inside && build == Build::Sources(Language::Cxx)) {
+            return Ok(None);
+        }
+        let Program { name, sources, companions, .. } = Program::of_file(&self.folder, &path)?;
+        Ok(Some(Program { name, sources: [&sources, graders].concat(), companions, ..model.clone() }))
+    }
+
+    pub fn add_files_to(&self, given: &mut Given) {
+        given.are_secret = true;
+        let Description { generators, validators, checkers, solutions, tests, .. } = &self.description;
+        let programs = generators
+            .iter()
+            .chain(validators)
+            .chain(checkers)
+            .chain(solutions.iter().map(|own| &own.program));
+        programs
+            .flat_map(|program| program.sources.iter().chain(program.companions.values()))
+            .for_each(|path| given.add(path));
+        for test in tests {
+            if let Input::File(path) = &test.input {
+                given.add(path);
+            }
+            test.answer.iter().chain(test.files.values()).for_each(|path| given.add(path));
+        }
+        for name in [
+            library_checker::MANIFEST,
+            library_checker::HASHES,
+            polygon::MANIFEST,
+            icpc::MANIFEST,
+            icpc::SETTINGS,
+        ] {
+            given.add(&self.folder.join(name));
+        }
+    }
+}

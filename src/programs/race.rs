@@ -1,0 +1,183 @@
+//! Ranks whole programs.
+
+use super::contender::ProgramContender;
+use super::matrix::Trial;
+use super::package::expectation::Expectation;
+use super::parameters::Sweep;
+use super::setup::{Setup, SetupRequest};
+use super::toolchain::Built;
+use crate::engine::rounds::Plan;
+use crate::engine::{
+    Contender, CountPlan, Engine, Experiment, Measured, NOTHING_PRINTED, Recorder, Selection, StoppingRule,
+    Test, was_interrupted,
+};
+use crate::os::console::stage;
+use crate::os::machine::on_all_cores;
+use crate::os::users_files::{Given, OutFile};
+use crate::programs::built_in::Catalog;
+use crate::record::text::{UniqueNames, counted};
+use crate::record::{JudgeLimits, Kind, ProblemRun};
+use crate::report::folder;
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+pub const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
+
+pub struct Request {
+    pub setup: SetupRequest,
+    pub selection: Selection,
+    /// Built-in variants, entered as processes.
+    pub variants: Vec<String>,
+    pub programs: Vec<String>,
+    pub sweep: Sweep,
+    pub budget: Duration,
+    pub counts_instructions: bool,
+    /// Where failing inputs are saved.
+    pub out: PathBuf,
+    pub command: Option<String>,
+}
+
+struct Entry {
+    name: String,
+    built: Built,
+    expectation: Expectation,
+    /// The time that it may take, if that is more than the limit.
+    allowance: Option<Duration>,
+}
+
+/// Also returns each contender's name as it was typed, which need not be unique.
+pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<String>)> {
+    let (mut recorder, mut setup) =
+        (Recorder::start(request.command.clone()), Setup::open(catalog, &request.setup)?);
+    request.programs.iter().for_each(|typed| setup.given.add_command(typed));
+    let tests = setup.tests(&request.selection)?;
+    let (mut names, mut typed, mut contenders) =
+        (UniqueNames::default(), Vec::new(), Vec::<Box<dyn Contender>>::new());
+    let mut trial =
+        setup.package.as_ref().map(|package| Trial::new(&tests, package.margins(), setup.limits.time()));
+    for Entry { name, built, expectation, allowance } in entries(&setup, request)? {
+        let limits = setup.limits.with_time(setup.limits.time().max(allowance.unwrap_or_default()));
+        let program = ProgramContender::new(names.take(&name), built, limits, setup.file_io.clone());
+        typed.push(name);
+        contenders.push(match &mut trial {
+            Some(trial) => Box::new(trial.enter(program, expectation)),
+            None => Box::new(program),
+        });
+    }
+    folder::prepare(&request.out)?;
+    let counts = request.counts_instructions && recorder.can_count();
+
+    let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
+    let save = |test: &Test| save_failing_input(test, &request.out, &setup.given);
+    let mut engine = Engine::new(contenders.iter().map(Box::as_ref).collect(), setup.judge(&variants)?);
+    engine.save_failure = Some(&save);
+    engine.every_run = trial.as_ref().map(|_| vec![Vec::new(); contenders.len()]);
+    let mut experiment = Experiment::default();
+    let is_interrupted = was_interrupted(measure(&mut engine, &mut experiment, tests, request, counts))?;
+
+    recorder.notes.extend(setup.notes.iter().cloned().chain(engine.notes.drain(..)));
+    recorder.notes.extend(
+        (!engine.judge.has_seen_output() && !experiment.board.cells.is_empty())
+            .then(|| NOTHING_PRINTED.to_owned()),
+    );
+    let mut run = ProblemRun {
+        name: setup.name.clone(),
+        title: setup.title.clone(),
+        judge: setup.limits.memory.map(|memory| JudgeLimits { time: setup.limits.time().into(), memory }),
+        inputs_per_judge_file: Some(1.0),
+        contenders: engine.infos(),
+        boards: vec![experiment.board],
+        ..ProblemRun::default()
+    };
+    run.matrix = trial.zip(engine.every_run.take()).map(|(trial, runs)| trial.into_matrix(runs, &run));
+    let record = recorder.finish(Kind::Programs, false, vec![run]);
+    Ok((Measured { record, is_interrupted, given: setup.given.clone() }, typed))
+}
+
+/// With no program, all of a package's solutions enter, and otherwise its main one.
+fn entries(setup: &Setup<'_>, request: &Request) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    if let Some(package) = setup.package.as_deref() {
+        let SetupRequest { inputs, generators, .. } = &request.setup;
+        let has_its_tests =
+            inputs.is_empty() && generators.is_empty() && request.selection.generators.is_empty();
+        let solutions = match request.programs.is_empty() {
+            true => package.solutions().iter().collect(),
+            false => Vec::from_iter(package.main_solution()),
+        };
+
+        for (solution, built) in
+            solutions.iter().zip(on_all_cores(&solutions, |solution| package.build(solution)))
+        {
+            entries.push(Entry {
+                name: solution.program.name.clone(),
+                built: built?,
+                allowance: package.allowance(solution).filter(|_| inputs.is_empty() && generators.is_empty()),
+                expectation: if has_its_tests {
+                    solution.expectation.clone()
+                } else {
+                    solution.expectation.on_other_tests()
+                },
+            });
+        }
+    }
+    let mut add = |name: &String, built| {
+        entries.push(Entry {
+            name: name.clone(),
+            built,
+            expectation: Expectation::to_pass(),
+            allowance: None,
+        })
+    };
+    for name in &request.variants {
+        let problem = setup.built_in()?;
+        problem.variant(name, setup.limits.time())?;
+        add(name, Ok(ProgramContender::solving(problem.name(), name)?));
+    }
+    for (name, built) in request.sweep.build(&request.programs, setup)? {
+        add(&name, built);
+    }
+    ensure!(
+        !entries.is_empty(),
+        "there is nothing to race; give a PROGRAM, or a package with a solution that the lab can run"
+    );
+    Ok(entries)
+}
+
+fn measure(
+    engine: &mut Engine<'_>,
+    experiment: &mut Experiment,
+    tests: Vec<Test>,
+    request: &Request,
+    counts: bool,
+) -> Result<()> {
+    let entered = engine.sound();
+    let bar = stage(
+        format_args!("checking {} on {}", counted(entered.len(), "program"), counted(tests.len(), "input")),
+        tests.len(),
+    );
+    engine.check(experiment, tests, &entered, &bar)?;
+    if experiment.board.cells.is_empty() {
+        return Ok(());
+    }
+    engine.time(
+        experiment,
+        &StoppingRule::default(),
+        &Plan::shown("timing in shuffled rounds", request.budget, request.selection.seed),
+    )?;
+    if counts {
+        let plan = CountPlan { every_input: Duration::MAX, worst_input: Duration::MAX };
+        let title = "counting instructions, which takes about a hundred times as long as a run";
+        engine.count(std::slice::from_mut(experiment), plan, title)?;
+    }
+    Ok(())
+}
+
+fn save_failing_input(test: &Test, out: &Path, given: &Given) -> Result<String> {
+    let path = out.join(format!("failed-{}.in", &test.about.digest[..8]));
+    if !given.contains(&path) {
+        OutFile::new(&path, given)?.save(&test.input)?;
+    }
+    Ok(format!("saved as {}", path.display()))
+}

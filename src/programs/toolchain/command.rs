@@ -1,0 +1,62 @@
+//! Lets a typed command find the files that it names, though it runs in a private folder.
+
+use super::{Executable, Language, java};
+use crate::os::files;
+use crate::os::process::{GivenFile, relative_name};
+use std::ffi::OsString;
+use std::path::Path;
+
+/// These find what they import by their own place, so a copy would not do.
+const SCRIPT_EXTENSIONS: [&str; 11] =
+    ["py", "py3", "sh", "bash", "js", "mjs", "rb", "pl", "php", "lua", "jar"];
+
+impl Executable {
+    /// Adds what followed `first` in the user's command, and the files that it names.
+    pub fn with_typed(mut self, first: &Path, arguments: &[String]) -> Self {
+        self.source = Some(source_of(first, arguments));
+        for word in arguments {
+            // Any other word stays as it is: the 1 in `echo 1` may only happen to be a file's name.
+            let path = Path::new(word);
+            let absolute = std::path::absolute(path).ok().filter(|_| is_script(path) && path.is_file());
+            self.files.extend(names_in(word).iter().filter_map(|name| given(name)));
+            self.arguments.push(absolute.map_or(word.into(), OsString::from));
+        }
+        if self.is_java() && Language::of(first).is_none() {
+            self.arguments = java::with_users_classes(self.arguments);
+        }
+        self
+    }
+}
+
+/// The content of the program's file, and its arguments. Who interprets a script makes no difference.
+fn source_of(first: &Path, arguments: &[String]) -> String {
+    let (file, arguments) = match arguments {
+        [script, rest @ ..] if !first.is_file() && is_script(Path::new(script)) => (Path::new(script), rest),
+        _ => (first, arguments),
+    };
+    let digest = file.is_file().then(|| files::open(file).and_then(files::digest).ok()).flatten();
+    format!("{} {arguments:?}", digest.unwrap_or_else(|| file.display().to_string()))
+}
+
+/// The word, and its parts if it is `--option=FILE` or a line for `sh -c`.
+fn names_in(word: &str) -> Vec<String> {
+    let parts = word.split(|letter: char| letter.is_whitespace() || "=:,;|&<>()'\"`".contains(letter));
+    let quoted = shlex::split(word).unwrap_or_default();
+    let mut names: Vec<_> = parts.chain([word]).map(str::to_owned).chain(quoted).collect();
+    // Of a file and the folder that holds it, the folder comes later, and wins.
+    names.sort_by(|one, other| other.cmp(one));
+    names.dedup();
+    names
+}
+
+fn given(typed: &str) -> Option<GivenFile> {
+    let name = relative_name(Path::new(typed))?;
+    match name.is_file() {
+        true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
+        _ => name.exists().then(|| GivenFile::link(&name, &name)),
+    }
+}
+
+fn is_script(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|script| extension == *script))
+}

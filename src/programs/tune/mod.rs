@@ -1,0 +1,133 @@
+//! Searches a source's parameters and pragmas, and writes the fastest version as one file.
+
+mod knobs;
+mod pragmas;
+mod runner;
+mod search;
+#[cfg(test)]
+mod tests;
+mod trials;
+
+use super::parameters::{Parameter, Source};
+use super::setup::{Setup, SetupRequest};
+use crate::engine::{NOTHING_PRINTED, Selection, Test};
+use crate::os::console::tell;
+use crate::os::scratch::Stored;
+use crate::os::users_files::OutFile;
+use crate::programs::built_in::Catalog;
+use crate::record::units::Nanos;
+use crate::record::{Failure, Verdict};
+use crate::stats::Ratio;
+use anyhow::{Context, Result};
+use knobs::Knobs;
+use search::{Search, is_a_gain};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use trials::{Bench, LastMeasurement, OriginalFailed};
+
+pub struct Request {
+    pub setup: SetupRequest,
+    pub selection: Selection,
+    pub program: String,
+    pub parameters: Vec<Parameter>,
+    pub may_change_floats: bool,
+    /// For everything, builds included.
+    pub budget: Duration,
+    pub out: PathBuf,
+}
+
+#[derive(Default)]
+pub struct Tuned {
+    /// None for no gain.
+    pub winner: Option<LastMeasurement>,
+    /// The best of the search, where measuring it afresh showed no gain.
+    pub rejected: Option<(String, Ratio)>,
+    /// Each with the time without it over the time with it, if that was measured.
+    pub changes: Vec<(String, Option<Ratio>)>,
+    pub cpu_features: Vec<String>,
+    pub diff: String,
+    pub candidates_tried: usize,
+    pub failures: Vec<(String, Failure)>,
+    pub notes: Vec<String>,
+    /// A result is worth showing even if its file could not be written.
+    pub write_error: Option<anyhow::Error>,
+}
+
+/// The inner error is the original's own failure, which leaves nothing to tune.
+pub fn tune(catalog: &dyn Catalog, request: &Request) -> Result<Result<Tuned, Failure>> {
+    let start = Instant::now();
+    let source = Source::open(&request.program)?.with_context(|| {
+        format!("{:?} is no C, C++ or Rust source, so it cannot be tuned", request.program)
+    })?;
+    let knobs = Knobs::of(&source, &request.parameters, request.may_change_floats)?;
+    let mut setup = Setup::open(catalog, &request.setup)?;
+    setup.given.add_command(&request.program);
+    let mut out = OutFile::new(&request.out, &setup.given)?;
+    let tests = setup.tests(&request.selection)?;
+
+    let attempt = |knobs: &Knobs<'_>| match improve(&setup, knobs, tests.clone(), request, start) {
+        Err(error) => error.downcast().map(|OriginalFailed(failure)| Err(failure)),
+        Ok(improved) => Ok(Ok(improved)),
+    };
+    let improved = match (attempt(&knobs)?, knobs.with_defaults(&request.parameters)) {
+        (Err(Failure { verdict: Verdict::CompileError, .. }), Some(text)) => {
+            tell(
+                "taking the first value of each parameter that the source does not define as the original's",
+            );
+            attempt(&Knobs::of(&source.with_text(text), &request.parameters, request.may_change_floats)?)?
+        }
+        (improved, _) => improved,
+    };
+    let (tuned, text) = match improved {
+        Ok(improved) => improved,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let write_error = out.save(&Stored::of(&text)?).err();
+    let [old, new] = [&source.text, &text].map(|text| String::from_utf8_lossy(text).into_owned());
+    let names = [&source.path, &request.out].map(|path| path.display().to_string());
+    let diff = similar::TextDiff::from_lines(&old, &new);
+    let diff = diff.unified_diff().context_radius(1).header(&names[0], &names[1]).to_string();
+    Ok(Ok(Tuned { cpu_features: pragmas::features_of(&source.with_text(text)), diff, write_error, ..tuned }))
+}
+
+/// Also returns the text to write.
+fn improve(
+    setup: &Setup<'_>,
+    knobs: &Knobs<'_>,
+    tests: Vec<Test>,
+    request: &Request,
+    start: Instant,
+) -> Result<(Tuned, Vec<u8>)> {
+    let grid = knobs.grid();
+    let (mut bench, mut search) = (Bench::new(setup, knobs, &grid, request, start), Search::new(&grid));
+    tell(format_args!("building and checking {}", request.program));
+    let disagreements = bench.admit_original(tests)?;
+    let is_complete = search.run(&mut bench)?;
+    let kept = search.prune(&mut bench)?;
+    let (mut tuned, mut best) = (Tuned::default(), &grid.original);
+    match if kept.is_empty() { None } else { bench.measure_afresh(&search.leader)? } {
+        Some(last) if is_a_gain(last.gain) => {
+            best = &search.leader;
+            let worth = |worth| if kept.len() == 1 { Some(last.gain) } else { worth };
+            let change = |&(knob, own): &(usize, _)| Some((knobs.describe(best, knob)?, worth(own)));
+            tuned.changes = kept.iter().filter_map(change).collect();
+            tuned.winner = Some(last);
+        }
+        last => tuned.rejected = last.map(|last| (knobs.name(&search.leader), last.gain)),
+    }
+    tuned.candidates_tried = bench.candidates_tried();
+    tuned.failures = bench.failures.iter().map(|(one, failure)| (knobs.name(one), failure.clone())).collect();
+
+    let is_unproven = tuned.changes.iter().any(|(_, worth)| !worth.is_some_and(is_a_gain));
+    let is_too_slow =
+        tuned.winner.as_ref().is_some_and(|last| last.times[1].duration() > setup.limits.time());
+    let notes = [
+        (!bench.has_seen_output, NOTHING_PRINTED.to_owned()),
+        (!is_complete, "Time ran out before the search ended. More --seconds may find more.".to_owned()),
+        (is_unproven, "Not every change was shown to be needed. More --seconds may settle that.".to_owned()),
+        (is_too_slow, format!("It is still over the time limit of {}.", Nanos::from(setup.limits.time()))),
+    ];
+    tuned.notes = setup.notes.iter().cloned().chain(disagreements).collect();
+    tuned.notes.extend(notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)));
+    Ok((tuned, knobs.text(best)))
+}

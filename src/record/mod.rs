@@ -1,0 +1,18 @@
+//! Plain data: the run record, verdicts, units, and random numbers.
+
+pub mod average;
+pub mod fingerprint;
+mod matrix;
+pub mod profile;
+mod rng;
+mod run;
+mod stored;
+pub mod text;
+pub mod units;
+mod verdict;
+
+pub use matrix::*;
+pub use rng::Rng;
+pub use run::*;
+pub use stored::FORMAT;
+pub use verdict::{Failure, SkipReason, Verdict};

@@ -1,0 +1,373 @@
+//! The run record, `run.json`: everything that was measured, and nothing that can be derived.
+//!
+//! Released records must keep opening. Add fields with defaults; for any other change, raise
+//! `FORMAT` and migrate in `stored`.
+
+use super::profile::Difference;
+use super::units::{Bytes, Nanos, grouped};
+use super::{Failure, Matrix, SkipReason, Verdict};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Record {
+    pub format: u32,
+    pub kind: Kind,
+    pub quick: bool,
+    pub started_unix_seconds: u64,
+    pub took: Nanos,
+    pub machine: Machine,
+    /// The command line that repeats the run.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub command: Option<String>,
+    /// What was left out of this run, and why.
+    pub notes: Vec<String>,
+    pub problems: Vec<ProblemRun>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Kind {
+    /// Calls of a function. Memory is peak heap.
+    Variants,
+    /// Whole processes. Memory is peak resident size.
+    Programs,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Machine {
+    pub cpu: String,
+    pub cores: usize,
+    pub system: String,
+    pub vector_path: String,
+    pub compiler: String,
+    pub flags: String,
+    /// The profile and features that Cargo gave a bench, as the compiler's options.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bench_options: Option<String>,
+    pub lab_version: String,
+    pub commit: Option<String>,
+    /// What counted instructions, if anything did.
+    pub counter: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ProblemRun {
+    pub name: String,
+    pub title: String,
+    pub judge: Option<JudgeLimits>,
+    /// How many inputs of the first board make the judge's largest file, if that is known.
+    pub inputs_per_judge_file: Option<f64>,
+    /// What its inputs' `items` are, such as "query".
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub item: Option<String>,
+    /// None for programs, and for variants that were replayed on one input and counted with cold caches.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub calling: Option<Calling>,
+    pub contenders: Vec<ContenderInfo>,
+    pub questions: Vec<Question>,
+    /// The main board, then smaller ones.
+    pub boards: Vec<Board>,
+    /// One input a board, smallest first.
+    pub sweep: Vec<Board>,
+    /// Where the two sides of each question's contrasts spend different times.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub differences: Vec<Difference>,
+    /// Format 1 only: one contender against itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub noise_floor: Option<Duel>,
+    /// For a race on a package.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub matrix: Option<Matrix>,
+}
+
+/// What is in the time of a variant's call.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Calling {
+    /// A `Problem`'s: every large block gets fresh pages, as in a judge's single run.
+    AsOnAJudge,
+    /// A `Bench`'s: the allocator is that of a running program, and the answer is dropped.
+    InALoop,
+    /// The same, but every variant changes its input in place, so nothing is dropped.
+    InPlace,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JudgeLimits {
+    pub time: Nanos,
+    pub memory: Bytes,
+}
+
+/// What is known of a contender, apart from its figures.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct ContenderInfo {
+    pub name: String,
+    /// A variant's idea, or how a program was built.
+    pub idea: String,
+    pub complexity: Option<String>,
+    pub parent: Option<Parent>,
+    /// It picks among the others, so it is left out of who leads at which size.
+    pub is_auto: bool,
+    /// How many placements of its code it was timed in.
+    #[serde(default = "one")]
+    pub layouts: usize,
+    /// The same for all forms of one program, which share one vote.
+    #[serde(skip)]
+    pub source: Option<String>,
+    pub failure: Option<Failure>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Parent {
+    pub name: String,
+    pub change: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Question {
+    pub title: String,
+    /// What the first and the second variant of each contrast stand for, in plain words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sides: Option<[String; 2]>,
+    pub contrasts: Vec<Contrast>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Contrast {
+    pub setting: String,
+    pub first: String,
+    pub second: String,
+}
+
+/// A set of inputs on which contenders are compared. A contender has a cell for every input, or
+/// for none.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Board {
+    /// The size that its inputs were generated at, if they all were.
+    pub n: Option<usize>,
+    pub inputs: Vec<Input>,
+    pub cells: Vec<Cell>,
+    pub skips: Vec<Skip>,
+    /// Format 1 only.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub duels: Vec<Duel>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Input {
+    pub name: String,
+    pub description: String,
+    pub cases: Option<usize>,
+    /// In all its cases, where times are also shown for one item.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub items: Option<std::num::NonZero<usize>>,
+    pub seed: Option<u64>,
+    /// Of its text, so that two runs are compared only on the same input. A bench's is of its recipe.
+    pub digest: String,
+    /// Of a bench's input itself, if the lab could look into it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fingerprint: Option<String>,
+}
+
+/// One contender on one input. Each list but `yardstick` has one entry a run, or none at all.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Cell {
+    pub contender: String,
+    pub input: String,
+    pub times: Vec<Nanos>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rounds: Vec<u32>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub layouts: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cpu_times: Vec<Nanos>,
+    /// The part of the CPU time that was the kernel's. It may be 0.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub system_times: Vec<Nanos>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub page_faults: Vec<u64>,
+    /// What a variant took to get ready, which is no part of `times`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub set_up_times: Vec<Nanos>,
+    /// Times of a fixed workload, taken beside `times`. They show how fast the machine was.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub yardstick: Vec<Nanos>,
+    pub peak: Option<Bytes>,
+    pub vector_path: Option<String>,
+    pub counts: Option<Counts>,
+    /// The fingerprint of its answer, where only one answer is right.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// The round after which this input was chosen as the contender's worst, from among close ones.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub chosen_after: Option<u32>,
+}
+
+/// What one run measured.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Sample {
+    pub time: Nanos,
+    pub cpu: Option<Nanos>,
+    pub system: Option<Nanos>,
+    pub page_faults: Option<u64>,
+    pub set_up: Option<Nanos>,
+    pub peak: Option<Bytes>,
+    pub yardstick: Option<Nanos>,
+    pub vector_path: Option<String>,
+    pub answer: Option<String>,
+}
+
+/// Callgrind's figures. The misses are simulated.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Counts {
+    pub instructions: u64,
+    pub first_level_misses: u64,
+    pub last_level_misses: u64,
+    pub branch_misses: u64,
+    pub vector_path: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Skip {
+    pub contender: String,
+    pub reason: SkipReason,
+}
+
+/// Format 1 timed two contenders in alternation. Every bout has one pair of times from each round.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Duel {
+    pub purpose: Purpose,
+    pub first: String,
+    pub second: String,
+    pub bouts: Vec<Bout>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Purpose {
+    /// Which has the better worst case. It is fought on the inputs that may be either's worst.
+    Order,
+    /// What a change bought. It is fought on every input.
+    Effect,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bout {
+    pub input: String,
+    pub first: Vec<Nanos>,
+    pub second: Vec<Nanos>,
+}
+
+fn one() -> usize {
+    1
+}
+
+impl Record {
+    /// Format 1 has one layout, and no rounds.
+    pub fn is_measured_the_older_way(&self) -> bool {
+        self.format == 1
+    }
+
+    /// Whether the checker failed on every contender that got as far as an output.
+    pub fn has_judged_nothing(&self) -> bool {
+        let failures =
+            || self.problems.iter().flat_map(|run| &run.contenders).map(|one| one.failure.as_ref());
+        let is = |verdict| {
+            move |failure: Option<&Failure>| failure.is_some_and(|failure| failure.verdict == verdict)
+        };
+        failures().any(is(Verdict::CheckerFailed))
+            && !failures().any(|one| one.is_none() || is(Verdict::WrongAnswer)(one))
+    }
+
+    /// A failure that a package expects is none.
+    pub fn has_failure(&self) -> bool {
+        self.problems
+            .iter()
+            .any(|run| run.matrix.as_ref().map_or(run.failed().next().is_some(), Matrix::has_surprise))
+    }
+}
+
+impl Machine {
+    pub const UNKNOWN_CPU: &str = "unknown";
+}
+
+impl ProblemRun {
+    /// Records with no `calling` know a bench by this title.
+    pub const BENCH_TITLE: &str = "Each answer is checked against the first variant's";
+
+    pub fn is_bench(&self) -> bool {
+        self.calling.map_or(self.title == Self::BENCH_TITLE, |calling| calling != Calling::AsOnAJudge)
+    }
+
+    pub fn contender(&self, name: &str) -> Option<&ContenderInfo> {
+        self.contenders.iter().find(|contender| contender.name == name)
+    }
+
+    pub fn sound(&self) -> impl Iterator<Item = &ContenderInfo> {
+        self.contenders.iter().filter(|contender| contender.failure.is_none())
+    }
+
+    pub fn failed(&self) -> impl Iterator<Item = (&str, &Failure)> {
+        self.contenders.iter().filter_map(|contender| Some((&*contender.name, contender.failure.as_ref()?)))
+    }
+}
+
+impl Board {
+    pub fn cells_of<'a>(&'a self, contender: &str) -> impl Iterator<Item = &'a Cell> {
+        self.cells.iter().filter(move |cell| cell.contender == contender)
+    }
+
+    pub fn has(&self, contender: &str) -> bool {
+        self.cells_of(contender).next().is_some()
+    }
+
+    /// A time on this input, for one of its items.
+    pub fn per_item(&self, input: &str, time: Nanos) -> Option<Nanos> {
+        let items = self.inputs.iter().find(|one| one.name == input)?.items?;
+        Some(Nanos(time.0 / items.get() as f64))
+    }
+
+    /// Completes "the worst case …".
+    pub fn place(&self) -> String {
+        self.n.map_or("on these inputs".to_owned(), |n| format!("at n = {}", grouped(n as u64)))
+    }
+}
+
+impl Cell {
+    /// With fewer runs after its choice, a worst input is timed on all that it has.
+    const FEWEST_FRESH_RUNS: usize = 4;
+
+    pub fn add(&mut self, round: u32, layout: usize, sample: Sample) {
+        self.times.push(sample.time);
+        self.rounds.push(round);
+        self.layouts.push(layout);
+        self.cpu_times.extend(sample.cpu);
+        self.system_times.extend(sample.system);
+        self.page_faults.extend(sample.page_faults);
+        self.set_up_times.extend(sample.set_up);
+        self.yardstick.extend(sample.yardstick);
+        self.answer = self.answer.take().or(sample.answer);
+        self.peak = self.peak.max(sample.peak);
+        self.vector_path = sample.vector_path.or(self.vector_path.take());
+    }
+
+    /// How many of its runs came before it was chosen as the worst, and so may have been unlucky.
+    pub fn runs_before_choice(&self) -> usize {
+        self.chosen_after.map_or(0, |choice| self.rounds.partition_point(|&round| round <= choice))
+    }
+
+    /// The index of the first run that its time is taken from.
+    pub fn first_timed_run(&self) -> usize {
+        let before = self.runs_before_choice();
+        if self.times.len() - before >= Self::FEWEST_FRESH_RUNS { before } else { 0 }
+    }
+
+    /// Good enough to plan with. What is shown comes from `analysis::Fit`.
+    pub fn rough_time(&self) -> Nanos {
+        Nanos::median(&self.times).expect("a cell is made with a time, and checked for one when loaded")
+    }
+
+    pub fn is_counted_on_another_path(&self) -> bool {
+        self.counts.as_ref().is_some_and(|counts| counts.vector_path != self.vector_path)
+    }
+}

@@ -1,0 +1,92 @@
+//! The search, on costs that are counted rather than timed.
+
+use super::search::{self, Gain, Meter, Plan};
+use crate::engine::{Draft, Placement};
+use crate::lab::games::Token;
+use crate::lab::problem::{Case, Lab};
+use crate::programs::setup::{Setup, SetupRequest};
+use crate::record::Rng;
+use anyhow::Result;
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
+
+struct Counted {
+    steps_of: fn(&[u32]) -> usize,
+    noise: Option<Rng>,
+    best: Vec<u32>,
+}
+
+impl Meter for Counted {
+    fn is_exact(&self) -> bool {
+        self.noise.is_none()
+    }
+
+    fn cost(&mut self, draft: &Draft, _: Placement) -> Result<f64> {
+        let values = draft.get::<Vec<Case>>()[0].get::<Token>();
+        let noise = self.noise.as_mut().map_or(100, |noise| noise.range(70..=130));
+        Ok((values.len() + (self.steps_of)(values)) as f64 * f64::from(noise))
+    }
+
+    fn crowned(&mut self, draft: &Draft, _gain: f64) -> Result<()> {
+        self.best = draft.get::<Vec<Case>>()[0].get::<Token>().clone();
+        Ok(())
+    }
+}
+
+fn search(
+    steps_of: fn(&[u32]) -> usize,
+    noisy: bool,
+    only_sample: bool,
+    seed: u64,
+) -> (Option<Gain>, Vec<u32>) {
+    let mut meter = Counted { steps_of, noise: noisy.then(|| Rng::new(seed)), best: Vec::new() };
+    let plan =
+        Plan { n: Some(3000), seed, time: Duration::from_secs(1 << 20), steps: Some(1500), only_sample };
+    let lab = Lab::built_in();
+    let setup = Setup::open(&lab, &SetupRequest { problem: Some("token".into()), ..SetupRequest::default() })
+        .unwrap();
+    let catch = search::search(setup.source().unwrap(), &mut meter, &plan).unwrap();
+    (catch.gain, meter.best)
+}
+
+fn pattern(values: &[u32]) -> usize {
+    100 * values.windows(3).filter(|window| *window == [6, 1, 13]).count()
+}
+
+fn climbs(values: &[u32]) -> usize {
+    values.chunk_by(|one, next| one < next).map(|climb| climb.len() * climb.len() / 20).sum()
+}
+
+fn collisions(values: &[u32]) -> usize {
+    let mut chains = HashMap::<u32, usize>::new();
+    HashSet::<&u32>::from_iter(values)
+        .into_iter()
+        .for_each(|value| *chains.entry(value % 512).or_default() += 1);
+    chains.values().map(|length| length * length / 2).sum()
+}
+
+#[test]
+fn it_finds_planted_weaknesses_that_sampling_does_not() {
+    let gain = |gain| if let Some(Gain::Exact(gain)) = gain { gain } else { 1.0 };
+    for (index, weakness) in [pattern, climbs, collisions].into_iter().enumerate() {
+        let (found, sampled) =
+            (gain(search(weakness, false, false, 1).0), gain(search(weakness, false, true, 1).0));
+        assert!(found >= 2.0 && found > 1.5 * sampled, "weakness {index}: {found} against {sampled}");
+    }
+}
+
+#[test]
+fn a_seed_repeats_the_search() {
+    assert_eq!(search(climbs, false, false, 2).1, search(climbs, false, false, 2).1);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn noise_is_no_gain_and_hides_none() {
+    for seed in 0..5 {
+        assert!(
+            !matches!(search(|_| 0, true, false, seed).0, Some(Gain::Measured(gain)) if gain.is_above_one())
+        );
+    }
+    assert!(matches!(search(climbs, true, false, 1).0, Some(Gain::Measured(gain)) if gain.low() > Some(2.0)));
+}
