@@ -14,21 +14,8 @@ use std::path::{Path, PathBuf};
 const LINE_BYTES: usize = 64;
 const SHIFTS: [usize; 4] = [0, 16, 32, 48];
 
-/// Its length shifts the stack, as any variable's does, and `HEAP_SHIFT` shifts the heap by as much.
+/// Its length shifts the stack, as any variable's does, and a process shifts its heap by as much.
 pub const PADDING_VARIABLE: &str = "CONSTLAB_PADDING";
-
-/// Linked into a program. It is C and C++ alike, and includes nothing, so that it compiles at once.
-pub const HEAP_SHIFT: &str = r#"
-#ifdef __cplusplus
-extern "C"
-#endif
-char *getenv(const char *);
-static void *volatile padding;
-__attribute__((constructor)) static void shift_heap(void) {
-    const char *text = getenv("CONSTLAB_PADDING");
-    if (text) padding = __builtin_malloc(__builtin_strlen(text));
-}
-"#;
 
 /// Writes a linker script for each layout into `folder`, and returns the flags that name them.
 /// GNU ld and lld both take these.

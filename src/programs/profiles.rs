@@ -3,7 +3,7 @@
 use super::built_in::Catalog;
 use super::contender::ProgramContender;
 use super::setup::{Setup, SetupRequest};
-use super::toolchain::{Language, Layouts, Toolchain, command_words};
+use super::toolchain::{Language, Layouts, command_words};
 use crate::engine::Selection;
 use crate::engine::{Placement, Test};
 use crate::os::callgrind::{self, Scope};
@@ -60,7 +60,7 @@ fn subjects(setup: &Setup<'_>, request: &Request) -> Result<Vec<Subject>> {
     for name in &request.variants {
         subjects.push(setup.built_in()?.variant(&names.take(name), setup.limits.time())?);
     }
-    let toolchain = with_lines(&setup.toolchain);
+    let toolchain = setup.toolchain.adding(|language| language.line_flags);
     for typed in &request.programs {
         tell(format_args!("preparing {typed}"));
         let built = setup
@@ -70,20 +70,11 @@ fn subjects(setup: &Setup<'_>, request: &Request) -> Result<Vec<Subject>> {
             ProgramContender::new(names.take(typed), Ok(built), setup.limits, setup.file_io.clone());
         let (first, _) = command_words(typed)?;
         let is_python =
-            Language::of(Path::new(&first)) == Some(Language::Python) || first.starts_with("python");
+            Language::of(Path::new(&first)) == Some(Language::PYTHON) || first.starts_with("python");
         let without_lines = if is_python { PYTHON_LINES } else { PROGRAM_LINES };
         subjects.push(Subject { contender: Box::new(contender), without_lines });
     }
     Ok(subjects)
-}
-
-/// The judge's flags, and line tables. Rust's full debug information would change the code.
-fn with_lines(judges: &Toolchain) -> Toolchain {
-    let mut toolchain = judges.clone();
-    toolchain.cflags += " -g";
-    toolchain.cxxflags += " -g";
-    toolchain.rustflags += " -C debuginfo=1";
-    toolchain
 }
 
 impl Profiled for ProgramContender {

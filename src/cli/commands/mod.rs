@@ -28,7 +28,7 @@ use std::process::ExitCode;
 /// Rank interchangeable solvers on worst-case inputs, and race, stress-test and hunt your own.
 ///
 /// Exit status: 0 fine; 1 a finding (a wrong answer, a failed contender, a regression); 2 bad
-/// usage or input. A PROGRAM is a C, C++, Rust, Java or Python source, an executable or a quoted command.
+/// usage or input. A PROGRAM is a source file, an executable or a quoted command.
 #[derive(Parser)]
 #[command(name = "constlab", version)]
 enum Command {

@@ -3,7 +3,7 @@
 use super::seconds;
 use crate::engine::Selection;
 use crate::programs::setup::SetupRequest;
-use crate::programs::toolchain::{C_FLAGS, CXX_FLAGS, RUST_FLAGS, Toolchain};
+use crate::programs::toolchain::{Language, Toolchain};
 use crate::programs::words::Leniency;
 use crate::record::units::Bytes;
 use anyhow::{Result, ensure};
@@ -79,13 +79,13 @@ pub struct JudgingOptions {
     #[arg(long, value_name = "MB", value_parser = clap::value_parser!(u64).range(1..=1 << 24))]
     memory_limit: Option<u64>,
     /// Flags for C sources. The compiler is $CC, or gcc
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = C_FLAGS)]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = Language::C.flags)]
     cflags: String,
     /// Flags for C++ sources. The compiler is $CXX, or g++
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = CXX_FLAGS)]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = Language::CXX.flags)]
     cxxflags: String,
     /// Flags for Rust sources. The compiler is $RUSTC, or rustc
-    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = RUST_FLAGS)]
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, default_value = Language::RUST.flags)]
     rustflags: String,
 }
 
@@ -107,7 +107,10 @@ impl JudgingOptions {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit.map(Bytes::from_judge_megabytes),
             file_io: self.file_io,
-            toolchain: Toolchain { cflags: self.cflags, cxxflags: self.cxxflags, rustflags: self.rustflags },
+            toolchain: Toolchain::default()
+                .with_flags(Language::C, self.cflags)
+                .with_flags(Language::CXX, self.cxxflags)
+                .with_flags(Language::RUST, self.rustflags),
         }
     }
 }

@@ -6,9 +6,9 @@ use crate::os::console::tell;
 use crate::os::files::{self, digest};
 use crate::os::process::{GivenFile, Launch, Limits};
 use crate::os::scratch;
-use crate::programs::toolchain::{Built, CXX_FLAGS, Executable, Language, Layouts, Toolchain};
+use crate::programs::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use crate::record::{Failure, Verdict};
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, ensure};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::Permissions;
@@ -69,11 +69,13 @@ impl Builder {
 
     pub fn build(&self, program: &Program, toolchain: &Toolchain, layouts: Layouts) -> Result<(Key, Built)> {
         let shown = || program.package.join(&program.name).display().to_string();
-        let language = match program.build {
-            Build::Sources(language) => Some(language),
-            Build::Scripts => None,
-            Build::OtherLanguage => bail!("{} is not in C, C++, Java, Python 3 or Rust", shown()),
-        };
+        ensure!(
+            program.build != Build::OtherLanguage,
+            "{} is in none of the lab's languages: {}",
+            shown(),
+            Language::all_listed()
+        );
+        let language = program.build.language();
         let tree = program.source_tree().with_context(shown)?;
         let toolchain = with_packages_flags(toolchain, program);
         let key = Key::of(&(
@@ -112,14 +114,16 @@ impl Builder {
 /// The package's flags take the place of the default ones. What was added to those stays, and
 /// flags of the user's own win.
 fn with_packages_flags(toolchain: &Toolchain, program: &Program) -> Toolchain {
-    let (Some(flags), Some(added)) = (&program.cxx_flags, toolchain.cxxflags.strip_prefix(CXX_FLAGS)) else {
+    let (Some(flags), Some(added)) =
+        (&program.cxx_flags, toolchain.flags(Language::CXX).strip_prefix(Language::CXX.flags))
+    else {
         return toolchain.clone();
     };
     // Without it, a solution that the judge accepts may round otherwise here. Clang has no such mode.
-    let is_gcc = || toolchain.identity(Language::Cxx).is_ok_and(|compiler| !compiler.contains("clang"));
+    let is_gcc = || toolchain.identity(Language::CXX).is_ok_and(|compiler| !compiler.contains("clang"));
     let floats =
         if program.has_x87_floats && cfg!(target_arch = "x86_64") && is_gcc() { " -mfpmath=387" } else { "" };
-    Toolchain { cxxflags: format!("{flags}{floats}{added}"), ..toolchain.clone() }
+    toolchain.clone().with_flags(Language::CXX, format!("{flags}{floats}{added}"))
 }
 
 impl SourceTree {
@@ -134,7 +138,7 @@ impl SourceTree {
 
     /// The copy is searched first. A header that is not in it, as one that a macro names, is in the package.
     fn options(&self, program: &Program, copy: &Path) -> Vec<OsString> {
-        if !matches!(program.build, Build::Sources(Language::C | Language::Cxx)) {
+        if !program.build.has_preprocessor() {
             return Vec::new();
         }
         let copied = self.placed(&program.include_folders, copy).into_iter().map(|folder| ("-I", folder));
@@ -144,7 +148,7 @@ impl SourceTree {
     }
 
     /// Stands for all else that a build would read now, wherever the compiler finds it.
-    fn outside_files(&self, program: &Program, toolchain: &Toolchain, language: Language) -> Result<Key> {
+    fn outside_files(&self, program: &Program, toolchain: &Toolchain, language: &Language) -> Result<Key> {
         let folder = scratch::folder()?;
         let copy = folder.path();
         self.write(copy)?;

@@ -1,4 +1,4 @@
-//! Reads the layout of Library OutputChecker, which `generate.py` in its repository defines.
+//! Reads the layout of Library Checker, which `generate.py` in its repository defines.
 
 use super::description::{
     Description, GeneratorCall, Input, MOST_TESTS, OtherKeys, Solution, Test, existing_file, parse_file,

@@ -1,4 +1,4 @@
-//! Problems from the packages of Library OutputChecker, the ICPC and Polygon.
+//! Problems from the packages of Library Checker, the ICPC and Polygon.
 //!
 //! One reader a layout gives a `Description`. The rest does not know which layout that was.
 
@@ -184,7 +184,7 @@ impl Package {
         }
         let Some(model) = programs.find(|own| own.build == build) else { return Ok(None) };
         let graders = if self.description.protocol == Protocol::Testlib { &model.sources[1..] } else { &[] };
-        if graders.is_empty() && !(is_inside && build == Build::Sources(Language::Cxx)) {
+        if graders.is_empty() && !(is_inside && build == Build::Sources(Language::CXX)) {
             return Ok(None);
         }
         let Program { name, sources, companions, .. } = Program::of_file(&self.folder, &path)?;

@@ -7,7 +7,6 @@ use super::description::{
 use super::expectation::{CRASHED, FAILED, OUT_OF_MEMORY, Rule, SLOW, WRONG};
 use super::layout::unsupported;
 use super::program::{Build, Program};
-use crate::programs::toolchain::Language;
 use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 use std::path::Path;
@@ -151,8 +150,7 @@ impl Reader<'_> {
                 let is_for_solutions = all(grader, "assets/asset")
                     .iter()
                     .any(|asset| asset.attribute("name") == Some("solution"));
-                let is_linked =
-                    matches!(program.build, Build::Sources(Language::C | Language::Cxx | Language::Java));
+                let is_linked = program.build.language().is_some_and(|language| !language.finds_own_files);
                 if is_for_solutions && is_linked && Build::of(&path) == program.build {
                     program.sources.push(existing_file(path)?);
                 }
@@ -177,9 +175,8 @@ impl Reader<'_> {
         program.include_folders.push(self.folder.join("files"));
         for resource in all(self.problem, "files/resources/file") {
             let path = self.folder.join(attribute(resource, "path")?);
-            if Language::of(&path) == Some(Language::Python)
-                && program.build == Build::Sources(Language::Python)
-            {
+            let imports = program.build.language().is_some_and(|language| language.finds_own_files);
+            if imports && Build::of(&path) == program.build {
                 let beside = program.sources[0].with_file_name(path.file_name().unwrap_or_default());
                 program.companions.insert(beside, path);
             }

@@ -37,7 +37,7 @@ pub struct Program {
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Build {
-    Sources(Language),
+    Sources(&'static Language),
     /// A folder with a `build` script, a `run` script or both.
     Scripts,
     #[default]
@@ -96,7 +96,7 @@ impl Program {
         }
         let path = self.companions.get(path).map_or(path, PathBuf::as_path);
         let mut bytes = Vec::new();
-        let read = if matches!(self.build, Build::Sources(Language::C | Language::Cxx)) {
+        let read = if self.build.has_preprocessor() {
             // Errors, assertions and profiles then name the real file, not the copy.
             bytes.extend(format!("#line 1 {:?}\n", path.to_string_lossy()).bytes());
             decoded(files::open(path)?).read_to_end(&mut bytes)
@@ -118,20 +118,28 @@ impl Program {
 }
 
 impl Build {
+    /// None unless it is built from sources.
+    pub fn language(self) -> Option<&'static Language> {
+        if let Self::Sources(language) = self { Some(language) } else { None }
+    }
+
+    /// Whether it has headers and macros, as C has.
+    pub fn has_preprocessor(self) -> bool {
+        self.language().is_some_and(Language::has_preprocessor)
+    }
+
+    /// Whether the lab can build it on this machine.
     pub fn is_possible(self) -> bool {
         match self {
-            Self::Sources(language) => language.is_installed(),
+            Self::Sources(language) => language.tool().is_ok(),
             Self::Scripts => true,
             Self::OtherLanguage => false,
         }
     }
 
+    /// By the file's name, and the first line of a script.
     pub fn of(source: &Path) -> Self {
-        match Language::of(source) {
-            Some(Language::Python) if is_python_2(source) => Self::OtherLanguage,
-            Some(language) => Self::Sources(language),
-            None => Self::OtherLanguage,
-        }
+        Language::of(source).filter(|_| !is_python_2(source)).map_or(Self::OtherLanguage, Self::Sources)
     }
 }
 

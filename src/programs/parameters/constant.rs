@@ -3,7 +3,6 @@
 use super::source::{Edit, Source};
 use crate::os::console::tell;
 use crate::programs::syntax::{Kind, Node};
-use crate::programs::toolchain::Language;
 use crate::record::text::listed;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
@@ -74,7 +73,7 @@ impl<'a> Constant<'a> {
         }
         // A macro would replace a variable's name too.
         let may_be_macro =
-            source.language != Language::Rust && !mentions.iter().any(|node| is_in(Kind::Declared, node));
+            source.language.has_preprocessor() && !mentions.iter().any(|node| is_in(Kind::Declared, node));
         ensure!(
             !definitions.is_empty() || may_be_macro,
             "{name} is no constant in {file}; declare it with const"

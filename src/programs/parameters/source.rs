@@ -14,7 +14,7 @@ const LARGEST_SOURCE: Bytes = Bytes(4_000_000);
 
 pub struct Source {
     pub path: PathBuf,
-    pub language: Language,
+    pub language: &'static Language,
     /// The program's own, which follow its name.
     arguments: Vec<String>,
     pub text: Vec<u8>,
@@ -38,8 +38,7 @@ impl Source {
     pub fn open(typed: &str) -> Result<Option<Self>> {
         let (first, arguments) = command_words(typed)?;
         let path = PathBuf::from(first);
-        let is_compiled = |language: &_| matches!(language, Language::C | Language::Cxx | Language::Rust);
-        let Some(language) = Language::of(&path).filter(is_compiled) else {
+        let Some(language) = Language::of(&path).filter(|language| language.is_tunable()) else {
             return Ok(None);
         };
         ensure!(path.is_file(), "there is no file {path:?}");
@@ -77,16 +76,12 @@ impl Source {
         let (home, name) = path.parent().zip(path.file_name()).context("a source is a file in a folder")?;
         let copy = folder.path().join(name);
         std::fs::write(&copy, text).with_context(scratch::cannot_write)?;
-        let lookup = match self.language {
-            Language::Rust => self.link_neighbours(home, folder.path()).map(|()| String::new())?,
-            _ => format!(" -iquote {}", shlex::try_quote(&home.to_string_lossy())?),
+        let lookup = match self.language.has_preprocessor() {
+            false => self.link_neighbours(home, folder.path()).map(|()| String::new())?,
+            true => format!(" -iquote {}", shlex::try_quote(&home.to_string_lossy())?),
         };
-        let extended = |usual: &str| format!("{usual} {flags}{lookup}");
-        let toolchain = Toolchain {
-            cflags: extended(&toolchain.cflags),
-            cxxflags: extended(&toolchain.cxxflags),
-            rustflags: extended(&toolchain.rustflags),
-        };
+        let added = format!("{flags}{lookup}");
+        let toolchain = toolchain.adding(|_| &added);
         Ok(toolchain.build_source(&copy, self.language, Layouts::Balanced)?.map(|mut executable| {
             executable.description = executable.description.trim_end_matches(&lookup).trim_end().to_owned();
             executable.with_typed(&self.path, &self.arguments)

@@ -1,46 +1,17 @@
 //! Reads a user's source with tree-sitter, so that no comment or string is taken for code.
 //!
-//! A language is a row of `GRAMMARS`: a parser, and a query whose captures are named after `Kind`.
+//! A language's row in `toolchain` gives a parser, and a query whose captures are named after `Kind`.
 
 #[cfg(test)]
 mod tests;
 
-use super::toolchain::Language;
+use super::toolchain::{LANGUAGES, Language};
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
 use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
-
-struct Grammar {
-    language: Language,
-    parser: fn() -> tree_sitter::Language,
-    query: &'static str,
-}
-
-const GRAMMARS: [Grammar; 4] = [
-    Grammar {
-        language: Language::C,
-        parser: || tree_sitter_c::LANGUAGE.into(),
-        query: include_str!("c.scm"),
-    },
-    Grammar {
-        language: Language::Cxx,
-        parser: || tree_sitter_cpp::LANGUAGE.into(),
-        query: concat!(include_str!("c.scm"), include_str!("cpp.scm")),
-    },
-    Grammar {
-        language: Language::Rust,
-        parser: || tree_sitter_rust::LANGUAGE.into(),
-        query: include_str!("rust.scm"),
-    },
-    Grammar {
-        language: Language::Java,
-        parser: || tree_sitter_java::LANGUAGE.into(),
-        query: include_str!("java.scm"),
-    },
-];
 
 /// What a query can find. Beside one of these, a pattern may capture a `@name` and a `@value`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -111,7 +82,7 @@ pub struct Syntax {
 
 impl Syntax {
     /// It takes bytes, since a compiler takes comments in any encoding. A language with no grammar has no nodes.
-    pub fn of(language: Language, text: &[u8]) -> Self {
+    pub fn of(language: &Language, text: &[u8]) -> Self {
         // To a compiler, a carriage return alone ends a line too.
         let is_lone_return = |at: usize| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
         let mut code: Vec<_> =
@@ -169,17 +140,15 @@ impl Syntax {
 
 /// The name that javac demands of this source's file.
 pub fn public_java_type(text: &[u8]) -> Option<String> {
-    let syntax = Syntax::of(Language::Java, text);
+    let syntax = Syntax::of(Language::JAVA, text);
     syntax.all(Kind::PublicType).next().map(|name| syntax.text(&name.bytes).to_owned())
 }
 
-fn parse(language: Language, text: &[u8]) -> Vec<Node> {
-    static QUERIES: [OnceLock<Query>; GRAMMARS.len()] = [const { OnceLock::new() }; GRAMMARS.len()];
-    let Some((grammar, query)) = GRAMMARS.iter().zip(&QUERIES).find(|(row, _)| row.language == language)
-    else {
-        return Vec::new();
-    };
-    let query = query.get_or_init(|| Query::new(&(grammar.parser)(), grammar.query).expect("it is valid"));
+fn parse(language: &Language, text: &[u8]) -> Vec<Node> {
+    static QUERIES: [OnceLock<Query>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+    let Some(grammar) = &language.grammar else { return Vec::new() };
+    let query = QUERIES[language.index()]
+        .get_or_init(|| Query::new(&(grammar.parser)(), grammar.query).expect("it is valid"));
     let kind_named = |name: &&str| Kind::deserialize(StrDeserializer::<Error>::new(name)).ok();
     let kinds: Vec<_> = query.capture_names().iter().map(kind_named).collect();
     let (mut parser, mut cursor) = (Parser::new(), QueryCursor::new());

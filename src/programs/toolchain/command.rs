@@ -1,6 +1,7 @@
 //! Lets a typed command find the files that it names, though it runs in a private folder.
 
-use super::{Executable, Language, java};
+use super::languages::java;
+use super::{Executable, Language};
 use crate::os::files;
 use crate::os::process::{GivenFile, relative_name};
 use std::ffi::OsString;

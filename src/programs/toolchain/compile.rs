@@ -1,24 +1,52 @@
 //! Runs a compiler, and links its output once for each code layout.
 
-use super::Language;
-use crate::os::layouts::{self, HEAP_SHIFT};
+use super::{Compiler, Layouts, compile_error};
+use crate::os::layouts;
 use crate::os::machine::on_all_cores;
 use crate::os::process::{Finished, Launch, Limits};
 use crate::os::scratch;
+use crate::record::Failure;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-pub struct Build<'a> {
+/// Linked into a program, to shift its heap by the length of `layouts::PADDING_VARIABLE`. It is C and C++
+/// alike, and includes nothing, so that it compiles at once.
+const HEAP_SHIFT: &str = r#"
+#ifdef __cplusplus
+extern "C"
+#endif
+char *getenv(const char *);
+static void *volatile padding;
+__attribute__((constructor)) static void shift_heap(void) {
+    const char *text = getenv("CONSTLAB_PADDING");
+    if (text) padding = __builtin_malloc(__builtin_strlen(text));
+}
+"#;
+
+/// One program for a compiler that links.
+pub struct Job<'a> {
+    pub compiler: Compiler,
     pub tool: Vec<String>,
     /// The sources, after the arguments that say what they are.
-    pub source: Vec<OsString>,
+    pub sources: Vec<OsString>,
     pub flags: Vec<String>,
     pub folder: &'a Path,
 }
 
-impl Build<'_> {
-    pub fn run(&self, inputs: &[OsString], output: &str) -> Result<Finished> {
+impl Job<'_> {
+    /// The executable of each layout, or a compile error.
+    pub fn run(&self, wanted: Layouts) -> Result<Result<Vec<PathBuf>, Failure>> {
+        if wanted == Layouts::Balanced
+            && let Some(executables) = self.link_layouts()?
+        {
+            return Ok(Ok(executables));
+        }
+        let failure = compile_error(&self.compile(&self.sources, "program")?);
+        Ok(failure.map_or(Ok(vec![self.folder.join("program")]), Err))
+    }
+
+    fn compile(&self, inputs: &[OsString], output: &str) -> Result<Finished> {
         let mut words: Vec<_> = self.tool.iter().map(OsString::from).chain(inputs.iter().cloned()).collect();
         words.extend(["-o".into(), self.folder.join(output).into()]);
         // Libraries must follow the source.
@@ -27,20 +55,21 @@ impl Build<'_> {
     }
 
     /// None if any step fails. A plain build then either works, or says what is wrong with the source.
-    pub fn link_layouts(&self, language: Language) -> Result<Option<Vec<PathBuf>>> {
+    fn link_layouts(&self) -> Result<Option<Vec<PathBuf>>> {
         let in_folder = |name: &str| self.folder.join(name);
         std::fs::write(in_folder("heap.c"), HEAP_SHIFT).with_context(scratch::cannot_write)?;
-        let mut inputs = self.source.clone();
-        if language != Language::Rust {
+        let mut inputs = self.sources.clone();
+        let is_rustc = matches!(self.compiler, Compiler::Rustc);
+        if !is_rustc {
             inputs.push("-c".into());
-            if self.run(&inputs, "program.o")?.failure().is_some() {
+            if self.compile(&inputs, "program.o")?.failure().is_some() {
                 return Ok(None);
             }
             inputs = vec![in_folder("program.o").into()];
         }
-        let for_linker = |argument: OsString| match language {
-            Language::Rust => [OsString::from("-Clink-arg="), argument].into_iter().collect(),
-            _ => argument,
+        let for_linker = |argument: OsString| match is_rustc {
+            true => [OsString::from("-Clink-arg="), argument].into_iter().collect(),
+            false => argument,
         };
         // rustc names its temporary files after the output, so each layout has a folder.
         let scripts = layouts::linker_flags(self.folder)?.into_iter().enumerate();
@@ -48,7 +77,7 @@ impl Build<'_> {
             scripts.map(|(index, script)| (index, format!("{index}/program"), script)).collect();
         for linked in on_all_cores(&links, |(index, name, script)| {
             std::fs::create_dir(in_folder(&index.to_string()))?;
-            self.run(
+            self.compile(
                 &[&inputs[..], &[in_folder("heap.c").into(), script.clone()].map(for_linker)].concat(),
                 name,
             )

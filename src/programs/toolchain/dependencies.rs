@@ -1,6 +1,6 @@
 //! Asks a compiler which files a build would read, so that a cache can watch them all.
 
-use super::{Language, Toolchain, split};
+use super::{Compiler, Language, Toolchain, source_words, split};
 use crate::os::files::start_of;
 use crate::os::process::{Launch, Limits};
 use anyhow::Result;
@@ -15,22 +15,19 @@ impl Toolchain {
         &self,
         sources: &[PathBuf],
         options: &[OsString],
-        language: Language,
+        language: &Language,
     ) -> Result<Option<BTreeSet<PathBuf>>> {
-        let question: &[&str] = match language {
-            Language::C => &["-M", "-x", "c"],
-            Language::Cxx => &["-M", "-x", "c++"],
-            Language::Rust => &["--emit=dep-info=-", "--crate-name", "main"],
-            Language::Java | Language::Python => return Ok(Some(sources.iter().cloned().collect())),
+        let (question, before_flags): (_, &[&str]) = match language.compiler {
+            // An object file among the flags is no source.
+            Compiler::Gcc(_) => ("-M", &["-x", "none"]),
+            Compiler::Rustc => ("--emit=dep-info=-", &[]),
+            Compiler::Other(_) => return Ok(Some(sources.iter().cloned().collect())),
         };
         let flags = split(self.flags(language))?;
         let mut launch = Launch::new(language.tool()?, Limits::COMPILER);
-        launch.words.extend(question.iter().map(Into::into).chain(options.iter().cloned()));
-        launch.words.extend(sources.iter().map(Into::into));
-        // An object file among the flags is no source.
-        launch
-            .words
-            .extend(["-x", "none"].into_iter().filter(|_| language != Language::Rust).map(Into::into));
+        launch.words.push(question.into());
+        launch.words.extend(source_words(language.compiler, options, sources));
+        launch.words.extend(before_flags.iter().map(Into::into));
         launch.words.extend(flags.iter().map(Into::into));
         let finished = launch.run()?;
         let listed = names_in_rules(&start_of(finished.output().path(), 1 << 24));

@@ -3,41 +3,31 @@
 mod command;
 mod compile;
 mod dependencies;
-mod java;
+mod languages;
+
+pub use languages::{Compiler, LANGUAGES, Language};
 
 use crate::os::console::{tell, warn};
-use crate::os::files::start_of;
 use crate::os::machine::first_line;
 use crate::os::process::{Finished, GivenFile, Launch, Limits};
 use crate::os::scratch;
 use crate::record::text::excerpt;
 use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result, anyhow, bail};
-use compile::Build;
+use languages::java;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use tempfile::TempDir;
 
-pub const C_FLAGS: &str = "-O2 -DONLINE_JUDGE -lm";
-pub const CXX_FLAGS: &str = "-O2 -std=gnu++20 -DONLINE_JUDGE";
-pub const RUST_FLAGS: &str = "-O --edition 2021 --cfg ONLINE_JUDGE";
-const SANITIZERS: &str = "-g -fsanitize=address,undefined";
-
-/// Prints the interpreter's own path, so that no version manager's shim is timed.
-const PYTHON_CHECK: &str = "import sys
-sys.tracebacklimit = 0
-compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
-print(sys.executable)";
-
+/// Builds programs. It holds the compiler's flags for each of `LANGUAGES`.
 #[derive(Clone)]
 pub struct Toolchain {
-    pub cflags: String,
-    pub cxxflags: String,
-    pub rustflags: String,
+    flags: Vec<String>,
 }
 
+/// How many ways the code of a build is placed in memory.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Layouts {
     /// Just as a judge would build it.
@@ -67,51 +57,6 @@ pub struct Executable {
 /// The error is a compile error.
 pub type Built = Result<Executable, Failure>;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Language {
-    C,
-    Cxx,
-    Rust,
-    Java,
-    Python,
-}
-
-impl Language {
-    pub fn of(source: &Path) -> Option<Self> {
-        let extension = source.extension()?.to_str()?;
-        match &*extension.to_lowercase() {
-            "c" if extension == "c" => Some(Self::C),
-            "c" | "cpp" | "cc" | "cxx" | "c++" => Some(Self::Cxx),
-            "rs" => Some(Self::Rust),
-            "java" => Some(Self::Java),
-            "py" | "py3" => Some(Self::Python),
-            _ => None,
-        }
-    }
-
-    pub fn is_installed(self) -> bool {
-        self.tool().is_ok()
-    }
-
-    /// The compiler or interpreter, which a variable may name, arguments and all.
-    pub(super) fn tool(self) -> Result<Vec<String>> {
-        let (variable, default, language) = match self {
-            Self::C => ("CC", "gcc", "C"),
-            Self::Cxx => ("CXX", "g++", "C++"),
-            Self::Rust => ("RUSTC", "rustc", "Rust"),
-            Self::Java => ("JAVAC", "javac", "Java"),
-            Self::Python => ("PYTHON", "python3", "Python"),
-        };
-        let named = std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
-        let words = split(named.as_deref().unwrap_or(default))?;
-        let name = words.first().with_context(|| format!("{variable} names no program"))?;
-        which::which(name).map_err(|_| {
-            anyhow!("{language} sources need {name}, which was not found; install it, or name another in {variable}")
-        })?;
-        Ok(words)
-    }
-}
-
 impl Executable {
     /// A file that is ready to run.
     pub fn ready(file: PathBuf, arguments: Vec<OsString>, description: String) -> Self {
@@ -125,7 +70,7 @@ impl Executable {
         Launch { private_files: launch.private_files.filter(|_| self.source.is_none()), ..launch }
     }
 
-    pub(super) fn is_java(&self) -> bool {
+    fn is_java(&self) -> bool {
         self.layouts[0].ends_with("java")
     }
 
@@ -142,18 +87,26 @@ impl Executable {
 
 impl Default for Toolchain {
     fn default() -> Self {
-        Self { cflags: C_FLAGS.to_owned(), cxxflags: CXX_FLAGS.to_owned(), rustflags: RUST_FLAGS.to_owned() }
+        Self { flags: LANGUAGES.iter().map(|language| language.flags.to_owned()).collect() }
     }
 }
 
 impl Toolchain {
+    /// With these in place of one language's flags.
+    pub fn with_flags(mut self, language: &Language, flags: String) -> Self {
+        self.flags[language.index()] = flags;
+        self
+    }
+
+    /// With more flags after each language's own.
+    pub fn adding<'a>(&self, more: impl Fn(&Language) -> &'a str) -> Self {
+        let extended = |&language: &&Language| format!("{} {}", self.flags(language), more(language));
+        Self { flags: LANGUAGES.iter().map(extended).collect() }
+    }
+
     /// With the checks for undefined behaviour and overflow that each language has.
     pub fn sanitized(&self) -> Self {
-        Self {
-            cflags: format!("{} {SANITIZERS}", self.cflags),
-            cxxflags: format!("{} {SANITIZERS} -D_GLIBCXX_ASSERTIONS", self.cxxflags),
-            rustflags: format!("{} -C debug-assertions -C overflow-checks", self.rustflags),
-        }
+        self.adding(|language| language.sanitizer_flags)
     }
 
     /// `typed` is a file, or a command whose first word is a file or is on the `PATH`.
@@ -173,7 +126,8 @@ impl Toolchain {
         self.build(typed, Layouts::One)?.map_err(|failure| anyhow!("the {role} {typed} failed: {failure}"))
     }
 
-    pub fn build_source(&self, source: &Path, language: Language, layouts: Layouts) -> Result<Built> {
+    /// In a temporary folder, which lasts as long as the executable does.
+    pub fn build_source(&self, source: &Path, language: &Language, layouts: Layouts) -> Result<Built> {
         // An absolute path cannot be taken for a flag.
         let absolute = std::path::absolute(source).ok().filter(|path| path.is_file());
         let source = absolute.with_context(|| format!("there is no file {source:?}"))?;
@@ -189,55 +143,46 @@ impl Toolchain {
         folder: &Path,
         sources: &[PathBuf],
         options: &[OsString],
-        language: Language,
+        language: &Language,
         layouts: Layouts,
     ) -> Result<Built> {
-        let (tool, flags) = (language.tool()?, self.flags(language));
-        let fixed = match language {
-            Language::C => ["-x", "c"],
-            Language::Cxx => ["-x", "c++"],
-            Language::Rust => ["--crate-name", "main"],
-            Language::Java => return java::build(&tool, sources, folder),
-            Language::Python => return interpret(&tool, &sources[0]),
-        };
-        let source = fixed
-            .map(OsString::from)
-            .into_iter()
-            .chain(options.iter().cloned())
-            .chain(sources.iter().map(Into::into))
-            .collect();
-        let build = Build { tool, source, flags: split(flags)?, folder };
-        let balanced = if layouts == Layouts::Balanced { build.link_layouts(language)? } else { None };
-        let layouts = match balanced {
-            Some(layouts) => layouts,
-            None => match compile_error(&build.run(&build.source, "program")?) {
-                Some(failure) => return Ok(Err(failure)),
-                None => vec![folder.join("program")],
-            },
-        };
-        let description = format!("{} {flags}", build.tool.join(" "));
-        Ok(Ok(Executable { layouts, ..Executable::ready(PathBuf::new(), Vec::new(), description) }))
+        let tool = language.tool()?;
+        if let Compiler::Other(build) = language.compiler {
+            return build(&tool, sources, folder);
+        }
+        let (compiler, flags) = (language.compiler, self.flags(language));
+        let description = format!("{} {flags}", tool.join(" "));
+        let sources = source_words(compiler, options, sources);
+        let compiled = compile::Job { compiler, tool, sources, flags: split(flags)?, folder }.run(layouts)?;
+        Ok(compiled.map(|layouts| Executable {
+            layouts,
+            ..Executable::ready(PathBuf::new(), Vec::new(), description)
+        }))
     }
 
-    pub(super) fn flags(&self, language: Language) -> &str {
-        match language {
-            Language::C => &self.cflags,
-            Language::Cxx => &self.cxxflags,
-            Language::Rust => &self.rustflags,
-            Language::Java | Language::Python => "",
-        }
+    /// As the user would type them.
+    pub fn flags(&self, language: &Language) -> &str {
+        &self.flags[language.index()]
     }
 
     /// The tool, its version and its flags: all that a build depends on, apart from the sources.
-    pub fn identity(&self, language: Language) -> Result<String> {
-        static VERSIONS: [OnceLock<Option<String>>; 5] = [const { OnceLock::new() }; 5];
+    pub fn identity(&self, language: &Language) -> Result<String> {
+        static VERSIONS: [OnceLock<Option<String>>; LANGUAGES.len()] =
+            [const { OnceLock::new() }; LANGUAGES.len()];
         let tool = language.tool()?;
-        let version = VERSIONS[language as usize].get_or_init(|| {
-            let arguments: Vec<_> = tool[1..].iter().map(String::as_str).chain(["--version"]).collect();
+        let version = VERSIONS[language.index()].get_or_init(|| {
+            let arguments: Vec<_> =
+                tool[1..].iter().map(String::as_str).chain([language.version_argument]).collect();
             first_line(&tool[0], &arguments)
         });
         Ok(format!("{:?} {tool:?} {version:?} {}", which::which(&tool[0])?, self.flags(language)))
     }
+}
+
+/// What a compiler is told of the sources.
+fn source_words(compiler: Compiler, options: &[OsString], sources: &[PathBuf]) -> Vec<OsString> {
+    let fixed = compiler.source_arguments().into_iter().map(OsString::from);
+    fixed.chain(options.iter().cloned()).chain(sources.iter().map(Into::into)).collect()
 }
 
 /// The program and its arguments.
@@ -247,16 +192,16 @@ pub fn command_words(typed: &str) -> Result<(String, Vec<String>)> {
     Ok((words.next().context("a program's name is empty")?, words.collect()))
 }
 
-pub(super) fn split(command: &str) -> Result<Vec<String>> {
+fn split(command: &str) -> Result<Vec<String>> {
     shlex::split(command)
         .with_context(|| format!("{command:?} is no file, and as a command it has an unclosed quote"))
 }
 
 /// Arguments that were surely meant for a compiler or a shell.
-fn warn_of_slips(typed: &str, language: Option<Language>, arguments: &[String]) {
+fn warn_of_slips(typed: &str, language: Option<&Language>, arguments: &[String]) {
     let starting =
         |starts: &[&str]| arguments.iter().find(|word| starts.iter().any(|start| word.starts_with(start)));
-    let is_compiled = language.is_some_and(|language| language != Language::Python);
+    let is_compiled = language.is_some_and(|language| !language.is_interpreted);
     if let Some(flag) =
         starting(&["-D", "-O", "-std=", "-march=", "-mavx", "-funroll", "-fsanitize"]).filter(|_| is_compiled)
     {
@@ -279,31 +224,17 @@ fn executable(name: &str, typed: &str) -> Result<PathBuf> {
     match here.or_else(|_| which::which(name)) {
         Ok(path) => Ok(std::path::absolute(path)?),
         Err(_) if Path::new(name).is_file() => {
-            bail!("{name:?} is not executable, and is no .c, .cpp, .rs or .py source, nor a .java one")
+            bail!(
+                "{name:?} is not executable, and is no source: the languages are {}",
+                Language::all_listed()
+            )
         }
         Err(_) => bail!("there is no file or command {typed:?}"),
     }
 }
 
-fn interpret(tool: &[String], source: &Path) -> Result<Built> {
-    let words = tool.iter().map(OsString::from).chain(["-c".into(), PYTHON_CHECK.into(), source.into()]);
-    let checked = Launch::new(words, Limits::COMPILER).run()?;
-    if let Some(failure) = compile_error(&checked) {
-        return Ok(Err(failure));
-    }
-    // The arguments of a launcher, such as `env` or `uv`, mean nothing to the interpreter.
-    let is_interpreter =
-        tool.len() == 1 || tool[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"));
-    let file = if is_interpreter {
-        start_of(checked.output().path(), 1 << 12).trim().into()
-    } else {
-        which::which(&tool[0])?
-    };
-    let arguments = tool[1..].iter().map(OsString::from).chain([source.into()]).collect();
-    Ok(Ok(Executable::ready(file, arguments, tool.join(" "))))
-}
-
-pub(super) fn compile_error(finished: &Finished) -> Option<Failure> {
+/// None if the compiler ended well. Otherwise its first messages are shown.
+fn compile_error(finished: &Finished) -> Option<Failure> {
     let (failure, messages) = (finished.failure()?, finished.messages());
     messages.lines().take(20).for_each(tell);
     let first_error = messages.lines().find(|line| line.to_lowercase().contains("error"));

@@ -3,7 +3,6 @@
 use super::pragmas;
 use crate::os::machine::has_cpu_features;
 use crate::programs::parameters::{Constant, Parameter, Source};
-use crate::programs::toolchain::Language;
 use anyhow::{Context, Result};
 use itertools::Itertools;
 
@@ -82,7 +81,7 @@ impl<'a> Knobs<'a> {
         let is_allowed = |change: &&Change| match change {
             _ if !may_change_floats && [FAST_MATH, FUSED].contains(change) => false,
             Change::Target(features) => has_cpu_features(features),
-            _ => source.language != Language::Rust,
+            _ => source.language.has_preprocessor(),
         };
         for changes in PRAGMAS {
             let allowed = changes.iter().filter(is_allowed).cloned().map(Some);

@@ -23,21 +23,21 @@ pub fn optimize(options: &str) -> String {
     format!("#pragma GCC optimize(\"{options}\")")
 }
 
-pub fn target(language: Language, features: &str) -> String {
-    match language {
-        Language::Rust => format!("#[target_feature(enable = \"{}\")]", features.replace("bmi,", "bmi1,")),
-        _ => format!("#pragma GCC target(\"{features}\")"),
+pub fn target(language: &Language, features: &str) -> String {
+    match language.has_preprocessor() {
+        false => format!("#[target_feature(enable = \"{}\")]", features.replace("bmi,", "bmi1,")),
+        true => format!("#pragma GCC target(\"{features}\")"),
     }
 }
 
 /// Both lists are separated by commas, and may be empty.
 pub fn edits(source: &Source, options: &str, features: &str) -> Vec<Edit> {
     let target = (!features.is_empty()).then(|| target(source.language, features));
-    if source.language == Language::Rust {
+    if !source.language.has_preprocessor() {
         return target.map_or(Vec::new(), |attribute| wrap_loops(source, &attribute));
     }
     let mut lines = Vec::from_iter((!options.is_empty()).then(|| optimize(options)));
-    lines.extend((target.is_some() && source.language == Language::Cxx).then(|| BEFORE_A_TARGET.to_owned()));
+    lines.extend((target.is_some() && source.language == Language::CXX).then(|| BEFORE_A_TARGET.to_owned()));
     lines.extend(target);
     // Macros at the top may configure the headers, so they stay in front of ours.
     let syntax = &source.syntax;

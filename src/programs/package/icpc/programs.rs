@@ -2,7 +2,7 @@
 
 use super::walk;
 use crate::programs::package::program::{Build, Program, name_within};
-use crate::programs::toolchain::Language;
+use crate::programs::toolchain::{LANGUAGES, Language};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -18,15 +18,6 @@ pub struct Hints {
     pub language: Option<String>,
     pub entry_point: Option<String>,
 }
-
-/// Each language's code in the format.
-pub const LANGUAGES: [(&str, Language); 5] = [
-    ("cpp", Language::Cxx),
-    ("c", Language::C),
-    ("java", Language::Java),
-    ("rust", Language::Rust),
-    ("python3", Language::Python),
-];
 
 impl Programs {
     pub fn all_in(&self, folder: &Path) -> Result<Vec<Program>> {
@@ -62,13 +53,11 @@ impl Programs {
     pub fn submission(&self, path: &Path, hints: &Hints) -> Result<Program> {
         let mut program = self.program(path)?;
         if let Some(code) = &hints.language {
-            let known = LANGUAGES.iter().find(|(known, _)| known == code);
-            program.build = known.map_or(Build::OtherLanguage, |&(_, language)| Build::Sources(language));
+            let known = LANGUAGES.iter().find(|known| known.icpc_code == code);
+            program.build = known.map_or(Build::OtherLanguage, |&language| Build::Sources(language));
         }
-        if let Some((code, _)) =
-            LANGUAGES.iter().find(|(_, language)| program.build == Build::Sources(*language))
-        {
-            let own = self.package.join("include").join(code);
+        if let Some(language) = program.build.language() {
+            let own = self.package.join("include").join(language.icpc_code);
             let included = if own.is_dir() { own } else { self.package.join("include/default") };
             program.companions.extend(files(&included, home_of(path))?);
         }
@@ -89,10 +78,8 @@ impl Programs {
     fn program(&self, path: &Path) -> Result<Program> {
         let companions = if path.is_dir() { files(path, path)? } else { [(path.into(), path.into())].into() };
         let builds: Vec<_> = companions.keys().map(|path| Build::of(path)).collect();
-        let build = LANGUAGES
-            .iter()
-            .map(|&(_, language)| Build::Sources(language))
-            .find(|build| builds.contains(build));
+        let build =
+            LANGUAGES.iter().map(|&language| Build::Sources(language)).find(|build| builds.contains(build));
         Ok(Program {
             name: name_within(&self.package, path),
             home: Some(home_of(path).to_owned()),
@@ -126,8 +113,7 @@ fn choose_sources(program: &mut Program, entry_point: Option<&str>) {
         let is_included = program.companions[path] != *path;
         (place.unwrap_or(usize::MAX), is_included)
     });
-    // These find their other files themselves.
-    if matches!(language, Language::Python | Language::Rust) {
+    if language.finds_own_files {
         sources.truncate(1);
     }
     if sources.is_empty() {

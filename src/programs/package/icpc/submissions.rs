@@ -6,8 +6,7 @@ use crate::programs::package::description::{Description, Solution};
 use crate::programs::package::expectation::{
     CRASHED, Expectation, FAILED, Outcome, PASSED, Rule, SLOW, Side, WRONG, matches_or_lies_in,
 };
-use crate::programs::package::program::{Build, name_within};
-use crate::programs::toolchain::Language;
+use crate::programs::package::program::name_within;
 use crate::record::text::listed_briefly;
 use anyhow::{Context, Result, bail, ensure};
 use globset::{GlobBuilder, GlobMatcher};
@@ -92,11 +91,8 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     );
 
     // The format names no main solution, so take an accepted one in the fastest language.
-    let preference = [Language::Cxx, Language::C, Language::Rust, Language::Java, Language::Python];
     let candidates = description.solutions.iter().enumerate().filter(|(_, own)| own.expectation.is_to_pass());
-    let main = candidates.filter_map(|(index, own)| {
-        Some((preference.iter().position(|&language| own.program.build == Build::Sources(language))?, index))
-    });
+    let main = candidates.filter_map(|(index, own)| Some((own.program.build.language()?.index(), index)));
     if let Some((_, index)) = main.min() {
         description.solutions[..=index].rotate_right(1);
     }

@@ -1,9 +1,9 @@
 //! Finds the files and folders that look as if they bore on a verdict, but that nothing reads.
 
-use super::programs::LANGUAGES;
 use super::walk;
 use crate::programs::package::description::Description;
 use crate::programs::package::program::name_within;
+use crate::programs::toolchain::LANGUAGES;
 use crate::record::text::listed_briefly;
 use anyhow::Result;
 use std::path::Path;
@@ -33,7 +33,9 @@ pub fn add(package: &Path, description: &mut Description) -> Result<()> {
                 }
                 ["data", other] => !["sample", "secret"].contains(&other) && !is_settings(other),
                 ["submissions", file] => !is_folder && file != "submissions.yaml" && !has("md"),
-                ["include", code] => code != "default" && LANGUAGES.iter().all(|(known, _)| *known != code),
+                ["include", code] => {
+                    code != "default" && LANGUAGES.iter().all(|known| known.icpc_code != code)
+                }
                 [_] => has("yml"),
                 _ => false,
             };

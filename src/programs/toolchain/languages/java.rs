@@ -1,8 +1,8 @@
 //! Java, whose sources compile to a folder of classes.
 
-use super::{Built, Executable, compile_error};
 use crate::os::files::{self, decoded};
 use crate::os::process::{Launch, Limits};
+use crate::programs::toolchain::{Built, Executable, compile_error};
 use crate::record::units::Bytes;
 use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result};
@@ -46,6 +46,7 @@ pub fn with_users_classes(mut arguments: Vec<OsString>) -> Vec<OsString> {
     arguments
 }
 
+/// Compiles copies that are named as javac wants them, and finds the class to start.
 pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
     let (copies, classes) = (folder.join("java"), folder.join("classes"));
     let mut words: Vec<OsString> = javac.iter().map(Into::into).collect();
