@@ -72,7 +72,10 @@ struct Planted<const INDEX: usize>;
 impl<const INDEX: usize> Solver for Planted<INDEX> {
     type Case = [u32];
     type Answer = u64;
-    const ABOUT: About = About::new(PLANTS[INDEX].0, "A planted variant", Complexity::LINEAR);
+    const ABOUT: About = {
+        let about = About::new(PLANTS[INDEX].0, "A planted variant", Complexity::LINEAR);
+        if INDEX == PLANTS.len() - 1 { about.picks_among_others() } else { about }
+    };
 
     fn solve(values: &[u32]) -> u64 {
         static LONGEST: AtomicU64 = AtomicU64::new(0);

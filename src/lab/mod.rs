@@ -16,4 +16,5 @@ pub mod ordinary;
 pub mod problem;
 pub mod profiles;
 pub mod rank;
+mod sweep;
 pub mod worker;

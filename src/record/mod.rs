@@ -2,6 +2,7 @@
 
 pub mod average;
 pub mod fingerprint;
+mod format_1;
 mod matrix;
 pub mod profile;
 mod rng;

@@ -72,9 +72,6 @@ pub struct ProblemRun {
     /// Where the two sides of each question's contrasts spend different times.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub differences: Vec<Difference>,
-    /// Format 1 only: one contender against itself.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub noise_floor: Option<Duel>,
     /// For a race on a package.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub matrix: Option<Matrix>,
@@ -148,9 +145,6 @@ pub struct Board {
     pub inputs: Vec<Input>,
     pub cells: Vec<Cell>,
     pub skips: Vec<Skip>,
-    /// Format 1 only.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub duels: Vec<Duel>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -233,37 +227,12 @@ pub struct Skip {
     pub reason: SkipReason,
 }
 
-/// Format 1 timed two contenders in alternation. Every bout has one pair of times from each round.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Duel {
-    pub purpose: Purpose,
-    pub first: String,
-    pub second: String,
-    pub bouts: Vec<Bout>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Purpose {
-    /// Which has the better worst case. It is fought on the inputs that may be either's worst.
-    Order,
-    /// What a change bought. It is fought on every input.
-    Effect,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Bout {
-    pub input: String,
-    pub first: Vec<Nanos>,
-    pub second: Vec<Nanos>,
-}
-
 fn one() -> usize {
     1
 }
 
 impl Record {
-    /// Format 1 has one layout, and no rounds.
+    /// Format 1 has one layout, and few rounds.
     pub fn is_measured_the_older_way(&self) -> bool {
         self.format == 1
     }

@@ -1,9 +1,9 @@
 //! Reads a stored record of any format, refusing damaged ones.
 //!
-//! Format 2 only adds fields to format 1, so both read into the same types.
+//! Format 1 is converted as it loads.
 
 use super::units::Nanos;
-use super::{Board, Cell, Duel, ProblemRun, Record};
+use super::{Board, Cell, ProblemRun, Record, format_1};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
@@ -22,7 +22,10 @@ impl Record {
             format <= u64::from(FORMAT),
             "its format is {format}, which is newer than this constlab reads ({FORMAT}); update constlab"
         );
-        let record = Self::deserialize(json).context(DAMAGED)?;
+        let mut record = Self::deserialize(&json).context(DAMAGED)?;
+        for (index, run) in record.problems.iter_mut().enumerate().filter(|_| format == 1) {
+            format_1::convert(run, &json["problems"][index]).context(DAMAGED)?;
+        }
         record.problems.iter().try_for_each(check_problem).context(DAMAGED)?;
         Ok(record)
     }
@@ -36,7 +39,6 @@ fn check_problem(run: &ProblemRun) -> Result<()> {
         run.sweep.iter().all(|board| board.n > Some(0) && board.inputs.len() == 1),
         "a sweep has no size or no input"
     );
-    run.noise_floor.iter().try_for_each(check_duel)?;
     run.boards.iter().chain(&run.sweep).try_for_each(|board| check_board(run, board))
 }
 
@@ -54,15 +56,14 @@ fn check_board(run: &ProblemRun, board: &Board) -> Result<()> {
     for (name, measured) in measured {
         ensure!(measured.len() == board.inputs.len(), "{name:?} does not have times for each input");
     }
-    board.duels.iter().try_for_each(check_duel)
+    Ok(())
 }
 
 fn check_cell(cell: &Cell, layouts: usize) -> Result<()> {
     ensure!(!cell.times.is_empty(), "there are no times");
     ensure!(cell.counts.as_ref().is_none_or(|counts| counts.instructions > 0), "an instruction count is 0");
-    let placed = if cell.rounds.is_empty() { 0 } else { cell.times.len() };
     ensure!(
-        [cell.rounds.len(), cell.layouts.len()] == [placed; 2],
+        [cell.rounds.len(), cell.layouts.len()] == [cell.times.len(); 2],
         "not every time has its round and layout"
     );
     ensure!(cell.layouts.iter().all(|&layout| layout < layouts), "a time is of an unknown layout");
@@ -71,13 +72,6 @@ fn check_cell(cell: &Cell, layouts: usize) -> Result<()> {
         "a system time is impossible"
     );
     [&cell.times, &cell.cpu_times, &cell.yardstick].into_iter().try_for_each(|times| check_times(times))
-}
-
-fn check_duel(duel: &Duel) -> Result<()> {
-    let rounds = duel.bouts.first().map_or(0, |bout| bout.first.len());
-    let even = duel.bouts.iter().all(|bout| bout.first.len() == rounds && bout.second.len() == rounds);
-    ensure!(even && rounds > 0, "the times of {:?} and {:?} are not in pairs", duel.first, duel.second);
-    duel.bouts.iter().try_for_each(|bout| check_times(&bout.first).and(check_times(&bout.second)))
 }
 
 fn check_times(times: &[Nanos]) -> Result<()> {

@@ -52,7 +52,7 @@ fn row(findings: &Findings<'_>, standing: &Standing<'_>) -> Value {
     json!({
         "name": standing.name, "rank": standing.rank, "verdict": "ok",
         "ratio": ratio.estimate, "low": ratio.low(), "high": ratio.high(),
-        "time_ns": worst.time, "wall_ns": worst.time, "cpu_ns": worst.part(&worst.cell.cpu_times),
+        "time_ns": worst.time, "cpu_ns": worst.part(&worst.cell.cpu_times),
         "peak_bytes": standing.peak, "instructions": worst.cell.counts.as_ref().map(|counts| counts.instructions),
         "item_ns": findings.run.boards.first().and_then(|board| board.per_item(&worst.cell.input, worst.time)),
         "set_up_ns": Nanos::median(&worst.cell.set_up_times),

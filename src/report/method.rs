@@ -6,8 +6,8 @@ use crate::record::text::printable;
 use crate::record::{Calling, Kind, Record};
 use std::time::{Duration, UNIX_EPOCH};
 
-pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Its times \
-    are medians taken apart, and only pairs that it timed again in alternation have an interval.";
+pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Only \
+    what it timed again in alternation has an interval.";
 const VARIANTS: &str = "A time is that of the call, allocation included; making, reading and printing the input are not. \
     Memory is the peak of heap bytes requested in one case, whether or not they were touched.";
 const ROTATION: &str = "Every round draws new inputs of each kind, and a short call takes turns on many, so that no branch \

@@ -138,10 +138,7 @@ fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
     if standings.iter().any(|standing| standing.worst.cell.is_counted_on_another_path()) {
         notes.push(OTHER_PATH_NOTE.to_owned());
     }
-    if standings
-        .iter()
-        .any(|standing| standing.ratio.interval.is_none() && !standing.worst.cell.rounds.is_empty())
-    {
+    if standings.iter().any(|standing| standing.ratio.interval.is_none()) {
         notes.push("With no interval, there were too few runs, and only a wide gap is believed. Give more --seconds.".to_owned());
     }
     notes

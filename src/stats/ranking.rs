@@ -26,21 +26,29 @@ impl Fit<'_> {
         let mut order: Vec<_> = names.filter_map(|name| self.worst(name)).collect();
         order.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
 
-        let mut standings: Vec<Standing<'_>> = Vec::new();
-        for (place, &worst) in order.iter().enumerate() {
-            // Ties do not chain: a row joins a rank only if it ties with the first of that rank.
-            let above = standings.last().map(|above| above.rank);
-            let tied_rank = above.filter(|&rank| self.ratio_of_worst(worst, order[rank - 1]).is_tie());
+        let ranks = ranks(order.len(), |row, first| self.ratio_of_worst(order[row], order[first]));
+        let standings = order.iter().zip(ranks).map(|(&worst, rank)| {
             let all = || self.of_contender(&worst.cell.contender);
-            standings.push(Standing {
+            Standing {
                 name: &worst.cell.contender,
-                rank: tied_rank.unwrap_or(place + 1),
+                rank,
                 worst,
                 ratio: self.ratio_of_worst(worst, order[0]),
                 mean: geometric_mean(all().map(|one| one.time.0)).map_or(worst.time, Nanos::rounded),
                 peak: all().filter_map(|one| one.cell.peak).max(),
-            });
-        }
-        standings
+            }
+        });
+        standings.collect()
     }
+}
+
+/// For rows in rising order, given the ratio of any one to an earlier one. Ties do not chain: a row
+/// joins a rank only if it ties with the first of that rank.
+pub fn ranks(rows: usize, ratio: impl Fn(usize, usize) -> Ratio) -> Vec<usize> {
+    let mut first = 0;
+    let rank = |row| {
+        first = if ratio(row, first).is_tie() { first } else { row };
+        first + 1
+    };
+    (0..rows).map(rank).collect()
 }

@@ -202,3 +202,12 @@ fn a_timed_program_may_use_every_core() {
     desk.write("1.ans", Ran::of(&mut std::process::Command::new("nproc")).out);
     desk.run("race --input 1.in --seconds 0.3 nproc").expect(0);
 }
+
+#[test]
+fn calibrate_races_known_programs_idle_and_busy() {
+    // Whether so short a race finds the gap depends on the machine, so only the table is checked.
+    let ran = Desk::new().run("calibrate --trials 1 --seconds 0.2 --extra 50");
+    let rows = Vec::from_iter(ran.out.lines().filter(|line| line.contains(" of 1 ")));
+    assert!(matches!(ran.code, Some(0 | 1)) && rows.len() == 2, "{}{}", ran.out, ran.err);
+    assert!(rows[0].contains("idle") && rows[0].contains("50.0%") && rows[1].contains("100.0%"), "{rows:?}");
+}

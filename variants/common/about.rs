@@ -7,6 +7,8 @@ pub struct About {
     pub(crate) idea: &'static str,
     pub(crate) complexity: Complexity,
     pub(crate) max_n: usize,
+    /// It only calls other variants, so it has no vote on the right answer.
+    pub(crate) picks_among_others: bool,
     pub(crate) parent: Option<(&'static str, &'static str)>,
 }
 
@@ -28,7 +30,7 @@ impl About {
     /// assert!(sum!(variant: Zero).check().unwrap_err().starts_with("sum/zero"));
     /// ```
     pub const fn new(name: &'static str, idea: &'static str, complexity: Complexity) -> Self {
-        Self { name, idea, complexity, max_n: usize::MAX, parent: None }
+        Self { name, idea, complexity, max_n: usize::MAX, picks_among_others: false, parent: None }
     }
 
     /// The largest case that this variant takes.
@@ -70,6 +72,18 @@ impl About {
     /// ```
     pub const fn parent(mut self, name: &'static str, change: &'static str) -> Self {
         self.parent = Some((name, change));
+        self
+    }
+
+    /// For a variant that only calls others. It shares their faults, so it has no vote on the right answer.
+    ///
+    /// ```
+    /// # use constlab::{About, Complexity};
+    /// const ABOUT: About = About::new("auto", "Chooses by size", Complexity::LINEAR).picks_among_others();
+    /// assert!(format!("{ABOUT:?}").contains("picks_among_others: true"));
+    /// ```
+    pub const fn picks_among_others(mut self) -> Self {
+        self.picks_among_others = true;
         self
     }
 }

@@ -33,7 +33,8 @@ impl Solver for Auto {
         "The recurrence for tiny cases, the window scan while its reads stay short, then wide trees",
         Complexity::new("O(n log S log n)", 1.0),
     )
-    .parent("sparse-scan", "choose the form by size and input");
+    .parent("sparse-scan", "choose the form by size and input")
+    .picks_among_others();
 
     fn solve(values: &[u32]) -> Outcome {
         let n = values.len();

@@ -18,7 +18,8 @@ impl Solver for Auto {
     type Answer = Winner;
     const ABOUT: About =
         About::new("auto", "A narrow word for few strengths, else front-bits", Complexity::N_LOG_N)
-            .parent("front-bits", "a narrower word for few strengths");
+            .parent("front-bits", "a narrower word for few strengths")
+            .picks_among_others();
 
     fn solve(raises: &[u32]) -> Winner {
         let reach = Reach::new(raises);

@@ -53,6 +53,12 @@ mod tests {
     struct Hidden;
 
     #[test]
+    fn a_variant_that_is_only_called_auto_keeps_its_vote() {
+        let bench = Bench::new("a", 3).input("n", |_, n| n).variant("auto", |&n| n);
+        assert!(!bench.lab.problems[0].variants[0].is_auto());
+    }
+
+    #[test]
     fn inputs_are_known_where_they_can_be_shown() {
         fn fingerprint<I, A>(bench: &Bench<I, A>) -> Option<String> {
             let problem = &bench.lab.problems[0];

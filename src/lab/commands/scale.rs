@@ -1,12 +1,13 @@
 //! How the default variant holds up from tiny cases to very large ones.
 
 use crate::engine::rounds::Plan;
-use crate::engine::{Contender, Engine, Experiment, StoppingRule, Test, borrowed, was_interrupted};
+use crate::engine::{Experiment, StoppingRule, was_interrupted};
 use crate::lab::contender::{VariantContender, WorkerConfig};
-use crate::lab::judges;
-use crate::lab::problem::{AnyGenerator, AnyProblem, AnyVariant, sweep_sizes};
+use crate::lab::problem::{AnyGenerator, AnyProblem, sweep_sizes};
+use crate::lab::sweep::{Sweep, call_time};
 use crate::os::console::stage;
 use crate::os::process::{Launch, Limits, own_executable};
+use crate::record::Board;
 use crate::record::units::{Bytes, Nanos};
 use crate::stats::{Fit, Ratio};
 use anyhow::{Context, Result};
@@ -45,94 +46,75 @@ pub fn scale(problem: &AnyProblem) -> Result<Scale> {
     let (champion, workers) = (problem.variant_or_default(None)?, WorkerConfig::plain(CALL_LIMIT)?);
     let contenders: Vec<_> =
         problem.variants.iter().map(|variant| VariantContender::new(problem, variant, &workers)).collect();
-    let mut judge = judges::of_variants(problem, &[], &workers);
-    judge.witnesses.clear();
-    let mut scaling = Scaling { problem, champion, engine: Engine::new(borrowed(&contenders), judge) };
+    let mut sweep = Sweep::new(problem, &contenders, 1);
     let bar = stage(
         format_args!("{}: measuring each generator at {} sizes", problem.spec.name, sizes.len()),
         problem.generators.len(),
     );
     let mut rows = Vec::new();
-    let is_interrupted = was_interrupted(
-        bar.wrap_iter(problem.generators.iter())
-            .try_for_each(|generator| scaling.row(generator, &sizes).map(|row| rows.push(row))),
-    )?;
+    let is_interrupted =
+        was_interrupted(bar.wrap_iter(problem.generators.iter()).try_for_each(|generator| {
+            row(&mut sweep, problem, generator, &sizes).map(|row| rows.push(row))
+        }))?;
     Ok(Scale { champion: champion.name(), sizes, rows, is_interrupted })
 }
 
-struct Scaling<'a> {
-    problem: &'a AnyProblem,
-    champion: &'a AnyVariant,
-    engine: Engine<'a>,
-}
+fn row(
+    sweep: &mut Sweep<'_>,
+    problem: &AnyProblem,
+    generator: &AnyGenerator,
+    sizes: &[usize],
+) -> Result<Row> {
+    let champion = problem.variant_or_default(None)?.name();
+    let largest = *sizes.last().context("the problem takes no size from 10 to a million")?;
+    let goes_on = |boards: &[Board], _, name: &str| {
+        let Some(last) = boards.last().filter(|_| name != champion) else { return true };
+        let rivals = problem.variants.iter().filter(|rival| rival.name() != champion).filter_map(|rival| {
+            let takes_every_size = rival.about.max_n >= largest;
+            Some(Rival { name: rival.name(), time: call_time(last, rival.name())?, takes_every_size })
+        });
+        hopeful(&Vec::from_iter(rivals)).contains(&name)
+    };
+    let budget = |board: &Board, _| {
+        LEAST_BUDGET.max(call_time(board, champion).unwrap_or_default() * CALLS_IN_A_BUDGET)
+    };
+    let mut boards = Vec::new();
+    sweep.run((generator, sizes), &mut boards, goes_on, budget)?;
+    let against_best = boards.iter().map(Fit::of).map(|fit| {
+        let best = fit.ranking().into_iter().find(|standing| standing.name != champion)?;
+        Some((fit.ratio(fit.worst(champion)?, best.worst), best.name.to_owned()))
+    });
+    let against_best = against_best.collect();
 
-impl<'a> Scaling<'a> {
-    fn test(&self, generator: &AnyGenerator, n: usize) -> Result<Test> {
-        let sizes = generator.sizes(&self.problem.spec, n);
-        let mut test = self.problem.generated_test(generator, sizes, 1)?;
-        test.about.name = format!("{} at n = {n}", generator.name);
+    // Two sizes of the sweep would differ by the machine's drift, so these share their rounds.
+    let tests = [largest, (largest / 10).max(1)].map(|n| {
+        let mut test = problem.generated_test(generator, generator.sizes(&problem.spec, n), sweep.seed)?;
+        test.about.name += &format!(" at n = {n}");
         Ok(test)
+    });
+    let (engine, mut experiment) = (&mut sweep.engine, Experiment::default());
+    let entered = Vec::from_iter(engine.sound().into_iter().filter(|one| one.name() == champion));
+    engine.check(
+        &mut experiment,
+        tests.into_iter().collect::<Result<_>>()?,
+        &entered,
+        &ProgressBar::hidden(),
+    )?;
+    let plan = Plan::silent(budget(&experiment.board, 1), sweep.seed);
+    engine.time(&mut experiment, &StoppingRule::against_the_first_cell(1), &plan)?;
+    if let Some((failure, name)) =
+        engine.infos().into_iter().find_map(|info| Some((info.failure?, info.name)))
+    {
+        return Err(anyhow::Error::new(failure).context(name));
     }
-
-    fn measure(
-        &mut self,
-        tests: Vec<Test>,
-        entered: &[&'a dyn Contender],
-        rule: &StoppingRule,
-    ) -> Result<Experiment> {
-        let mut experiment = Experiment::default();
-        self.engine.check(&mut experiment, tests, entered, &ProgressBar::hidden())?;
-        let call = experiment
-            .board
-            .cells_of(self.champion.name())
-            .next()
-            .map_or(Duration::ZERO, |cell| cell.rough_time().duration());
-        self.engine.time(
-            &mut experiment,
-            rule,
-            &Plan::silent(LEAST_BUDGET.max(call * CALLS_IN_A_BUDGET), 1),
-        )?;
-        match self.engine.infos().into_iter().find_map(|info| Some((info.failure?, info.name))) {
-            Some((failure, name)) => Err(anyhow::Error::new(failure).context(name)),
-            None => Ok(experiment),
-        }
-    }
-
-    fn row(&mut self, generator: &AnyGenerator, sizes: &[usize]) -> Result<Row> {
-        let (champion, mut entered, mut against_best) =
-            (self.champion.name(), self.engine.sound(), Vec::new());
-        let largest = *sizes.last().context("the problem takes no size from 10 to a million")?;
-        let rule = StoppingRule { places: 3, finest_reach: 0.03, ..StoppingRule::default() };
-        for &n in sizes {
-            let experiment = self.measure(vec![self.test(generator, n)?], &entered, &rule)?;
-            let fit = Fit::of(&experiment.board);
-            let ranking = fit.ranking();
-            let best = ranking.iter().find(|standing| standing.name != champion).zip(fit.worst(champion));
-            against_best.push(best.map(|(best, own)| (fit.ratio(own, best.worst), best.name.to_owned())));
-            let rivals: Vec<_> = (ranking.iter().filter(|standing| standing.name != champion))
-                .map(|standing| Rival {
-                    name: standing.name,
-                    time: standing.worst.time.duration(),
-                    takes_every_size: (self.problem.variant(standing.name))
-                        .is_ok_and(|variant| variant.about.max_n >= largest),
-                })
-                .collect();
-            let hopeful = hopeful(&rivals);
-            entered.retain(|one| one.name() == champion || hopeful.contains(&one.name()));
-        }
-
-        entered.retain(|one| one.name() == champion);
-        let tests = vec![self.test(generator, largest)?, self.test(generator, (largest / 10).max(1))?];
-        let experiment = self.measure(tests, &entered, &StoppingRule::against_the_first_cell(1))?;
-        let fit = Fit::of(&experiment.board);
-        let [large, small] = fit.all() else { anyhow::bail!("{champion} does not take n = {largest}") };
-        let words = ["solve", self.problem.spec.name, "--variant", champion].map(Into::into);
-        let solve = Launch::new([own_executable()?].into_iter().chain(words), Limits::wall_only(CALL_LIMIT));
-        let finished = solve.reading(experiment.tests[0].input.path()).run()?;
-        finished.failure().map_or(Ok(()), Err)?;
-        let resident = Some(Bytes(finished.usage.resources.peak_bytes));
-        Ok(Row { generator: generator.name, against_best, times: [large.time, small.time], resident })
-    }
+    let fit = Fit::of(&experiment.board);
+    let [large, small] = fit.all() else { anyhow::bail!("{champion} does not take n = {largest}") };
+    let words = ["solve", problem.spec.name, "--variant", champion].map(Into::into);
+    let solve = Launch::new([own_executable()?].into_iter().chain(words), Limits::wall_only(CALL_LIMIT));
+    let finished = solve.reading(experiment.tests[0].input.path()).run()?;
+    finished.failure().map_or(Ok(()), Err)?;
+    let resident = Some(Bytes(finished.usage.resources.peak_bytes));
+    Ok(Row { generator: generator.name, against_best, times: [large.time, small.time], resident })
 }
 
 struct Rival<'a> {

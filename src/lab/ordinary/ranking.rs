@@ -9,6 +9,7 @@ use crate::record::average::geometric_mean;
 use crate::record::text::counted;
 use crate::record::units::grouped;
 use crate::report::{Block, Entry, Table};
+use crate::stats::{Ratio, ranks};
 use anyhow::Result;
 
 pub struct Figure<'a> {
@@ -74,8 +75,12 @@ fn blocks(mut rows: Vec<Vec<&Figure<'_>>>, measure: &str, shown: fn(f64) -> Stri
         .figures(["Worst case", "Over the best"])
         .texts(["Worst input"])
         .figures(["Geo. mean"]);
-    let intervals: Vec<_> = rows.iter().map(|row| row[0].interval).collect();
-    for (row, rank) in rows.iter().zip(ranks(&intervals)) {
+    let ratio = |over: usize, under: usize| {
+        let (over, under) = (rows[over][0], rows[under][0]);
+        let interval = (over.interval.0 / under.interval.1, over.interval.1 / under.interval.0);
+        Ratio::within(over.value / under.value, Some(interval))
+    };
+    for (row, rank) in rows.iter().zip(ranks(rows.len(), ratio)) {
         let mean = geometric_mean(row.iter().map(|figure| figure.value)).filter(|_| shared.len() > 1);
         table.push([
             rank.to_string().into(),
@@ -88,27 +93,4 @@ fn blocks(mut rows: Vec<Vec<&Figure<'_>>>, measure: &str, shown: fn(f64) -> Stri
     }
     let (inputs, n) = (counted(shared.len(), "input"), grouped(any.n() as u64));
     vec![Block::heading(2, format!("{name}: {measure}, worst of {inputs} at n = {n}")), table.into_block()]
-}
-
-/// For figures in rising order. One shares a rank if its interval meets that of the rank's first.
-fn ranks(intervals: &[(f64, f64)]) -> Vec<usize> {
-    let mut first = 0;
-    let rank = |(place, &(low, _)): (usize, &(f64, f64))| {
-        if low > intervals[first].1 {
-            first = place;
-        }
-        first + 1
-    };
-    intervals.iter().enumerate().map(rank).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn overlapping_intervals_tie_and_ties_do_not_chain() {
-        assert_eq!(
-            super::ranks(&[(1.0, 3.0), (2.0, 5.0), (4.0, 6.0), (7.0, 7.0), (7.0, 7.0)]),
-            [1, 1, 3, 4, 4]
-        );
-    }
 }

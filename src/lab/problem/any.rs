@@ -163,7 +163,7 @@ impl AnyProblem {
 
     pub fn variant_or_default(&self, name: Option<&str>) -> Result<&AnyVariant> {
         let Some(name) = name else {
-            let auto = self.variants.iter().find(|variant| variant.is_auto());
+            let auto = self.variants.iter().find(|variant| variant.name() == "auto");
             return auto.or(self.variants.last()).context("the problem has no variants");
         };
         self.variant(name)

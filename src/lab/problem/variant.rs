@@ -131,9 +131,9 @@ impl AnyVariant {
         self.about.name
     }
 
-    /// It is the default, and picks among the others.
+    /// It only picks among the others.
     pub fn is_auto(&self) -> bool {
-        self.name() == "auto"
+        self.about.picks_among_others
     }
 
     pub fn answer(&self, case: &Case) -> String {

@@ -1,7 +1,7 @@
 //! Ranks a lab's variants: the job of `cargo bench` and of `constlab rank`.
 
 mod choice;
-mod sweep;
+mod growth;
 
 pub use choice::{Choice, Request};
 
@@ -47,7 +47,7 @@ pub struct Settings {
     pub seed: u64,
     /// For all the timing.
     pub budget: Option<Duration>,
-    /// Under `cargo bench`, which can link other layouts, and run iai-callgrind.
+    /// Under `cargo bench`, which can link other layouts.
     pub bench: Option<Cargo>,
     pub command: Option<String>,
 }
@@ -243,7 +243,7 @@ impl<'a> Ranking<'a> {
     /// The main size goes last, and gets all that the others leave.
     fn time(&mut self, budget: Duration) -> Result<()> {
         let (start, rule) = (Instant::now(), self.rule());
-        self.sweep(budget.mul_f64(SWEEP_SHARE), &rule)?;
+        self.sweep(budget.mul_f64(SWEEP_SHARE), &rule.close_looks)?;
         for index in (0..self.experiments.len()).rev() {
             let allowed = if index == 0 {
                 budget.saturating_sub(start.elapsed())

@@ -18,7 +18,7 @@ mod jackknife;
 mod model;
 mod regression;
 
-use super::{Ratio, older};
+use super::Ratio;
 use crate::record::units::Nanos;
 use crate::record::{Board, Cell};
 use allowance::{Sensitivity, allowance};
@@ -119,8 +119,6 @@ impl<'a> Fit<'a> {
         let estimate = over.time.0 / under.time.0;
         if over.index == under.index {
             return Ratio::ONE;
-        } else if over.cell.rounds.is_empty() {
-            return older::ratio(self.board, over.cell, under.cell, estimate);
         }
         let reach = over.log_time.reach_against(&under.log_time, over.stretches.min(under.stretches), ratios);
         let ratio = Ratio::new(estimate, reach, allowance(over, under));

@@ -124,19 +124,6 @@ impl<'a> Model<'a> {
 
     /// `fits` are the whole one, and then one without each stretch.
     fn estimate(&self, fits: &[Vec<f64>], index: usize, cell: &'a Cell) -> Estimate<'a> {
-        if cell.rounds.is_empty() {
-            let (time, log_time) = (cell.rough_time(), Jackknifed::default());
-            return Estimate {
-                cell,
-                index,
-                time,
-                layout_range: None,
-                layout_spread: 1.0,
-                log_time,
-                stretches: 0.0,
-                sensitivity: None,
-            };
-        }
         let in_each_layout = self.layouts[&*cell.contender].iter().map(|&layout| {
             let effects = [
                 Effect::Cell(index),
