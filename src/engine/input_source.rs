@@ -29,6 +29,13 @@ impl Draft {
     }
 }
 
+/// For inputs whose format is unknown, and that so cannot be changed.
+impl From<Test> for Draft {
+    fn from(test: Test) -> Self {
+        Self::new(test.about.name.clone(), test)
+    }
+}
+
 /// Which inputs a race wants.
 #[derive(Clone)]
 pub struct Selection {
@@ -65,7 +72,10 @@ pub trait InputSource {
     /// Another large input, of the same kind as the founder of this index.
     fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft>;
 
-    fn test_of(&self, draft: &Draft) -> Result<Test>;
+    /// The draft as contenders are given it. Unless this is overridden, each draft must hold a `Test`.
+    fn test_of(&self, draft: &Draft) -> Result<Test> {
+        Ok(draft.get::<Test>().clone())
+    }
 
     /// Whether the sizes of `draw` are the lab's choice, which a slow reference is not to blame for.
     fn chooses_sizes(&self) -> bool {

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use std::fs::{File, Permissions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
@@ -21,15 +21,23 @@ pub fn open(path: &Path) -> Result<BufReader<File>> {
     Ok(BufReader::with_capacity(1 << 16, File::open(path).with_context(|| path.display().to_string())?))
 }
 
-/// Half of a SHA-256, in hex.
-pub fn digest(mut content: impl BufRead) -> Result<String> {
+/// All of a file, as `decoded` gives it.
+pub fn read_decoded(path: &Path) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    decoded(open(path)?).read_to_end(&mut text).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text)
+}
+
+/// In hexadecimal.
+pub fn sha256(mut content: impl Read) -> Result<String> {
     let mut hasher = Sha256::new();
-    while let chunk @ [_, ..] = content.fill_buf()? {
-        hasher.update(chunk);
-        let read = chunk.len();
-        content.consume(read);
-    }
-    Ok(hasher.finalize()[..16].iter().map(|byte| format!("{byte:02x}")).collect())
+    io::copy(&mut content, &mut hasher)?;
+    Ok(format!("{:x}", hasher.finalize()))
+}
+
+/// The first half of the SHA-256, by which the lab knows a text.
+pub fn digest(content: impl Read) -> Result<String> {
+    Ok(sha256(content)?[..32].to_owned())
 }
 
 pub fn have_same_content(one: &Path, other: &Path) -> Result<bool> {
@@ -73,14 +81,20 @@ pub fn identity(path: &Path) -> Option<(u64, u64)> {
     path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
-/// Changes whenever the file does, even if its date is set back.
-pub fn version(path: &Path) -> Result<impl serde::Serialize + use<>> {
-    let metadata = path.metadata()?;
-    Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
-}
-
 pub fn link(target: &Path, name: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, name)
+}
+
+/// Without `..`, and without asking the file system, where the file may not be.
+pub fn normalized(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir => drop(normal.pop()),
+            component => normal.push(component),
+        }
+    }
+    normal
 }
 
 pub fn folder_of(path: &Path) -> &Path {

@@ -3,7 +3,7 @@
 use crate::os::files;
 use crate::record::profile::Source;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 /// Where compilers, their libraries and Cargo's dependencies live.
 const TOOLCHAIN_FOLDERS: [&str; 10] = [
@@ -23,7 +23,7 @@ const LONGEST_SOURCE_BYTES: u64 = 16 << 20;
 /// The lab's variants count as the user's, and the rest of the lab does not. They come from the
 /// copy in this executable, which is still right when the checkout has changed or gone.
 pub fn find(compilers_path: &str) -> Option<Source> {
-    let path = plain(Path::new(compilers_path));
+    let path = files::normalized(Path::new(compilers_path));
     if let Ok(inside) = path.strip_prefix(env!("CARGO_MANIFEST_DIR")) {
         #[cfg(feature = "games")]
         if let Ok(variant) = inside.strip_prefix("variants") {
@@ -42,17 +42,4 @@ pub fn find(compilers_path: &str) -> Option<Source> {
     files::decoded(files::open(&path).ok()?).take(LONGEST_SOURCE_BYTES).read_to_end(&mut bytes).ok()?;
     let shown = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok()).unwrap_or(&path);
     Some(Source { file: shown.display().to_string(), text: String::from_utf8_lossy(&bytes).into_owned() })
-}
-
-/// Without `..`, as in `src/../variants`.
-fn plain(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            plain.pop();
-        } else {
-            plain.push(part);
-        }
-    }
-    plain
 }

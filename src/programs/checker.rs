@@ -1,6 +1,6 @@
 //! Decides whether an output is right.
 
-use super::toolchain::Executable;
+use super::toolchain::{Executable, LANGUAGES};
 use super::words::{Leniency, first_different_spacing, first_different_word};
 use crate::engine::{Checker, Ruling};
 use crate::os::files::{self, have_same_content, start_of};
@@ -166,9 +166,8 @@ fn ask_testlib(checker: &Executable, files: [&Path; 3]) -> Result<Said> {
     let after = |start: &str| words.lines().find_map(|line| line.trim_start().strip_prefix(start));
     let number = |text: &str| text.split_whitespace().take(2).find_map(|word| word.parse().ok());
     let points = after("points ").and_then(number);
-    // These runtimes end a crash with status 1, which is also testlib's wrong answer.
     let has_crashed =
-        ["Traceback (most recent call last)", "Exception in thread"].iter().any(|sign| words.contains(sign));
+        LANGUAGES.iter().filter_map(|language| language.crash_message).any(|sign| words.contains(sign));
     Ok(match (finished.exit_code().filter(|_| !has_crashed), finished.failure()) {
         (Some(_), _) if after("partially correct").is_some() => Said::Partial(complaint),
         (Some(7), _) => Said::Points(points.or(number(&words)), complaint),

@@ -6,19 +6,34 @@ use crate::os::callgrind;
 use crate::os::layouts::PADDING_VARIABLE;
 use crate::os::process::{Launch, Limits, own_executable};
 use crate::record::units::{Bytes, Nanos};
-use crate::record::{ContenderInfo, Counts, Failure, Sample};
+use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Verdict};
 use anyhow::Result;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-#[derive(Clone)]
+/// A built program, with the limits that it runs under.
 pub struct ProgramContender {
     info: ContenderInfo,
     pub built: Built,
     pub limits: Limits,
     file_io: Option<String>,
+    patience: Patience,
+    /// After that its slowest run is known to be very slow, and waiting again would show nothing.
+    was_cut_off: AtomicBool,
+}
+
+/// How long a program may run while its answer is checked. When it is timed, its limit holds.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    UpToTheLimit,
+    /// It fails past its limit, but runs on up to this CPU time, to show how slow it is.
+    Longer(Duration),
+    /// Past this wall time it is skipped as hopeless, and not blamed.
+    Shorter(Duration),
 }
 
 impl ProgramContender {
+    /// One that did not build fails on every test.
     pub fn new(name: String, built: Built, limits: Limits, file_io: Option<String>) -> Self {
         let info = ContenderInfo {
             name,
@@ -28,7 +43,12 @@ impl ProgramContender {
             failure: built.as_ref().err().cloned(),
             ..ContenderInfo::default()
         };
-        Self { info, built, limits, file_io }
+        Self { info, built, limits, file_io, patience: Patience::UpToTheLimit, was_cut_off: false.into() }
+    }
+
+    /// Checks its answers under another time limit.
+    pub fn with_patience(self, patience: Patience) -> Self {
+        Self { patience, ..self }
     }
 
     /// A variant as a process that reads and prints, as a submission does.
@@ -38,21 +58,16 @@ impl ProgramContender {
         Ok(Executable::ready(own_executable()?.into(), arguments.map(Into::into).to_vec(), description))
     }
 
+    /// One run on a test, ready to start.
     pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
         let launch = test.fed_to(executable.launch(placement.layout, self.limits));
         Launch { file_io: self.file_io.as_deref(), ..launch }
             .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
     }
-}
 
-impl Contender for ProgramContender {
-    fn info(&self) -> &ContenderInfo {
-        &self.info
-    }
-
-    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+    fn run(&self, test: &Test, placement: Placement, limits: Limits) -> Result<Attempt> {
         let finished = match &self.built {
-            Ok(executable) => self.launch(executable, test, placement).run()?,
+            Ok(executable) => Launch { limits, ..self.launch(executable, test, placement) }.run()?,
             Err(failure) => return Ok(Outcome::Failed(failure.clone()).into()),
         };
         let used = finished.usage.resources;
@@ -68,9 +83,37 @@ impl Contender for ProgramContender {
         let took = Some(finished.took());
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }
+}
+
+impl Contender for ProgramContender {
+    fn info(&self) -> &ContenderInfo {
+        &self.info
+    }
+
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let limits = match self.patience {
+            Patience::Longer(cpu) if !self.was_cut_off.load(Ordering::Relaxed) => self.limits.with_time(cpu),
+            Patience::Shorter(wall) => Limits { cpu: None, wall, ..self.limits },
+            _ => self.limits,
+        };
+        let (mut attempt, limit) = (self.run(test, placement, limits)?, Nanos::from(self.limits.time()));
+        match (self.patience, &attempt.outcome, attempt.took) {
+            // A judge would have stopped it before anything else could go wrong.
+            (Patience::Longer(_), _, Some(took)) if took.time > limit => {
+                self.was_cut_off.fetch_or(took.was_stopped, Ordering::Relaxed);
+                let failure = Failure::new(Verdict::TimeLimit, format!("it ran for more than {limit}"));
+                attempt.outcome = Outcome::Failed(failure.with_last_words(&attempt.last_words));
+            }
+            (Patience::Shorter(wall), Outcome::Failed(Failure { verdict: Verdict::TimeLimit, .. }), _) => {
+                attempt = Outcome::Skipped(SkipReason::SlowerThan(wall.into())).into();
+            }
+            _ => {}
+        }
+        Ok(attempt)
+    }
 
     fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
-        let mut attempt = self.answer(test, placement)?;
+        let mut attempt = self.run(test, placement, self.limits)?;
         if let Outcome::Done(sample) = &mut attempt.outcome {
             sample.yardstick = Some(crate::os::machine::yardstick());
         }

@@ -14,19 +14,23 @@ const FOUNDING_SEEDS: u64 = 3;
 /// In a stress test, `{n}` grows by one after this many inputs.
 const INPUTS_A_SIZE: usize = 4;
 
-/// `{seed}` and `{n}` in its arguments are filled in for each input.
-pub struct GeneratorCommand {
-    typed: String,
-    executable: Executable,
-}
+/// Each as it was typed, and built. There is at least one. `{seed}` and `{n}` in their arguments are
+/// filled in for each input.
+pub struct Generators(Vec<(String, Executable)>);
 
-impl GeneratorCommand {
-    pub fn new(typed: &str, toolchain: &Toolchain) -> Result<Self> {
-        Ok(Self { typed: typed.to_owned(), executable: toolchain.build_helper(typed, "generator")? })
+impl Generators {
+    /// It is an error if one does not build.
+    pub fn build(typed: &[String], toolchain: &Toolchain) -> Result<Self> {
+        let build = |typed: &String| Ok((typed.clone(), toolchain.build_helper(typed, "generator")?));
+        typed.iter().map(build).collect::<Result<_>>().map(Self)
     }
 
-    fn generate(&self, name: String, seed: u64, n: Option<usize>) -> Result<Test> {
-        let takes_size = self.executable.arguments.iter().any(|word| word.to_string_lossy().contains("{n}"));
+    /// Indices go round the generators.
+    fn generate(&self, index: usize, seed: u64, n: Option<usize>) -> Result<Test> {
+        let index = index % self.0.len();
+        let which = if self.0.len() > 1 { format!(" of generator {}", index + 1) } else { String::new() };
+        let ((typed, executable), name) = (&self.0[index], format!("seed {seed}{which}"));
+        let takes_size = executable.arguments.iter().any(|word| word.to_string_lossy().contains("{n}"));
         ensure!(n.is_some() || !takes_size, "the generator takes {{n}}; give its value with --n");
         let fill = |word: OsString| match word.to_str() {
             Some(text) => {
@@ -34,26 +38,14 @@ impl GeneratorCommand {
             }
             None => word,
         };
-        let mut launch = self.executable.launch_helper();
+        let mut launch = executable.launch_helper();
         launch.words = launch.words.into_iter().map(fill).collect();
         let finished = launch.run()?;
         if let Some(failure) = finished.failure() {
             bail!("the generator failed with {name}: {}", failure.detail);
         }
         ensure!(!is_blank(finished.output().path())?, "the generator printed nothing with {name}");
-        Ok(Test::new(name, &self.typed, finished.output())?.with_seed(seed))
-    }
-}
-
-/// There is at least one.
-pub struct Commands(pub Vec<GeneratorCommand>);
-
-impl Commands {
-    /// Indices go round the generators.
-    fn generate(&self, index: usize, seed: u64, n: Option<usize>) -> Result<Test> {
-        let index = index % self.0.len();
-        let which = if self.0.len() > 1 { format!(" of generator {}", index + 1) } else { String::new() };
-        self.0[index].generate(format!("seed {seed}{which}"), seed, n)
+        Ok(Test::new(name, typed, finished.output())?.with_seed(seed))
     }
 
     fn each(&self, first_seed: u64, seeds: u64, n: Option<usize>) -> impl Iterator<Item = Result<Test>> {
@@ -62,11 +54,7 @@ impl Commands {
     }
 }
 
-fn draft(test: Test) -> Draft {
-    Draft::new(test.about.name.clone(), test)
-}
-
-impl InputSource for Commands {
+impl InputSource for Generators {
     fn tests(&self, selection: &Selection) -> Result<Vec<Test>> {
         let mut tests: Vec<_> =
             self.each(selection.seed, selection.seeds, selection.n).collect::<Result<_>>()?;
@@ -83,19 +71,15 @@ impl InputSource for Commands {
     fn draw(&self, draw: Draw) -> Result<Draft> {
         let seed = draw.seed.wrapping_add(draw.step / self.0.len() as u64);
         self.generate(draw.step as usize, seed, Some(1 + draw.growth / self.0.len() / INPUTS_A_SIZE))
-            .map(draft)
+            .map(Draft::from)
     }
 
     fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
-        self.each(seed, FOUNDING_SEEDS, n).map(|test| test.map(draft)).collect()
+        self.each(seed, FOUNDING_SEEDS, n).map(|test| test.map(Draft::from)).collect()
     }
 
     fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
         // Many generators read their seed into an `int`.
-        self.generate(founder, rng.range(0..=i32::MAX as u32).into(), n).map(draft)
-    }
-
-    fn test_of(&self, draft: &Draft) -> Result<Test> {
-        Ok(draft.get::<Test>().clone())
+        self.generate(founder, rng.range(0..=i32::MAX as u32).into(), n).map(Draft::from)
     }
 }

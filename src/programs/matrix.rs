@@ -1,33 +1,23 @@
 //! Holds the runs of a race on a package against what the package expects.
 
-use super::contender::ProgramContender;
-use super::overrun::Overrunning;
 use super::package::expectation::{Expectation, Side};
 use super::package::time_limit::{Margins, Suggestion};
-use crate::engine::Test;
 use crate::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
 use std::time::Duration;
 
-pub struct Trial {
-    tests: Vec<String>,
+/// What a package expects of one race.
+pub struct Expected {
+    /// Their names.
+    pub tests: Vec<String>,
     /// In the order of the contenders.
-    expectations: Vec<Expectation>,
-    margins: Margins,
-    cut_off: Duration,
+    pub expectations: Vec<Expectation>,
+    pub margins: Margins,
+    /// How long a slow program may run on.
+    pub cut_off: Duration,
 }
 
-impl Trial {
-    pub fn new(tests: &[Test], margins: Margins, limit: Duration) -> Self {
-        let tests = tests.iter().map(|test| test.about.name.clone()).collect();
-        Self { tests, expectations: Vec::new(), margins, cut_off: limit.mul_f64(margins.overrun()) }
-    }
-
-    pub fn enter(&mut self, program: ProgramContender, expectation: Expectation) -> Overrunning {
-        self.expectations.push(expectation);
-        let cut_off = self.cut_off.max(program.limits.time());
-        Overrunning::new(program, cut_off)
-    }
-
+impl Expected {
+    /// `runs` has each contender's run on each test, as far as the race came.
     pub fn into_matrix(self, runs: Vec<Vec<TestRun>>, run: &ProblemRun) -> Matrix {
         let row = |index: usize| {
             let (info, expectation) = (&run.contenders[index], &self.expectations[index]);
@@ -104,14 +94,14 @@ mod tests {
 
     /// A solution that must pass, and one that must be too slow, on two tests.
     fn matrix(passing: &[TestRun], slow: &[TestRun]) -> Matrix {
-        let trial = Trial {
+        let expected = Expected {
             tests: vec!["1".to_owned(), "2".to_owned()],
             expectations: vec![Expectation::to_pass(), Rule::new(SLOW, &[]).into()],
             margins: Margins::default(),
             cut_off: Duration::from_secs(2),
         };
         let run = ProblemRun { contenders: vec![ContenderInfo::default(); 2], ..ProblemRun::default() };
-        trial.into_matrix(vec![passing.to_vec(), slow.to_vec()], &run)
+        expected.into_matrix(vec![passing.to_vec(), slow.to_vec()], &run)
     }
 
     fn run(verdict: Option<Verdict>, seconds: f64, was_stopped: bool) -> TestRun {

@@ -6,7 +6,6 @@ mod checker;
 mod contender;
 mod generators;
 mod matrix;
-mod overrun;
 mod package;
 pub mod parameters;
 pub mod profiles;

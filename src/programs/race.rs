@@ -1,15 +1,15 @@
 //! Ranks whole programs.
 
-use super::contender::ProgramContender;
-use super::matrix::Trial;
+use super::contender::{Patience, ProgramContender};
+use super::matrix::Expected;
 use super::package::expectation::Expectation;
 use super::parameters::Sweep;
 use super::setup::{Setup, SetupRequest};
 use super::toolchain::Built;
 use crate::engine::rounds::Plan;
 use crate::engine::{
-    Contender, CountPlan, Engine, Experiment, Measured, NOTHING_PRINTED, Recorder, Selection, StoppingRule,
-    Test, was_interrupted,
+    CountPlan, Engine, Experiment, Measured, NOTHING_PRINTED, Recorder, Selection, StoppingRule, Test,
+    borrowed, was_interrupted,
 };
 use crate::os::console::stage;
 use crate::os::machine::on_all_cores;
@@ -52,27 +52,32 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
         (Recorder::start(request.command.clone()), Setup::open(catalog, &request.setup)?);
     request.programs.iter().for_each(|typed| setup.given.add_command(typed));
     let tests = setup.tests(&request.selection)?;
-    let (mut names, mut typed, mut contenders) =
-        (UniqueNames::default(), Vec::new(), Vec::<Box<dyn Contender>>::new());
-    let mut trial =
-        setup.package.as_ref().map(|package| Trial::new(&tests, package.margins(), setup.limits.time()));
+    let (margins, limit) =
+        (setup.package.as_ref().map(|package| package.description.margins), setup.limits.time());
+    let cut_off = margins.map(|margins| limit.mul_f64(margins.overrun()));
+    let mut names = UniqueNames::default();
+    let (mut typed, mut contenders, mut expectations) = (Vec::new(), Vec::new(), Vec::new());
     for Entry { name, built, expectation, allowance } in entries(&setup, request)? {
-        let limits = setup.limits.with_time(setup.limits.time().max(allowance.unwrap_or_default()));
+        let limits = setup.limits.with_time(limit.max(allowance.unwrap_or_default()));
+        let patience =
+            cut_off.map_or(Patience::UpToTheLimit, |cut_off| Patience::Longer(cut_off.max(limits.time())));
         let program = ProgramContender::new(names.take(&name), built, limits, setup.file_io.clone());
+        contenders.push(program.with_patience(patience));
         typed.push(name);
-        contenders.push(match &mut trial {
-            Some(trial) => Box::new(trial.enter(program, expectation)),
-            None => Box::new(program),
-        });
+        expectations.push(expectation);
     }
+    let expected = margins.zip(cut_off).map(|(margins, cut_off)| {
+        let tests = tests.iter().map(|test| test.about.name.clone()).collect();
+        Expected { tests, expectations, margins, cut_off }
+    });
     folder::prepare(&request.out)?;
     let counts = request.counts_instructions && recorder.can_count();
 
     let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
     let save = |test: &Test| save_failing_input(test, &request.out, &setup.given);
-    let mut engine = Engine::new(contenders.iter().map(Box::as_ref).collect(), setup.judge(&variants)?);
+    let mut engine = Engine::new(borrowed(&contenders), setup.judge(&variants)?);
     engine.save_failure = Some(&save);
-    engine.every_run = trial.as_ref().map(|_| vec![Vec::new(); contenders.len()]);
+    engine.every_run = expected.as_ref().map(|_| vec![Vec::new(); contenders.len()]);
     let mut experiment = Experiment::default();
     let is_interrupted = was_interrupted(measure(&mut engine, &mut experiment, tests, request, counts))?;
 
@@ -84,13 +89,14 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
     let mut run = ProblemRun {
         name: setup.name.clone(),
         title: setup.title.clone(),
-        judge: setup.limits.memory.map(|memory| JudgeLimits { time: setup.limits.time().into(), memory }),
+        judge: setup.limits.memory.map(|memory| JudgeLimits { time: limit.into(), memory }),
         inputs_per_judge_file: Some(1.0),
         contenders: engine.infos(),
         boards: vec![experiment.board],
         ..ProblemRun::default()
     };
-    run.matrix = trial.zip(engine.every_run.take()).map(|(trial, runs)| trial.into_matrix(runs, &run));
+    run.matrix =
+        expected.zip(engine.every_run.take()).map(|(expected, runs)| expected.into_matrix(runs, &run));
     let record = recorder.finish(Kind::Programs, false, vec![run]);
     Ok((Measured { record, is_interrupted, given: setup.given.clone() }, typed))
 }
@@ -103,8 +109,8 @@ fn entries(setup: &Setup<'_>, request: &Request) -> Result<Vec<Entry>> {
         let has_its_tests =
             inputs.is_empty() && generators.is_empty() && request.selection.generators.is_empty();
         let solutions = match request.programs.is_empty() {
-            true => package.solutions().iter().collect(),
-            false => Vec::from_iter(package.main_solution()),
+            true => package.description.solutions.iter().collect(),
+            false => Vec::from_iter(package.description.main_solution()),
         };
 
         for (solution, built) in

@@ -2,7 +2,7 @@
 
 use super::checker::OutputChecker;
 use super::contender::ProgramContender;
-use super::generators::{Commands, GeneratorCommand};
+use super::generators::Generators;
 use super::package::{Package, PackageInputs};
 use super::test_folder::{answers_of, clean_copy, scan};
 use super::toolchain::{Built, Executable, Layouts, Toolchain};
@@ -119,8 +119,7 @@ impl<'a> Setup<'a> {
                 Some(built.map_err(|failure| anyhow!("the reference {typed} failed: {failure}"))?);
         }
         if !request.generators.is_empty() {
-            let commands = request.generators.iter().map(|typed| GeneratorCommand::new(typed, toolchain));
-            setup.command_inputs = Some(Box::new(Commands(commands.collect::<Result<_>>()?)));
+            setup.command_inputs = Some(Box::new(Generators::build(&request.generators, toolchain)?));
         }
         request.format.iter().try_for_each(|path| setup.take_format(path))?;
         if let Some(format) = &setup.format {
@@ -186,19 +185,18 @@ impl<'a> Setup<'a> {
     }
 
     fn take_package(&mut self, folder: &Path, request: &SetupRequest) -> Result<()> {
-        let mut package = Package::open(folder, &self.toolchain)?;
-        if request.has_own_judge() {
-            package.judge_all_tests_alike();
-        }
-        (self.name, self.title) = (package.name(), package.title());
-        self.notes.extend_from_slice(package.notes());
+        let package = Package::open(folder, &self.toolchain, !request.has_own_judge())?;
+        let described = &package.description;
+        self.name = package.name();
+        self.title = described.title.clone().unwrap_or(package.name());
+        self.notes.extend_from_slice(&described.notes);
         if request.time_limit.is_none() {
             self.limits =
                 self.limits.with_time(package.time_limit(&mut self.notes)?.unwrap_or(DEFAULT_TIME_LIMIT));
         }
-        self.limits.memory = package.memory_limit().or(self.limits.memory);
-        self.limits.output = package.output_limit().or(self.limits.output);
-        (self.limits.counts_messages, self.file_io) = (package.counts_messages(), package.file_io());
+        self.limits.memory = described.memory_limit.or(self.limits.memory);
+        self.limits.output = described.output_limit.or(self.limits.output);
+        (self.limits.counts_messages, self.file_io) = (described.counts_messages, described.file_io.clone());
         if !request.has_own_judge() {
             self.checker = package.checker()?;
         }
@@ -264,14 +262,9 @@ impl<'a> Setup<'a> {
         Ok(tests)
     }
 
-    fn with_files(&self, mut test: Test) -> Test {
-        test.files.extend_from_slice(&self.files);
-        test
-    }
-
     /// Refuses an input from outside that the problem does not allow.
-    pub fn admit(&self, test: Test) -> Result<Test> {
-        let test = self.with_files(test);
+    pub fn admit(&self, mut test: Test) -> Result<Test> {
+        test.files.extend_from_slice(&self.files);
         if let Some(package) = self.package.as_ref().filter(|_| !test.is_validated)
             && let Some(objection) = package.objection(test.input.path())?
         {

@@ -1,9 +1,9 @@
 //! Builds a package's programs, each once for as long as its files and its compiler stay the same.
 
-use super::cache::{Cache, Key};
+use super::cache::{self, Cache, Key};
 use super::program::{Build, Program, SourceTree};
 use crate::os::console::tell;
-use crate::os::files::{self, digest};
+use crate::os::files::digest;
 use crate::os::process::{GivenFile, Launch, Limits};
 use crate::os::scratch;
 use crate::programs::toolchain::{Built, Executable, Language, Layouts, Toolchain};
@@ -158,7 +158,7 @@ impl SourceTree {
             return Key::of(&SystemTime::now());
         };
         let outside = read.iter().filter(|path| !path.starts_with(copy));
-        Key::of(&outside.map(|path| Ok((path, files::version(path)?))).collect::<Result<Vec<_>>>()?)
+        Key::of(&outside.map(|path| Ok((path, cache::version(path)?))).collect::<Result<Vec<_>>>()?)
     }
 
     fn working_files(&self, program: &Program, copy: &Path) -> Vec<GivenFile> {

@@ -5,13 +5,13 @@
 //! entry is made and is written last, so a second run waits for the first, and what an interrupted
 //! run left is made again. Tests and solutions may be secret, so only its owner can enter the cache.
 
+use crate::os::files;
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 use std::fs::{self, DirBuilder, File, Permissions};
 use std::io::Write;
-use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -38,9 +38,7 @@ type Stamp = (u64, SystemTime);
 
 impl Key {
     pub fn of(ingredients: &impl Serialize) -> Result<Self> {
-        let mut hasher = Sha256::new_with_prefix(env!("CARGO_PKG_VERSION"));
-        serde_json::to_writer(&mut hasher, ingredients)?;
-        Ok(Self(format!("{:x}", hasher.finalize())[..KEY_DIGITS].to_owned()))
+        files::digest(&serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), ingredients))?[..]).map(Self)
     }
 }
 
@@ -125,6 +123,12 @@ impl Cache {
         }
         Ok(())
     }
+}
+
+/// Changes whenever the file does, even if its date is set back.
+pub fn version(path: &Path) -> Result<impl Serialize + use<>> {
+    let metadata = path.metadata()?;
+    Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
 }
 
 fn stamp(path: &Path) -> std::io::Result<Stamp> {

@@ -34,7 +34,9 @@ pub struct Description {
     /// As for `--file-io`, if the problem does not use the standard streams.
     pub file_io: Option<String>,
     pub generators: Vec<Program>,
-    pub seed_argument: SeedArgument,
+    /// A fresh seed goes after a test's arguments, since testlib seeds itself from them all. Otherwise
+    /// the seed is a generator's only argument.
+    pub seed_follows_arguments: bool,
     pub tests: Vec<Test>,
     pub validators: Vec<Program>,
     /// An output must satisfy all. With none, outputs are compared word by word.
@@ -55,16 +57,6 @@ pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
-}
-
-/// How a test's generator is made to print another input of the same kind.
-#[derive(Clone, Copy, Default)]
-pub enum SeedArgument {
-    /// The seed is its only argument.
-    #[default]
-    Only,
-    /// The seed goes after the test's arguments, since testlib seeds itself from them all.
-    Last,
 }
 
 pub struct Test {
@@ -121,6 +113,14 @@ impl Description {
     pub fn command(&self, call: &GeneratorCall) -> String {
         let name = self.generators[call.generator].name.rsplit('/').next().unwrap_or_default();
         format!("{name} {}", call.arguments.join(" ")).trim_end().to_owned()
+    }
+
+    /// Of the solutions that must pass and have a rank, puts the first with the lowest in front.
+    pub fn make_main(&mut self, rank: impl Fn(&Solution) -> Option<usize>) {
+        let passing = self.solutions.iter().enumerate().filter(|(_, own)| own.expectation.is_to_pass());
+        if let Some((_, index)) = passing.filter_map(|(index, own)| Some((rank(own)?, index))).min() {
+            self.solutions[..=index].rotate_right(1);
+        }
     }
 
     pub fn main_solution(&self) -> Option<&Solution> {

@@ -40,13 +40,13 @@ impl Package {
         }
         let survey = self.make_survey()?;
         let Survey { slowest, runs_left_out, stopped, .. } = self.survey.get_or_init(|| survey);
-        let limit = slowest.map(|slowest| self.margins().limit_above(slowest));
+        let limit = slowest.map(|slowest| self.description.margins.limit_above(slowest));
         let mut note = "The package states no time limit".to_owned();
         note += &match limit {
             Some(limit) => format!(
                 ". It is {}: {} times the slowest run that must be in time, rounded up.",
                 Nanos::from(limit),
-                self.margins().above_passing
+                self.description.margins.above_passing
             ),
             None => ", and no solution set one, so the lab's default holds.".to_owned(),
         };
@@ -70,7 +70,7 @@ impl Package {
 
     fn make_survey(&self) -> Result<Survey> {
         let counts = |solution: &Solution, test: &str| solution.expectation.puts_limit(Side::Above, test);
-        let mut solutions: Vec<_> = self.solutions().iter().collect();
+        let mut solutions: Vec<_> = self.description.solutions.iter().collect();
         solutions.retain(|own| self.description.tests.iter().any(|test| counts(own, &test.name)));
         if solutions.is_empty() {
             return Ok(Survey::default());
@@ -90,13 +90,14 @@ impl Package {
                 ingredients.push((key, &test.about.digest));
             }
         }
-        let key = Key::of(&("survey", ingredients, self.memory_limit(), machine::describe().cpu))?;
+        let key = Key::of(&("survey", ingredients, self.description.memory_limit, machine::describe().cpu))?;
         self.builder.cache.entry(&key, |_| self.time(&runs))
     }
 
     /// Each run comes with its solution's name.
     fn time(&self, runs: &[(&str, &Executable, &Test)]) -> Result<Survey> {
-        let limits = Limits { memory: self.memory_limit(), ..Limits::HELPER }.with_time(LONGEST_PASSING);
+        let limits =
+            Limits { memory: self.description.memory_limit, ..Limits::HELPER }.with_time(LONGEST_PASSING);
         let bar = stage("timing the solutions to set the time limit", runs.len());
         let shared = Mutex::new(Survey::default());
         let lock = || shared.lock().expect("nothing panics while holding this lock");

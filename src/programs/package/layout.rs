@@ -52,9 +52,7 @@ fn skip_other_languages(description: &mut Description) {
     let solutions = description.solutions.extract_if(.., |solution| !solution.program.build.is_possible());
     skipped.extend(solutions.map(|solution| solution.program.name));
     // Another accepted solution stands in for a main one that is skipped.
-    if let Some(main) = description.solutions.iter().position(|solution| solution.expectation.is_to_pass()) {
-        description.solutions[..=main].rotate_right(1);
-    }
+    description.make_main(|_| Some(0));
     if !skipped.is_empty() {
         let names = listed(&skipped);
         description

@@ -8,22 +8,21 @@ mod description;
 pub mod expectation;
 mod icpc;
 mod implied_limit;
+mod inputs;
 mod layout;
 mod library_checker;
 mod polygon;
 mod program;
-mod space;
 mod test_maker;
 pub mod time_limit;
 
 pub use description::Solution;
-pub use space::PackageInputs;
+pub use inputs::PackageInputs;
 
 use super::checker::OutputChecker;
 use super::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use crate::engine::Test;
 use crate::os::users_files::Given;
-use crate::record::units::Bytes;
 use anyhow::{Context, Result};
 use builder::{Builder, Helper};
 use description::{Description, Input, Protocol};
@@ -31,15 +30,13 @@ use implied_limit::Survey;
 use program::{Build, Program};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use time_limit::Margins;
 
 /// Its programs are built, and its tests made, when a command first needs them.
 pub struct Package {
     folder: PathBuf,
-    description: Description,
+    pub description: Description,
     builder: Builder,
-    /// Indices of the validators whose language is installed.
-    runnable_validators: Vec<usize>,
+    /// False if the user's checker takes the place of the package's, which is then never built.
     uses_own_checker: bool,
     /// In the order of the description's tests.
     made: Vec<OnceLock<Test>>,
@@ -48,26 +45,17 @@ pub struct Package {
 }
 
 impl Package {
-    pub fn open(folder: &Path, toolchain: &Toolchain) -> Result<Self> {
+    pub fn open(folder: &Path, toolchain: &Toolchain, uses_own_checker: bool) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
         let description = layout::describe(&folder)?;
-        let Description { validators, tests, .. } = &description;
         Ok(Self {
             builder: Builder::new(toolchain)?,
-            runnable_validators: (0..validators.len())
-                .filter(|&own| validators[own].build.is_possible())
-                .collect(),
-            uses_own_checker: true,
-            made: vec![OnceLock::new(); tests.len()],
+            uses_own_checker,
+            made: vec![OnceLock::new(); description.tests.len()],
             survey: OnceLock::new(),
             folder,
             description,
         })
-    }
-
-    /// For when the user's own checker takes the place of the package's, which is then never built.
-    pub fn judge_all_tests_alike(&mut self) {
-        self.uses_own_checker = false;
     }
 
     fn checkers(&self) -> Result<Vec<Helper>> {
@@ -108,47 +96,9 @@ impl Package {
         self.folder.file_name().unwrap_or_default().display().to_string()
     }
 
-    pub fn title(&self) -> String {
-        self.description.title.clone().unwrap_or_else(|| self.name())
-    }
-
-    pub fn notes(&self) -> &[String] {
-        &self.description.notes
-    }
-
-    pub fn memory_limit(&self) -> Option<Bytes> {
-        self.description.memory_limit
-    }
-
-    pub fn output_limit(&self) -> Option<Bytes> {
-        self.description.output_limit
-    }
-
-    /// Whether standard error counts towards the output limit.
-    pub fn counts_messages(&self) -> bool {
-        self.description.counts_messages
-    }
-
-    pub fn file_io(&self) -> Option<String> {
-        self.description.file_io.clone()
-    }
-
-    pub fn margins(&self) -> Margins {
-        self.description.margins
-    }
-
-    /// Those that the lab can run, the main one first.
-    pub fn solutions(&self) -> &[Solution] {
-        &self.description.solutions
-    }
-
-    pub fn main_solution(&self) -> Option<&Solution> {
-        self.description.main_solution()
-    }
-
     /// None if there is no main solution, or it does not compile.
     pub fn reference(&self) -> Result<Option<Executable>> {
-        Ok(self.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
+        Ok(self.description.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
     }
 
     pub fn build(&self, solution: &Solution) -> Result<Built> {
@@ -171,7 +121,7 @@ impl Package {
     /// None if the package has no say in how this is built.
     fn program_at(&self, source: &Path) -> Result<Option<Program>> {
         let Ok(path) = source.canonicalize() else { return Ok(None) };
-        let mut programs = self.solutions().iter().map(|solution| &solution.program);
+        let mut programs = self.description.solutions.iter().map(|solution| &solution.program);
         if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
             return Ok(Some(listed.clone()));
         }

@@ -1,8 +1,8 @@
 //! Reads the layout of the packages that Polygon exports.
 
 use super::description::{
-    Description, GeneratorCall, Input, MOST_TESTS, SeedArgument, Solution, Test, existing_file, mebibytes,
-    parse_file, seconds,
+    Description, GeneratorCall, Input, MOST_TESTS, Solution, Test, existing_file, mebibytes, parse_file,
+    seconds,
 };
 use super::expectation::{CRASHED, FAILED, OUT_OF_MEMORY, Rule, SLOW, WRONG};
 use super::layout::unsupported;
@@ -52,7 +52,7 @@ impl Reader<'_> {
                 number(testset, "memory-limit")? / f64::from(1 << 20),
             )?),
             file_io: (named_files != ["stdin", "stdout"]).then(|| named_files.join(",")),
-            seed_argument: SeedArgument::Last,
+            seed_follows_arguments: true,
             validators: programs("assets/validators/validator")?,
             checkers: programs("assets/checker")?,
             ..Description::default()

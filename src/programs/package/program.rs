@@ -4,12 +4,11 @@
 //! header takes the place of a stale one.
 
 use super::description::existing_file;
-use crate::os::files::{self, decoded, start_of};
+use crate::os::files::{self, normalized, start_of};
 use crate::programs::toolchain::Language;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
-use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 /// All paths are absolute.
 #[derive(Clone, Default)]
@@ -95,15 +94,13 @@ impl Program {
             return Ok(text.clone().into());
         }
         let path = self.companions.get(path).map_or(path, PathBuf::as_path);
-        let mut bytes = Vec::new();
-        let read = if self.build.has_preprocessor() {
+        let bytes = if self.build.has_preprocessor() {
             // Errors, assertions and profiles then name the real file, not the copy.
-            bytes.extend(format!("#line 1 {:?}\n", path.to_string_lossy()).bytes());
-            decoded(files::open(path)?).read_to_end(&mut bytes)
+            [format!("#line 1 {:?}\n", path.to_string_lossy()).into_bytes(), files::read_decoded(path)?]
+                .concat()
         } else {
-            files::open(path)?.read_to_end(&mut bytes)
+            std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
         };
-        read.with_context(|| format!("cannot read {}", path.display()))?;
         let fill = |text| self.constants.iter().fold(text, |text: String, (from, to)| text.replace(from, to));
         Ok(String::from_utf8(bytes).map_or_else(|binary| binary.into_bytes(), |text| fill(text).into()))
     }
@@ -156,18 +153,6 @@ fn included_names(source: &[u8]) -> impl Iterator<Item = &str> {
         let name = rest.strip_prefix(b"\"").or(rest.strip_prefix(b"<"))?;
         str::from_utf8(name.split(|byte| b"\">\n".contains(byte)).next()?).ok()
     })
-}
-
-/// Without `..`, and without asking the file system, where a made header is not.
-pub fn normalized(path: &Path) -> PathBuf {
-    let mut normal = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(normal.pop()),
-            component => normal.push(component),
-        }
-    }
-    normal
 }
 
 pub fn name_within(folder: &Path, path: &Path) -> String {

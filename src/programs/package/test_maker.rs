@@ -2,7 +2,7 @@
 
 use super::Package;
 use super::builder::{Helper, in_folder};
-use super::cache::Key;
+use super::cache::{self, Key};
 use super::description::{self, GeneratorCall, Input, Protocol};
 use super::program::Program;
 use crate::engine::{Checker, Ruling, Test};
@@ -15,7 +15,6 @@ use crate::programs::test_folder::write_clean;
 use crate::programs::toolchain::Layouts;
 use crate::record::text::{counted, excerpt};
 use anyhow::{Context, Result, bail, ensure};
-use sha2::{Digest, Sha256};
 use std::fs::{File, Permissions};
 use std::io::{BufRead, BufWriter, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -94,7 +93,7 @@ impl Package {
     }
 
     fn main_helper(&self) -> Result<Helper> {
-        let main = self.main_solution().with_context(|| {
+        let main = self.description.main_solution().with_context(|| {
             format!(
                 "a test of {} has no answer file, and there is no main solution to make one",
                 self.folder.display()
@@ -105,7 +104,7 @@ impl Package {
 
     /// Those that can be run here, each with its place among all.
     fn validators(&self) -> impl Iterator<Item = (usize, &Program)> {
-        self.runnable_validators.iter().map(|&index| (index, &self.description.validators[index]))
+        self.description.validators.iter().enumerate().filter(|(_, program)| program.build.is_possible())
     }
 
     fn make(&self, described: &description::Test) -> Result<Test> {
@@ -209,7 +208,7 @@ impl Package {
     /// With a judge's line endings, unless the package's hash vouches for the file as it is.
     fn copy(&self, path: &Path, hash: Option<&str>) -> Result<Made> {
         let copy = || {
-            self.file(&Key::of(&("test", path.as_os_str(), files::version(path)?, hash))?, |place| {
+            self.file(&Key::of(&("test", path.as_os_str(), cache::version(path)?, hash))?, |place| {
                 if is_as_on_a_judge(path)? || hash.is_some() && hash == Some(&sha256(path)?) {
                     return keep(path, place);
                 }
@@ -305,7 +304,5 @@ fn keep(file: &Path, place: &Path) -> Result<()> {
 }
 
 fn sha256(path: &Path) -> Result<String> {
-    let mut hasher = Sha256::new();
-    std::io::copy(&mut files::open(path)?, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
+    files::sha256(files::open(path)?)
 }

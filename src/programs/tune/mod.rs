@@ -2,7 +2,6 @@
 
 mod knobs;
 mod pragmas;
-mod runner;
 mod search;
 #[cfg(test)]
 mod tests;

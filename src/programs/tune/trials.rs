@@ -1,14 +1,12 @@
 //! Builds candidates and has the engine check and time them, within one budget for everything.
 
 use super::knobs::{Candidate, Grid, Knobs};
-use super::runner::Runner;
 use super::search::Trials;
 use crate::engine::rounds::Plan;
 use crate::engine::{Contender, Engine, Experiment, StoppingRule, Test, borrowed};
 use crate::os::console::tell;
 use crate::os::machine::on_all_cores;
-use crate::os::process::Limits;
-use crate::programs::contender::ProgramContender;
+use crate::programs::contender::{Patience, ProgramContender};
 use crate::programs::setup::Setup;
 use crate::programs::toolchain::Built;
 use crate::record::text::listed_briefly;
@@ -207,24 +205,14 @@ impl<'a> Bench<'a> {
     ) -> Result<Experiment> {
         // A program that is over the judge's limit is the one that most needs tuning.
         let limits = self.setup.limits.with_time(self.setup.limits.time().max(self.budget / 4));
-        let hurried = Limits { cpu: None, wall: patience, ..limits };
-        let runner = |(index, &candidate): (usize, &&Candidate)| {
-            let program = |limits| {
-                let name = self.knobs.name(candidate);
-                ProgramContender::new(
-                    name,
-                    self.builds[candidate].clone(),
-                    limits,
-                    self.setup.file_io.clone(),
-                )
-            };
-            Runner {
-                program: program(limits),
-                hurried: (index > 0 && patience < limits.time()).then(|| program(hurried)),
-            }
+        let contender = |(index, &candidate): (usize, &&Candidate)| {
+            let (name, built) = (self.knobs.name(candidate), self.builds[candidate].clone());
+            let program = ProgramContender::new(name, built, limits, self.setup.file_io.clone());
+            let is_hurried = index > 0 && patience < limits.time();
+            if is_hurried { program.with_patience(Patience::Shorter(patience)) } else { program }
         };
-        let runners: Vec<_> = candidates.iter().enumerate().map(runner).collect();
-        let mut engine = Engine::new(borrowed(&runners), self.setup.judge(&[])?);
+        let contenders: Vec<_> = candidates.iter().enumerate().map(contender).collect();
+        let mut engine = Engine::new(borrowed(&contenders), self.setup.judge(&[])?);
         let (mut experiment, entered) = (Experiment::default(), engine.sound());
         engine.check(&mut experiment, tests, &entered, &ProgressBar::hidden())?;
         if let Some(Timing { rule, end, most_runs }) = timing.filter(|_| !experiment.board.cells.is_empty()) {
@@ -233,7 +221,7 @@ impl<'a> Bench<'a> {
                 Plan { most_runs, ..Plan::silent(end.saturating_duration_since(Instant::now()), self.seed) };
             engine.time(&mut experiment, &rule, &plan)?;
             for (&candidate, runner) in
-                candidates.iter().zip(&runners).filter(|(_, one)| experiment.board.has(one.name()))
+                candidates.iter().zip(&contenders).filter(|(_, one)| experiment.board.has(one.name()))
             {
                 let times = experiment.board.cells_of(runner.name()).map(|cell| cell.rough_time().duration());
                 self.times.insert(candidate.clone(), times.collect());

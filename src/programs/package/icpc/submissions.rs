@@ -91,11 +91,7 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     );
 
     // The format names no main solution, so take an accepted one in the fastest language.
-    let candidates = description.solutions.iter().enumerate().filter(|(_, own)| own.expectation.is_to_pass());
-    let main = candidates.filter_map(|(index, own)| Some((own.program.build.language()?.index(), index)));
-    if let Some((_, index)) = main.min() {
-        description.solutions[..=index].rotate_right(1);
-    }
+    description.make_main(|solution| Some(solution.program.build.language()?.index()));
     Ok(())
 }
 

@@ -1,13 +1,12 @@
 //! Java, whose sources compile to a folder of classes.
 
-use crate::os::files::{self, decoded};
+use crate::os::files;
 use crate::os::process::{Launch, Limits};
 use crate::programs::toolchain::{Built, Executable, compile_error};
 use crate::record::units::Bytes;
 use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// For a source. As at a judge, one thread collects. The small young generation lets one array take
@@ -55,8 +54,7 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
     words.push("-J-XX:-UsePerfData".into());
     let mut names = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let mut text = Vec::new();
-        decoded(files::open(source)?).read_to_end(&mut text)?;
+        let text = files::read_decoded(source)?;
         // A judge takes `public class Main` from a file of any name, but javac does not.
         let stem = source.file_stem().unwrap_or_default().display().to_string();
         let name = crate::programs::syntax::public_java_type(&text).unwrap_or(stem);

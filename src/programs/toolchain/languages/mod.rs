@@ -34,6 +34,8 @@ pub struct Language {
     pub sanitizer_flags: &'static str,
     /// Added to those so that a profile has source lines. They must not change the code.
     pub line_flags: &'static str,
+    /// What its runtime prints on a crash, if the status then is one that a checker also uses.
+    pub crash_message: Option<&'static str>,
     pub is_interpreted: bool,
     /// The tool is given only the entry point, and finds a program's other files by itself.
     pub finds_own_files: bool,
@@ -120,6 +122,7 @@ impl Language {
         tool: "javac",
         variable: "JAVAC",
         compiler: Compiler::Other(java::build),
+        crash_message: Some("Exception in thread"),
         grammar: Some(Grammar {
             parser: || tree_sitter_java::LANGUAGE.into(),
             query: include_str!("../../syntax/java.scm"),
@@ -134,6 +137,7 @@ impl Language {
         tool: "python3",
         variable: "PYTHON",
         compiler: Compiler::Other(python::build),
+        crash_message: Some("Traceback (most recent call last)"),
         is_interpreted: true,
         finds_own_files: true,
         ..Self::USUAL
@@ -151,6 +155,7 @@ impl Language {
         flags: "",
         sanitizer_flags: "",
         line_flags: "",
+        crash_message: None,
         is_interpreted: false,
         finds_own_files: false,
         grammar: None,

@@ -1,7 +1,7 @@
 //! A package's inputs: its own tests, and its generators on fresh seeds. A draft is a `Test`.
 
 use super::Package;
-use super::description::{self, GeneratorCall, Input, SeedArgument};
+use super::description::{self, GeneratorCall, Input};
 use crate::engine::{Draft, Draw, InputSource, Selection, Test};
 use crate::os::console::warn;
 use crate::os::process::Launch;
@@ -70,9 +70,9 @@ impl Pool {
                 Input::Generated(call) => (Some(call), false),
                 Input::File(_) => (described.made_by.as_ref(), true),
             };
-            let call = call.cloned().and_then(|call| match package.description.seed_argument {
-                SeedArgument::Only => Some(GeneratorCall { arguments: Vec::new(), ..call }),
-                SeedArgument::Last => call.file.is_none().then_some(call),
+            let call = call.cloned().and_then(|call| match package.description.seed_follows_arguments {
+                false => Some(GeneratorCall { arguments: Vec::new(), ..call }),
+                true => call.file.is_none().then_some(call),
             });
             if is_file || call.is_none() {
                 source_of[test] = add(None);
@@ -87,7 +87,7 @@ impl Pool {
     }
 
     fn own(&self, test: usize) -> Draft {
-        draft(self.tests[test].clone())
+        self.tests[test].clone().into()
     }
 }
 
@@ -152,10 +152,6 @@ impl Source {
     }
 }
 
-fn draft(test: Test) -> Draft {
-    Draft::new(test.about.name.clone(), test)
-}
-
 impl InputSource for PackageInputs {
     fn tests(&self, selection: &Selection) -> Result<Vec<Test>> {
         ensure!(selection.n.is_none(), "a package's generators take no --n");
@@ -194,7 +190,7 @@ impl InputSource for PackageInputs {
                 return Ok(pool.own(source.test));
             }
             if let Some(test) = self.generate(source, draw.seed.wrapping_add(source.draws - 1))? {
-                return Ok(draft(test));
+                return Ok(test.into());
             }
         }
     }
@@ -216,7 +212,7 @@ impl InputSource for PackageInputs {
                 false => open[rng.below(open.len())],
             };
             if let Some(test) = self.generate(&mut sources[source], rng.below(1_000_000) as u64)? {
-                return Ok(draft(test));
+                return Ok(test.into());
             }
         }
     }
@@ -228,9 +224,5 @@ impl InputSource for PackageInputs {
             warn("the package has no generator that takes fresh seeds. For more inputs, give --gen.");
         }
         is_exhausted
-    }
-
-    fn test_of(&self, draft: &Draft) -> Result<Test> {
-        Ok(draft.get::<Test>().clone())
     }
 }
