@@ -4,68 +4,39 @@
 //! of their noise, and the fit can take less of it out. A child only starts there: it may then use
 //! every core that the lab could.
 
-use serde::{Deserialize, Serialize};
-use std::cell::RefCell;
+use std::sync::OnceLock;
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Cores(Vec<usize>);
+/// The cores that the lab had before any of its threads kept to one.
+pub(super) static ALL: OnceLock<Vec<usize>> = OnceLock::new();
 
-thread_local! {
-    /// While this thread keeps to one core, those that it had before.
-    static GIVEN_UP: RefCell<Option<Cores>> = const { RefCell::new(None) };
-}
-
-/// Where the system cannot keep a thread to a core, this only runs `work`.
+/// Keeps this thread to its current core during `work`. If the system refuses, this only runs `work`.
+#[cfg(target_os = "linux")]
 pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
-    let Some((all, current)) = Cores::of_this_thread() else { return work() };
-    let outer =
-        GIVEN_UP.with_borrow_mut(|given_up| given_up.replace(given_up.clone().unwrap_or(all.clone())));
-    current.take();
+    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
+    let Ok(before) = sched_getaffinity(None) else { return work() };
+    ALL.get_or_init(|| (0..CpuSet::MAX_CPU).filter(|&core| before.is_set(core)).collect());
+    keeper_to(&[sched_getcpu()])();
     let result = work();
-    all.take();
-    GIVEN_UP.set(outer);
+    let _ = sched_setaffinity(None, &before);
     result
 }
 
-impl Cores {
-    /// What a child of this thread must take back, if anything.
-    pub(super) fn given_up() -> Option<Self> {
-        GIVEN_UP.with_borrow(Clone::clone)
-    }
+/// A function that keeps its thread to these cores, unless there are none. It makes only one system
+/// call, so it may run between `fork` and `exec`.
+#[cfg(target_os = "linux")]
+pub(super) fn keeper_to(cores: &[usize]) -> impl Fn() + use<> {
+    let mut set = rustix::thread::CpuSet::new();
+    cores.iter().for_each(|&core| set.set(core));
+    move || _ = rustix::thread::sched_setaffinity(None, &set)
 }
 
-#[cfg(target_os = "linux")]
-impl Cores {
-    /// Those that it may use, and the one that it is on.
-    fn of_this_thread() -> Option<(Self, Self)> {
-        // SAFETY: all zeros are an empty set, the call fills in no more than its size, and every
-        // index is within it.
-        unsafe {
-            let mut set: libc::cpu_set_t = std::mem::zeroed();
-            (libc::sched_getaffinity(0, size_of_val(&set), &mut set) == 0).then_some(())?;
-            let all =
-                Vec::from_iter((0..libc::CPU_SETSIZE as usize).filter(|&core| libc::CPU_ISSET(core, &set)));
-            let current = usize::try_from(libc::sched_getcpu()).ok().filter(|core| all.contains(core))?;
-            Some((Self(all), Self(vec![current])))
-        }
-    }
-
-    /// Keeps this thread to these. It does not allocate, so it may run between `fork` and `exec`.
-    pub(super) fn take(&self) {
-        // SAFETY: as above. A refusal leaves the thread as it was.
-        unsafe {
-            let mut set: libc::cpu_set_t = std::mem::zeroed();
-            self.0.iter().for_each(|&core| libc::CPU_SET(core, &mut set));
-            libc::sched_setaffinity(0, size_of_val(&set), &set);
-        }
-    }
+/// Other systems cannot keep a thread to a core.
+#[cfg(not(target_os = "linux"))]
+pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
+    work()
 }
 
 #[cfg(not(target_os = "linux"))]
-impl Cores {
-    fn of_this_thread() -> Option<(Self, Self)> {
-        None
-    }
-
-    pub(super) fn take(&self) {}
+pub(super) fn keeper_to(_cores: &[usize]) -> impl Fn() + use<> {
+    || ()
 }

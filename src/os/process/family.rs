@@ -29,8 +29,7 @@ impl Family {
         // `utime`, `stime`, `cutime` and `cstime` in proc_pid_stat(5).
         let fields = self.0.iter().flat_map(|&pid| stat(folder(pid)).into_iter().skip(11).take(4));
         let ticks: u64 = fields.filter_map(|field| field.parse::<u64>().ok()).sum();
-        // SAFETY: the call only returns a number.
-        Duration::from_secs(ticks) / unsafe { libc::sysconf(libc::_SC_CLK_TCK) } as u32
+        Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32
     }
 
     /// Whether any thread is on a core, or waits for one.

@@ -6,6 +6,7 @@ use crate::os::scratch::Stored;
 use crate::record::text::{ending, excerpt};
 use crate::record::units::Nanos;
 use crate::record::{Failure, Took, Verdict};
+use rustix::process::Signal;
 use std::io::{BufRead, Read};
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
@@ -82,7 +83,7 @@ impl Finished {
         let is_over = limits.resident_bytes().is_some_and(|limit| usage.resources.peak_bytes > limit)
             || usage.stopped_for == Some(Stop::Memory)
             || self.message_that(is_java_out_of_memory).is_some();
-        let was_cut_off = ExitStatus::from_raw(usage.wait_status).signal() == Some(libc::SIGXFSZ);
+        let was_cut_off = ExitStatus::from_raw(usage.wait_status).signal() == Some(Signal::XFSZ.as_raw());
         let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
             (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
         } else if let Some(limit) = limits.output.filter(|limit| printed > limit.0) {

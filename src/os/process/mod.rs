@@ -165,7 +165,7 @@ impl<'a> Launch<'a> {
             limits: self.limits,
             input,
             folder: folder.path().to_owned(),
-            cores: cores::Cores::given_up(),
+            cores: cores::ALL.get().cloned().unwrap_or_default(),
         };
         let output = supervisor
             .arg(supervisor::FLAG)

@@ -1,8 +1,7 @@
 //! The process between the lab and a child: it times the child, stops it, and reaps what it left.
 
-use super::cores::Cores;
 use super::family::Family;
-use super::{Limits, Resources, Stop, Usage};
+use super::{Limits, Resources, Stop, Usage, cores};
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::process::{self as os, Pid, Resource, Rlimit, Signal, WaitOptions};
@@ -26,8 +25,8 @@ pub(super) struct Order {
     pub limits: Limits,
     pub input: Option<PathBuf>,
     pub folder: PathBuf,
-    /// For the child, where the lab keeps to one of them.
-    pub cores: Option<Cores>,
+    /// Those that the child takes back, if the lab has ever kept to one.
+    pub cores: Vec<usize>,
 }
 
 static CHILD: OnceLock<(Pid, Instant)> = OnceLock::new();
@@ -48,17 +47,19 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
     // Orphans then become our children, even those that leave the process group.
     #[cfg(target_os = "linux")]
     os::set_child_subreaper(Some(os::getpid()))?;
-    let (limits, cores) = (order.limits, order.cores.clone());
+    // The child inherits the limits. Whatever code it ran before `exec` would count towards its peak memory.
+    let (limits, take_cores) = (order.limits, cores::keeper_to(&order.cores));
+    set_limits(limits)?;
     let prepare = move || {
-        cores.iter().for_each(Cores::take);
-        set_limits(limits)
+        take_cores();
+        Ok(())
     };
     command
         .stdin(order.input.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from))
         .stdout(File::create(order.folder.join(OUTPUT))?)
         .stderr(File::create(order.folder.join(MESSAGES))?)
         .process_group(0);
-    // SAFETY: the closure makes only system calls, which neither allocate nor lock. Having one
+    // SAFETY: the closure makes only a system call, which neither allocates nor locks. Having one
     // also makes `spawn` fork rather than vfork, so the child's peak does not start at ours.
     unsafe { command.pre_exec(prepare) };
 
