@@ -2,7 +2,7 @@
 
 use super::Checker;
 use crate::os::files;
-use crate::os::process::{GivenFile, Launch};
+use crate::os::process::GivenFile;
 use crate::os::scratch::Stored;
 use crate::record::Input;
 use anyhow::Result;
@@ -78,12 +78,6 @@ impl Test {
             is_validated: false,
             answer_passes: false,
         }
-    }
-
-    /// Gives a run this input, and the files and arguments that go with it.
-    pub fn fed_to<'a>(&'a self, mut launch: Launch<'a>) -> Launch<'a> {
-        launch.words.extend(self.arguments.iter().map(Into::into));
-        launch.given(&self.files).reading(self.input.path())
     }
 
     pub fn with_seed(mut self, seed: u64) -> Self {

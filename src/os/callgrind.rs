@@ -4,7 +4,7 @@ use super::machine::first_line;
 use super::process::{Launch, Limits};
 use super::scratch;
 use crate::record::Counts;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::DirEntry;
@@ -58,19 +58,6 @@ pub fn run(mut launch: Launch<'_>, scope: Scope, more_options: &[&str]) -> Resul
 /// For work that takes about `native` without Valgrind.
 pub fn limits(native: Duration) -> Limits {
     Limits::wall_only(Duration::from_secs(120) + 400 * native)
-}
-
-/// Counts a whole process, and those that it starts.
-pub fn count_process(launch: Launch<'_>) -> Result<Counts> {
-    let dumps = run(launch, Scope::Process, &[])?;
-    let total = totals(&dumps).into_iter().reduce(|total, part| Counts {
-        instructions: total.instructions + part.instructions,
-        first_level_misses: total.first_level_misses + part.first_level_misses,
-        last_level_misses: total.last_level_misses + part.last_level_misses,
-        branch_misses: total.branch_misses + part.branch_misses,
-        vector_path: None,
-    });
-    total.context("Callgrind counted nothing")
 }
 
 /// Counting from the start of `entry_point` on, in every thread. Callgrind's own switch for a function,

@@ -37,22 +37,6 @@ pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
-/// `names` are GCC's, separated by commas. One that is not listed here counts as missing.
-pub fn has_cpu_features(names: &str) -> bool {
-    #[cfg(target_arch = "x86_64")]
-    let known = [
-        ("avx2", is_x86_feature_detected!("avx2")),
-        ("bmi", is_x86_feature_detected!("bmi1")),
-        ("bmi2", is_x86_feature_detected!("bmi2")),
-        ("fma", is_x86_feature_detected!("fma")),
-        ("lzcnt", is_x86_feature_detected!("lzcnt")),
-        ("popcnt", is_x86_feature_detected!("popcnt")),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let known: [(&str, bool); 0] = [];
-    names.split(',').all(|name| known.contains(&(name, true)))
-}
-
 /// Of the checkout that the working folder is in.
 pub fn checkout_commit() -> Option<String> {
     first_line("git", &["describe", "--always", "--dirty", "--abbrev=12", "--exclude=*"])

@@ -1,11 +1,8 @@
 //! Keeps the user's files safe from the lab.
 
-use super::console::tell;
-use super::files::{self, Staged, have_same_content, identity};
-use super::scratch::Stored;
-use anyhow::{Result, ensure};
+use super::files::identity;
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// The files that a command was given. Nothing that it writes may replace them.
 #[derive(Clone, Default)]
@@ -20,80 +17,7 @@ impl Given {
         self.files.extend(identity(path).filter(|_| path.is_file()));
     }
 
-    /// A PROGRAM or COMMAND as it was typed: a file, or words of which any may be one.
-    pub fn add_command(&mut self, typed: &str) {
-        self.add(Path::new(typed));
-        shlex::split(typed).into_iter().flatten().for_each(|word| self.add(Path::new(&word)));
-    }
-
     pub fn contains(&self, path: &Path) -> bool {
         identity(path).is_some_and(|file| self.files.contains(&file))
     }
-}
-
-/// The file that `--out` names. A command replaces only what it wrote itself: what was there before
-/// moves aside, and if another command takes the file over, this one moves aside.
-pub struct OutFile {
-    named: PathBuf,
-    path: PathBuf,
-    /// What this command last wrote there.
-    written: Option<Stored>,
-    is_secret: bool,
-}
-
-impl OutFile {
-    pub fn new(path: &Path, given: &Given) -> Result<Self> {
-        let shown = path.display();
-        ensure!(!given.contains(path), "--out {shown} is a file that this command was given; choose another");
-        ensure!(!path.is_dir(), "--out {shown} is a folder; name a file");
-        Ok(Self { named: path.to_owned(), path: path.to_owned(), written: None, is_secret: given.are_secret })
-    }
-
-    /// Where the last content went.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub fn save(&mut self, content: &Stored) -> Result<()> {
-        let _turn = files::take_turn(files::folder_of(&self.path));
-        let is_ours = self.written.as_ref().is_some_and(|written| holds(&self.path, written.path()));
-        if self.path.is_file() && !is_ours {
-            if self.written.take().is_some() && !holds(&self.path, content.path()) {
-                self.path = spare_name(&self.named, content.path());
-                let (named, path) = (self.named.display(), self.path.display());
-                tell(format_args!("something else has written {named}, so this command uses {path}"));
-            }
-            if holds(&self.path, content.path()) {
-                return Ok(());
-            } else if self.path.is_file() {
-                let aside = spare_name(&self.named, &self.path);
-                Staged::like(&self.path, &aside, files::open(&self.path)?)?.put_in_place()?;
-                tell(format_args!("what {} held is kept as {}", self.path.display(), aside.display()));
-            }
-        }
-        let model = if self.is_secret { content.path() } else { &self.path };
-        Staged::like(model, &self.path, files::open(content.path())?)?.put_in_place()?;
-        self.written = Some(content.clone());
-        Ok(())
-    }
-
-    /// Where `content`, which was saved last, is by now.
-    pub fn confirm(&mut self, content: &Stored) -> Result<PathBuf> {
-        // A pipe or a device has had it already.
-        if self.path.is_file() || !self.path.exists() {
-            self.save(content)?;
-        }
-        Ok(self.path.clone())
-    }
-}
-
-fn holds(path: &Path, content: &Path) -> bool {
-    path.is_file() && have_same_content(path, content).unwrap_or(false)
-}
-
-/// The first of `NAME.1`, `NAME.2` and so on that is free, or holds `content` already.
-fn spare_name(path: &Path, content: &Path) -> PathBuf {
-    let mut names = (1u64..).map(|number| path.with_added_extension(number.to_string()));
-    let spare = names.find(|name| name.symlink_metadata().is_err() || holds(name, content));
-    spare.expect("a folder holds only so many files")
 }

@@ -2,12 +2,12 @@
 
 use super::toolchain::{Built, Executable};
 use crate::engine::{Attempt, Contender, Outcome, Placement, Test};
-use crate::os::callgrind;
+use crate::os::callgrind::{self, Scope};
 use crate::os::layouts::PADDING_VARIABLE;
 use crate::os::process::{Launch, Limits, own_executable};
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Verdict};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -124,10 +124,31 @@ impl Contender for ProgramContender {
         let executable = self.built.as_ref().map_err(Clone::clone)?;
         let count = |test: &&Test| {
             let launch = self.launch(executable, test, Placement::default());
-            callgrind::count_process(Launch { limits: callgrind::limits(native), ..launch })
+            count_process(Launch { limits: callgrind::limits(native), ..launch })
         };
         tests.iter().map(count).collect()
     }
+}
+
+impl Test {
+    /// Gives a run this input, and the files and arguments that go with it.
+    pub fn fed_to<'a>(&'a self, mut launch: Launch<'a>) -> Launch<'a> {
+        launch.words.extend(self.arguments.iter().map(Into::into));
+        launch.given(&self.files).reading(self.input.path())
+    }
+}
+
+/// Counts a whole process, and those that it starts.
+fn count_process(launch: Launch<'_>) -> Result<Counts> {
+    let dumps = callgrind::run(launch, Scope::Process, &[])?;
+    let total = callgrind::totals(&dumps).into_iter().reduce(|total, part| Counts {
+        instructions: total.instructions + part.instructions,
+        first_level_misses: total.first_level_misses + part.first_level_misses,
+        last_level_misses: total.last_level_misses + part.last_level_misses,
+        branch_misses: total.branch_misses + part.branch_misses,
+        vector_path: None,
+    });
+    total.context("Callgrind counted nothing")
 }
 
 fn with_hint(failure: Failure) -> Failure {

@@ -13,11 +13,12 @@ use crate::engine::{
 };
 use crate::os::console::stage;
 use crate::os::machine::on_all_cores;
-use crate::os::users_files::{Given, OutFile};
+use crate::os::users_files::Given;
 use crate::programs::built_in::Catalog;
 use crate::record::text::{UniqueNames, counted};
 use crate::record::{JudgeLimits, Kind, ProblemRun};
 use crate::report::folder;
+use crate::search::out_file::OutFile;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Duration;

@@ -5,7 +5,7 @@ use super::contender::ProgramContender;
 use super::generators::Generators;
 use super::package::{Package, PackageInputs};
 use super::test_folder::{answers_of, clean_copy, scan};
-use super::toolchain::{Built, Executable, Layouts, Toolchain};
+use super::toolchain::{Built, Executable, Layouts, Toolchain, copies_of};
 use super::words::Leniency;
 use crate::engine::{Checker, InputSource, Judge, Ruling, Selection, Test};
 use crate::format::{Described, Format};
@@ -97,7 +97,7 @@ impl<'a> Setup<'a> {
             problem_inputs: None,
             command_inputs: None,
             own_tests: Vec::new(),
-            files: GivenFile::all_at(&request.files)?,
+            files: copies_of(&request.files)?,
             has_users_reference: request.reference.is_some(),
         };
         if let Some(problem) = &request.problem {
@@ -136,7 +136,7 @@ impl<'a> Setup<'a> {
         }
         let commands = request.generators.iter().chain(&request.reference).chain(&request.checker);
         commands.for_each(|typed| setup.given.add_command(typed));
-        setup.files.iter().for_each(|file| setup.given.add(file.original()));
+        setup.files.iter().for_each(|file| setup.given.add(&file.original));
         request.inputs.iter().try_for_each(|path| setup.add_inputs_at(path))?;
         Ok(setup)
     }

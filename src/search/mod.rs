@@ -1,6 +1,7 @@
 //! Searches for an input: one on which a contender is wrong, or the one that costs it most.
 
 pub mod hunt;
+pub mod out_file;
 pub mod stress;
 
 use crate::engine::{Contender, Draft, InputSource, Judge, Test};

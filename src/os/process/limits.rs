@@ -21,17 +21,6 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// For generators, checkers and reference solutions, which are not in the race.
-    pub const HELPER: Self = Self {
-        memory: Some(Bytes::from_judge_megabytes(4096)),
-        output: Some(Bytes::from_judge_megabytes(512)),
-        has_judges_stack: true,
-        ..Self::wall_only(Duration::ZERO)
-    }
-    .with_time(Duration::from_secs(60));
-    pub const COMPILER: Self =
-        Self { has_judges_stack: false, ..Self::HELPER }.with_time(Duration::from_secs(180));
-
     pub const fn wall_only(wall: Duration) -> Self {
         Self {
             cpu: None,
@@ -52,12 +41,6 @@ impl Limits {
     /// The time limit, on whichever clock it is.
     pub fn time(self) -> Duration {
         self.cpu.unwrap_or(self.wall)
-    }
-
-    /// Sanitizers take several times the time and memory, which is not the program's fault.
-    pub fn for_sanitizers(self) -> Self {
-        let memory = self.memory.map(|memory| Bytes(4 * memory.0 + (512 << 20)));
-        Self { memory, ..self.with_time(5 * self.time()) }
     }
 
     /// For each file that the process writes. A judge's tight limit on the output is none on a log.

@@ -15,7 +15,7 @@ pub mod supervisor;
 pub use cores::on_one_core;
 pub use finished::Finished;
 pub use limits::Limits;
-pub use private_folder::{GivenFile, relative_name};
+pub use private_folder::GivenFile;
 
 use super::scratch;
 use crate::record::units::Nanos;

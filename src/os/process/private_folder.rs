@@ -1,7 +1,7 @@
 //! The folder in which a program under test runs. As on a judge, it holds only what the program is given.
 
 use crate::os::{files, scratch};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use std::path::{Component, Path, PathBuf};
 
 /// A file that a program finds in its folder.
@@ -9,7 +9,7 @@ use std::path::{Component, Path, PathBuf};
 pub struct GivenFile {
     /// Relative to the folder.
     name: PathBuf,
-    original: PathBuf,
+    pub original: PathBuf,
     is_link: bool,
 }
 
@@ -24,31 +24,6 @@ impl GivenFile {
         Self { is_link: true, ..Self::copy(name, original) }
     }
 
-    /// Copies of these files, and of all in these folders. Each is at its relative path, and one from
-    /// outside the current folder is also under its last name.
-    pub fn all_at(paths: &[PathBuf]) -> Result<Vec<Self>> {
-        let mut given = Vec::new();
-        for path in paths {
-            ensure!(path.exists(), "there is no file {path:?}");
-            let relative = relative_name(path);
-            let is_outside = relative.as_ref().is_none_or(|name| name.starts_with(".."));
-            let last = is_outside.then(|| path.file_name().unwrap_or_default().into());
-            for entry in walkdir::WalkDir::new(path).follow_links(true) {
-                let original = entry?.into_path();
-                let below = original.strip_prefix(path)?;
-                let names = relative.iter().chain(&last).filter(|_| original.is_file());
-                given.extend(
-                    names.map(|name| Self::copy(PathBuf::from_iter(name.iter().chain(below)), &original)),
-                );
-            }
-        }
-        Ok(given)
-    }
-
-    pub fn original(&self) -> &Path {
-        &self.original
-    }
-
     fn put_in(&self, folder: &Path) -> std::io::Result<()> {
         let place = folder.join(&self.name);
         std::fs::create_dir_all(place.parent().unwrap_or(folder))?;
@@ -57,13 +32,6 @@ impl GivenFile {
             false => std::fs::copy(&self.original, place).map(drop),
         }
     }
-}
-
-/// None unless the path leads from the current folder, perhaps up at first, and then down.
-pub fn relative_name(path: &Path) -> Option<PathBuf> {
-    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
-    let leads_down = name.components().skip(steps_up(&name)).all(|part| matches!(part, Component::Normal(_)));
-    (leads_down && name.file_name().is_some()).then_some(name)
 }
 
 fn steps_up(name: &Path) -> usize {

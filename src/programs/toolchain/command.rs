@@ -3,9 +3,11 @@
 use super::languages::java;
 use super::{Executable, Language};
 use crate::os::files;
-use crate::os::process::{GivenFile, relative_name};
+use crate::os::process::GivenFile;
+use crate::os::users_files::Given;
+use anyhow::{Result, ensure};
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 /// These find what they import by their own place, so a copy would not do.
 const SCRIPT_EXTENSIONS: [&str; 11] =
@@ -27,6 +29,35 @@ impl Executable {
         }
         self
     }
+}
+
+impl Given {
+    /// A PROGRAM or COMMAND as it was typed: a file, or words of which any may be one.
+    pub fn add_command(&mut self, typed: &str) {
+        self.add(Path::new(typed));
+        shlex::split(typed).into_iter().flatten().for_each(|word| self.add(Path::new(&word)));
+    }
+}
+
+/// Copies of these files, and of all in these folders. Each is at its relative path, and one from
+/// outside the current folder is also under its last name.
+pub fn copies_of(paths: &[PathBuf]) -> Result<Vec<GivenFile>> {
+    let mut given = Vec::new();
+    for path in paths {
+        ensure!(path.exists(), "there is no file {path:?}");
+        let relative = relative_name(path);
+        let is_outside = relative.as_ref().is_none_or(|name| name.starts_with(".."));
+        let last = is_outside.then(|| path.file_name().unwrap_or_default().into());
+        for entry in walkdir::WalkDir::new(path).follow_links(true) {
+            let original = entry?.into_path();
+            let below = original.strip_prefix(path)?;
+            let names = relative.iter().chain(&last).filter(|_| original.is_file());
+            given.extend(
+                names.map(|name| GivenFile::copy(PathBuf::from_iter(name.iter().chain(below)), &original)),
+            );
+        }
+    }
+    Ok(given)
 }
 
 /// The content of the program's file, and its arguments. Who interprets a script makes no difference.
@@ -56,6 +87,16 @@ fn given(typed: &str) -> Option<GivenFile> {
         true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
         _ => name.exists().then(|| GivenFile::link(&name, &name)),
     }
+}
+
+/// None unless the path leads from the current folder, perhaps up at first, and then down.
+fn relative_name(path: &Path) -> Option<PathBuf> {
+    let name: PathBuf = path.components().filter(|part| *part != Component::CurDir).collect();
+    let leads_down = name
+        .components()
+        .skip_while(|part| *part == Component::ParentDir)
+        .all(|part| matches!(part, Component::Normal(_)));
+    (leads_down && name.file_name().is_some()).then_some(name)
 }
 
 fn is_script(path: &Path) -> bool {

@@ -5,6 +5,7 @@ mod compile;
 mod dependencies;
 mod languages;
 
+pub use command::copies_of;
 pub use languages::{Compiler, LANGUAGES, Language};
 
 use crate::os::console::{tell, warn};

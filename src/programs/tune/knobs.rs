@@ -1,7 +1,6 @@
 //! What `tune` may change in a source, and the text of each choice of changes.
 
 use super::pragmas;
-use crate::os::machine::has_cpu_features;
 use crate::programs::parameters::{Constant, Parameter, Source};
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -80,7 +79,7 @@ impl<'a> Knobs<'a> {
         }
         let is_allowed = |change: &&Change| match change {
             _ if !may_change_floats && [FAST_MATH, FUSED].contains(change) => false,
-            Change::Target(features) => has_cpu_features(features),
+            Change::Target(features) => pragmas::has_cpu_features(features),
             _ => source.language.has_preprocessor(),
         };
         for changes in PRAGMAS {

@@ -73,3 +73,19 @@ pub fn features_of(source: &Source) -> Vec<String> {
         |name: &&str| *name != "default" && !name.starts_with("tune=") && !name.starts_with("no-");
     features.filter(is_needed).unique().map(str::to_owned).collect()
 }
+
+/// `names` are GCC's, separated by commas. One that is not listed here counts as missing.
+pub fn has_cpu_features(names: &str) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    let known = [
+        ("avx2", is_x86_feature_detected!("avx2")),
+        ("bmi", is_x86_feature_detected!("bmi1")),
+        ("bmi2", is_x86_feature_detected!("bmi2")),
+        ("fma", is_x86_feature_detected!("fma")),
+        ("lzcnt", is_x86_feature_detected!("lzcnt")),
+        ("popcnt", is_x86_feature_detected!("popcnt")),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let known: [(&str, bool); 0] = [];
+    names.split(',').all(|name| known.contains(&(name, true)))
+}
