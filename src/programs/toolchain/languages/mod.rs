@@ -2,6 +2,7 @@
 //!
 //! To add one, give it a row in `LANGUAGES`, and write its `BuildFunction` in a file beside this one.
 
+mod go;
 pub(super) mod java;
 mod python;
 
@@ -12,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 /// The fastest first: a package that names no main solution gets one in the earliest of these.
 pub const LANGUAGES: &[&Language] =
-    &[Language::CXX, Language::C, Language::RUST, Language::JAVA, Language::PYTHON];
+    &[Language::CXX, Language::C, Language::RUST, Language::GO, Language::JAVA, Language::PYTHON];
 
 /// All that the lab knows of a language.
 pub struct Language {
@@ -112,6 +113,18 @@ impl Language {
             parser: || tree_sitter_rust::LANGUAGE.into(),
             query: include_str!("../../syntax/rust.scm"),
         }),
+        ..Self::USUAL
+    };
+
+    pub const GO: &Self = &Self {
+        name: "Go",
+        extensions: &["go"],
+        icpc_code: "go",
+        tool: "go",
+        variable: "GO",
+        version_argument: "version",
+        compiler: Compiler::Other(go::build),
+        crash_message: Some("\ngoroutine "),
         ..Self::USUAL
     };
 
