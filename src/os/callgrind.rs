@@ -14,6 +14,7 @@ use std::time::Duration;
 /// Fixed caches: Valgrind misdetects real ones, and counts then compare between machines.
 const SIMULATION: [&str; 5] =
     ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"];
+/// Ends a message that Valgrind is missing.
 pub const HOW_TO_INSTALL: &str = "install it, for instance with: sudo apt-get install valgrind";
 
 /// Callgrind's names for instructions, first-level misses, last-level misses and branch misses.

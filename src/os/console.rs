@@ -10,6 +10,7 @@ pub fn tell(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "{}", printable(&message.to_string()));
 }
 
+/// Tells of something that does not stop the command.
 pub fn warn(message: impl Display) {
     tell(format_args!("Warning: {message}"));
 }

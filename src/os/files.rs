@@ -10,6 +10,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
+/// Of one input or answer.
 pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
 
 /// UTF-8 text from bytes that may start with the byte-order mark of UTF-8 or UTF-16.
@@ -17,6 +18,7 @@ pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
+/// For reading. An error names the file.
 pub fn open(path: &Path) -> Result<BufReader<File>> {
     Ok(BufReader::with_capacity(1 << 16, File::open(path).with_context(|| path.display().to_string())?))
 }
@@ -40,6 +42,7 @@ pub fn digest(content: impl Read) -> Result<String> {
     Ok(sha256(content)?[..32].to_owned())
 }
 
+/// Byte for byte.
 pub fn have_same_content(one: &Path, other: &Path) -> Result<bool> {
     let (mut one, mut other) = (open(one)?, open(other)?);
     loop {
@@ -63,6 +66,7 @@ pub fn start_of(path: &Path, most_bytes: u64) -> String {
     part_of(path, 0, most_bytes)
 }
 
+/// The last bytes of a file, as text. Empty if it cannot be read.
 pub fn end_of(path: &Path, most_bytes: u64) -> String {
     part_of(path, path.metadata().map_or(0, |metadata| metadata.len()).saturating_sub(most_bytes), most_bytes)
 }
@@ -81,6 +85,7 @@ pub fn identity(path: &Path) -> Option<(u64, u64)> {
     path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
 }
 
+/// Makes a symbolic link.
 pub fn link(target: &Path, name: &Path) -> io::Result<()> {
     std::os::unix::fs::symlink(target, name)
 }
@@ -97,6 +102,7 @@ pub fn normalized(path: &Path) -> PathBuf {
     normal
 }
 
+/// For a bare name, that is `.`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -115,6 +121,7 @@ pub struct Staged {
 }
 
 impl Staged {
+    /// It keeps the permissions of the file that it replaces.
     pub fn new(path: &Path, content: impl Read) -> Result<Self> {
         Self::like(path, path, content)
     }
@@ -144,6 +151,7 @@ impl Staged {
         stage().with_context(|| format!("cannot write {}", path.display()))
     }
 
+    /// Replaces the file in one step.
     pub fn put_in_place(self) -> Result<()> {
         let placed = self.file.map(|file| file.persist(&self.path)).transpose();
         placed.map(drop).with_context(|| format!("cannot write {}", self.path.display()))

@@ -5,6 +5,7 @@ use crate::record::{Machine, Rng};
 use crate::variants::common::cpu::VectorPath;
 use std::process::Command;
 
+/// What a record says of where it was made.
 pub fn describe() -> Machine {
     Machine {
         cpu: cpu_name().unwrap_or_else(|| Machine::UNKNOWN_CPU.to_owned()),
@@ -33,6 +34,7 @@ pub fn yardstick() -> Nanos {
     Nanos::median(&times).expect("there are five")
 }
 
+/// How many the lab may use.
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }

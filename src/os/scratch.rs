@@ -23,6 +23,7 @@ pub fn folder() -> Result<TempDir> {
         .with_context(cannot_write)
 }
 
+/// Fails if the folder's disk is full.
 pub fn ensure_room(folder: &Path) -> Result<()> {
     let disk = rustix::fs::statvfs(folder)?;
     // Some file systems have no size to report.
@@ -31,6 +32,7 @@ pub fn ensure_room(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The message for any failure to write a temporary file.
 pub fn cannot_write() -> String {
     format!("cannot write to the temporary folder {} (TMPDIR names another)", std::env::temp_dir().display())
 }
@@ -48,10 +50,12 @@ impl Stored {
         Self { path, _owner: owner }
     }
 
+    /// A temporary file with this content.
     pub fn of(content: impl AsRef<[u8]>) -> Result<Self> {
         Self::written(|file| file.write_all(content.as_ref()).with_context(cannot_write))
     }
 
+    /// A temporary file that `write` fills.
     pub fn written(write: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<Self> {
         let folder = shared_folder()?;
         let file = NamedTempFile::new_in(folder.path()).with_context(cannot_write)?;
@@ -62,10 +66,12 @@ impl Stored {
         Ok(Self { path: file.path().to_owned(), _owner: Arc::new((file.into_temp_path(), folder)) })
     }
 
+    /// Where it is.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
+    /// Its size.
     pub fn bytes(&self) -> u64 {
         self.path.metadata().map_or(0, |metadata| metadata.len())
     }

@@ -13,10 +13,12 @@ pub struct Given {
 }
 
 impl Given {
+    /// Anything but a file is ignored.
     pub fn add(&mut self, path: &Path) {
         self.files.extend(identity(path).filter(|_| path.is_file()));
     }
 
+    /// Under this name or any other.
     pub fn contains(&self, path: &Path) -> bool {
         identity(path).is_some_and(|file| self.files.contains(&file))
     }

@@ -12,6 +12,7 @@ pub trait Catalog {
     fn built_in(&self, name: &str) -> Result<&dyn BuiltIn>;
 }
 
+/// One problem that is written in Rust.
 pub trait BuiltIn {
     fn name(&self) -> &str;
 

@@ -17,11 +17,13 @@ use std::hint::black_box;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// The first argument that makes the lab's executable the raced process.
 pub const FLAG: &str = "--constlab-workload";
 const PROGRAM_TIME: Duration = Duration::from_millis(25);
 /// The work is a multiple of this many units, so that half a percent more is whole units too.
 const UNIT_STEP: u64 = 200;
 
+/// What `calibrate` was asked.
 pub struct Request<'a> {
     /// Its default variant is the work. With none, the work is a chain of multiplications.
     pub problem: Option<&'a dyn BuiltIn>,
@@ -46,12 +48,14 @@ pub struct Series {
 }
 
 impl Series {
+    /// Whether 19 races in 20 tied the twins, and 18 found the extra work.
     pub fn holds(&self) -> bool {
         let trials = self.ratios.len() as u64;
         20 * self.ties >= 19 * trials && 20 * self.found >= 18 * trials
     }
 }
 
+/// One series on an idle machine, and one on a busy one.
 pub fn calibrate(request: &Request<'_>) -> Result<[Series; 2]> {
     let (start, sample) = (Instant::now(), 10 * UNIT_STEP);
     work(request.problem, sample)?;

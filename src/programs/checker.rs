@@ -10,6 +10,7 @@ use crate::record::text::excerpt;
 use anyhow::Result;
 use std::path::Path;
 
+/// The lab's own comparison, or a checker program with its protocol.
 pub enum OutputChecker {
     Words(Leniency),
     /// Run as `CHECKER INPUT OUTPUT ANSWER`.

@@ -23,8 +23,10 @@ use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// For timing, once the answers are checked.
 pub const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
 
+/// What `race` was asked.
 pub struct Request {
     pub setup: SetupRequest,
     pub selection: Selection,

@@ -50,6 +50,7 @@ impl SetupRequest {
     }
 }
 
+/// A problem with the user's options applied, ready for any command on programs.
 pub struct Setup<'a> {
     pub name: String,
     pub title: String,
@@ -74,6 +75,7 @@ pub struct Setup<'a> {
 }
 
 impl<'a> Setup<'a> {
+    /// Builds the generators, checker and reference, and takes in the user's inputs.
     pub fn open(catalog: &'a dyn Catalog, request: &SetupRequest) -> Result<Self> {
         let toolchain = &request.toolchain;
         let mut setup = Self {
@@ -209,6 +211,7 @@ impl<'a> Setup<'a> {
         Ok(())
     }
 
+    /// It is an error if the problem is not one.
     pub fn built_in(&self) -> Result<&'a dyn BuiltIn> {
         self.built_in.context("only a built-in problem has variants")
     }

@@ -128,6 +128,7 @@ fn too_large() -> String {
     format!("it is larger than {} MiB", LARGEST_FILE_BYTES >> 20)
 }
 
+/// Copies UTF-8 text with plain spaces and line feeds, and one at its end.
 pub fn write_clean(mut text: impl Read, clean: &mut impl Write) -> Result<()> {
     const NOT_TEXT: &str = "it is not text in UTF-8, or in UTF-16 with a byte-order mark; save it as UTF-8";
     let (mut pending, mut total, mut ends_line) = (Vec::new(), 0, true);

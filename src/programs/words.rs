@@ -65,6 +65,7 @@ fn shown(bytes: &[u8]) -> String {
     format!("{:?}", excerpt(&String::from_utf8_lossy(bytes), 80))
 }
 
+/// Says where and how the words differ. None if they match.
 pub fn first_different_word(
     output: impl BufRead,
     answer: impl BufRead,
@@ -87,6 +88,7 @@ pub fn first_different_word(
     }
 }
 
+/// Says on which line the white space differs. None if it does not.
 pub fn first_different_spacing(output: impl BufRead, answer: impl BufRead) -> io::Result<Option<String>> {
     let (mut given, mut right, mut line) = (spacing(output), spacing(answer), 1);
     loop {

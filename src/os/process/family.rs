@@ -9,6 +9,7 @@ use std::time::Duration;
 pub struct Family(pub Vec<Pid>);
 
 impl Family {
+    /// All its descendants, without itself.
     pub fn below(ancestor: Pid) -> Self {
         let mut found = vec![ancestor];
         let mut next = 0;

@@ -14,6 +14,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use tempfile::TempDir;
 
+/// A run that has ended. Its files last as long as this does, or its output.
 pub struct Finished {
     pub usage: Usage,
     pub(super) limits: Limits,
@@ -58,6 +59,7 @@ impl Finished {
         ending(&end_of(&self.messages_path(), 1 << 12), 400)
     }
 
+    /// None if a signal ended it.
     pub fn exit_code(&self) -> Option<i32> {
         ExitStatus::from_raw(self.usage.wait_status).code()
     }

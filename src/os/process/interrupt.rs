@@ -8,14 +8,17 @@ use std::io::{self, PipeReader};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
 
+/// The lab's after any of the signals, as a shell's after Ctrl-C.
 pub const EXIT_STATUS: u8 = 130;
 
+/// The error that unwinds a command after a signal.
 #[derive(Debug, thiserror::Error)]
 #[error("interrupted")]
 pub struct Interrupted;
 
 static INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
+/// Fails once a signal has come.
 pub fn check() -> Result<(), Interrupted> {
     if INTERRUPTED.load(Ordering::SeqCst) { Err(Interrupted) } else { Ok(()) }
 }

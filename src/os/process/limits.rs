@@ -4,6 +4,7 @@ use crate::record::units::Bytes;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
+/// The limits of one run, for a process and its descendants together. None is no limit.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     /// A judge's time limit: the CPU time of all threads and children.
@@ -21,6 +22,7 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// No limit but on the time that passes.
     pub const fn wall_only(wall: Duration) -> Self {
         Self {
             cpu: None,
@@ -48,6 +50,7 @@ impl Limits {
         self.output.map(|output| Bytes(output.0.max(128 << 20)))
     }
 
+    /// The memory at which it is stopped.
     pub(super) fn resident_bytes(self) -> Option<u64> {
         self.memory.map(|memory| memory.0 + self.memory_overhead.0)
     }

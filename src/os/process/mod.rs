@@ -46,6 +46,7 @@ impl Resources {
         Self::of(libc::RUSAGE_SELF)
     }
 
+    /// In the program and in the kernel.
     pub fn cpu(&self) -> Duration {
         self.user + self.system
     }
@@ -80,6 +81,7 @@ enum Stop {
     Interrupt,
 }
 
+/// What a supervisor reports of a run.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Usage {
     pub wall: Nanos,
@@ -102,16 +104,19 @@ pub struct Launch<'a> {
     pub file_io: Option<&'a str>,
 }
 
+/// The lab's file, from which it starts copies of itself.
 pub fn own_executable() -> Result<OsString> {
     Ok(std::env::current_exe().context("cannot find this program's own file")?.into())
 }
 
 impl<'a> Launch<'a> {
+    /// In the current folder, with empty standard input.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
         let words = words.into_iter().map(Into::into).collect();
         Self { words, limits, environment: Vec::new(), input: None, private_files: None, file_io: None }
     }
 
+    /// With this file as its input.
     pub fn reading(self, input: &'a Path) -> Self {
         Self { input: Some(input), ..self }
     }
@@ -122,6 +127,7 @@ impl<'a> Launch<'a> {
         self
     }
 
+    /// Adds to the environment that it inherits.
     pub fn with_variable(mut self, name: &str, value: impl Into<OsString>) -> Self {
         self.environment.push((name.into(), Some(value.into())));
         self

@@ -15,11 +15,15 @@ use std::process::{Command, Stdio};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+/// The first argument that makes the lab's executable a supervisor.
 pub const FLAG: &str = "--constlab-supervisor";
+/// The file for the child's standard output.
 pub(super) const OUTPUT: &str = "stdout";
+/// The file for its standard error.
 pub(super) const MESSAGES: &str = "stderr";
 const WATCH_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 25_000_000 };
 
+/// How to run the child.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
     pub limits: Limits,

@@ -19,6 +19,7 @@ use std::time::SystemTime;
 
 const RUN_SCRIPTS: &str = "if [ -f build ]; then ./build; fi && chmod +x run";
 
+/// Builds through the cache.
 pub struct Builder {
     pub cache: Cache,
     toolchain: Toolchain,
@@ -36,6 +37,7 @@ pub struct Helper {
 }
 
 impl Builder {
+    /// With the user's cache.
     pub fn new(toolchain: &Toolchain) -> Result<Self> {
         Ok(Self { cache: Cache::of_user()?, toolchain: toolchain.clone(), known: Mutex::default() })
     }
@@ -60,6 +62,7 @@ impl Builder {
         Ok(tree.working_files(program, &self.cache.place(&key)))
     }
 
+    /// As `build_once`, but a program that does not compile is an error.
     pub fn helper(&self, program: &Program, layouts: Layouts) -> Result<Helper> {
         let path = program.package.join(&program.name);
         let (key, built) = self.build_once(program, layouts)?;
@@ -67,6 +70,7 @@ impl Builder {
         Ok(Helper { path, executable, key })
     }
 
+    /// The build, and the key that stands for all that it was made from.
     pub fn build(&self, program: &Program, toolchain: &Toolchain, layouts: Layouts) -> Result<(Key, Built)> {
         let shown = || program.package.join(&program.name).display().to_string();
         ensure!(

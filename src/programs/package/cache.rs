@@ -20,10 +20,12 @@ const UNUSED_DAYS_KEPT: u32 = 14;
 const KEY_DIGITS: usize = 32;
 const OWNER_ONLY: u32 = 0o700;
 
+/// A folder of entries.
 pub struct Cache {
     folder: PathBuf,
 }
 
+/// An entry's name.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Key(String);
 
@@ -37,12 +39,14 @@ struct Receipt<T> {
 type Stamp = (u64, SystemTime);
 
 impl Key {
+    /// The lab's version is an ingredient too.
     pub fn of(ingredients: &impl Serialize) -> Result<Self> {
         files::digest(&serde_json::to_vec(&(env!("CARGO_PKG_VERSION"), ingredients))?[..]).map(Self)
     }
 }
 
 impl Cache {
+    /// Opens or makes it, and removes what has long been unused.
     pub fn of_user() -> Result<Self> {
         let variable =
             std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());

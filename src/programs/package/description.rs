@@ -5,6 +5,7 @@ use super::icpc::Programs;
 use super::program::Program;
 use super::time_limit::Margins;
 use crate::os::files::decoded;
+use crate::os::process::GivenFile;
 use crate::record::text::listed_briefly;
 use crate::record::units::Bytes;
 use anyhow::{Context, Result, ensure};
@@ -15,12 +16,14 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// A package with more is refused.
 pub const MOST_TESTS: usize = 100_000;
 const LARGEST_BYTES: u64 = 32 << 20;
 
 /// The keys of a map that its struct has no field for.
 pub type OtherKeys = BTreeMap<String, IgnoredAny>;
 
+/// A package as it was read. Nothing in it is built or made yet.
 #[derive(Default)]
 pub struct Description {
     pub title: Option<String>,
@@ -59,6 +62,7 @@ pub enum Protocol {
     Icpc,
 }
 
+/// How to make and judge one test.
 pub struct Test {
     pub name: String,
     pub input: Input,
@@ -77,11 +81,13 @@ pub struct Test {
     pub checker_arguments: Vec<String>,
 }
 
+/// Where a test's input comes from.
 pub enum Input {
     File(PathBuf),
     Generated(GeneratorCall),
 }
 
+/// One run of a generator.
 #[derive(Clone)]
 pub struct GeneratorCall {
     /// An index into the generators.
@@ -91,6 +97,7 @@ pub struct GeneratorCall {
     pub file: Option<String>,
 }
 
+/// A program of the package, and what it should get.
 pub struct Solution {
     pub program: Program,
     pub expectation: Expectation,
@@ -123,12 +130,19 @@ impl Description {
         }
     }
 
+    /// The one that gives the right answers. None if no solution must pass.
     pub fn main_solution(&self) -> Option<&Solution> {
         self.solutions.first().filter(|solution| solution.expectation.is_to_pass())
     }
 }
 
 impl Test {
+    /// Its files, as a run is given them.
+    pub fn given_files(&self) -> Vec<GivenFile> {
+        self.files.iter().map(|(name, path)| GivenFile::copy(name, path)).collect()
+    }
+
+    /// With nothing but its input.
     pub fn new(name: String, input: Input) -> Self {
         Self {
             name,
@@ -159,16 +173,19 @@ pub fn parse_file<T>(path: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Resu
     read().with_context(|| path.display().to_string())
 }
 
+/// The same path, if there is such a file.
 pub fn existing_file(path: PathBuf) -> Result<PathBuf> {
     ensure!(path.is_file(), "there is no file {}", path.display());
     Ok(path)
 }
 
+/// The time under `key`, if it is a plausible one.
 pub fn seconds(key: &str, seconds: f64) -> Result<Duration> {
     ensure!((0.001..=1e6).contains(&seconds), "{key} must come to between 0.001 and 1000000 seconds");
     Ok(Duration::from_secs_f64(seconds))
 }
 
+/// The size under `key`, if it is a plausible one.
 pub fn mebibytes(key: &str, mebibytes: f64) -> Result<Bytes> {
     ensure!((1.0..=16_777_216.0).contains(&mebibytes), "{key} must come to between 1 MiB and 16 TiB");
     Ok(Bytes((mebibytes * f64::from(1 << 20)) as u64))

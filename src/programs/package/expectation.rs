@@ -7,6 +7,7 @@ use std::path::Path;
 /// How a run on one test ended: None if it passed.
 pub type Outcome = Option<Verdict>;
 
+/// This and the next five are the sets of outcomes that packages have a word for.
 pub const PASSED: &[Outcome] = &[None];
 pub const WRONG: &[Outcome] = &[Some(Verdict::WrongAnswer)];
 pub const SLOW: &[Outcome] = &[Some(Verdict::TimeLimit)];
@@ -19,6 +20,7 @@ pub const FAILED: &[Outcome] = &[WRONG[0], SLOW[0], CRASHED[0], CRASHED[1]];
 #[derive(Clone)]
 pub struct Expectation(pub Vec<Rule>);
 
+/// One demand on a solution's outcomes.
 #[derive(Clone)]
 pub struct Rule {
     /// The tests, or folders of tests, that it covers. None for all.
@@ -48,6 +50,7 @@ impl Rule {
         Self { tests: None, permitted, required: required.to_vec(), time_limit }
     }
 
+    /// Whether it speaks of the test of this name.
     pub fn covers(&self, test: &str) -> bool {
         self.tests.as_ref().is_none_or(|pattern| matches_or_lies_in(pattern, test))
     }
@@ -77,6 +80,7 @@ impl From<Rule> for Expectation {
 }
 
 impl Expectation {
+    /// On every test.
     pub fn to_pass() -> Self {
         Rule::new(&[], &[]).into()
     }
@@ -91,6 +95,7 @@ impl Expectation {
         Self(self.0.iter().map(relaxed).collect())
     }
 
+    /// Whether it must pass every test.
     pub fn is_to_pass(&self) -> bool {
         self.0.iter().any(|rule| rule.tests.is_none() && rule.permitted == PASSED)
     }
@@ -118,20 +123,14 @@ impl Expectation {
     }
 }
 
+/// Whether the pattern matches the path, or a folder above it.
 pub fn matches_or_lies_in(pattern: &GlobMatcher, path: &str) -> bool {
     Path::new(path).ancestors().any(|path| !path.as_os_str().is_empty() && pattern.is_match(path))
 }
 
-pub fn name(outcome: Outcome) -> &'static str {
-    match outcome {
-        None => "ok",
-        Some(Verdict::WrongAnswer) => "wrong-answer",
-        Some(Verdict::TimeLimit) => "time-limit",
-        Some(Verdict::MemoryLimit) => "memory-limit",
-        Some(Verdict::RuntimeError) => "runtime-error",
-        Some(Verdict::CompileError) => "compile-error",
-        Some(Verdict::CheckerFailed) => "checker-failed",
-    }
+/// As the JSON spells it, such as "ok" or "time-limit".
+fn name(outcome: Outcome) -> String {
+    outcome.map_or("ok".to_owned(), |verdict| verdict.to_string().replace(' ', "-"))
 }
 
 fn names(outcomes: &[Outcome]) -> String {

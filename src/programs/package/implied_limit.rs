@@ -23,6 +23,7 @@ const LONGEST_PASSING: Duration = Duration::from_secs(20);
 /// those that are left are the least likely to matter.
 const BUDGET: Duration = Duration::from_secs(30);
 
+/// What timing the solutions showed.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Survey {
     spent: Duration,

@@ -21,6 +21,7 @@ const START_BYTES: f64 = 1e4;
 /// On a seed that it was not written for, a generator may never end.
 const GENERATOR_TIME: Duration = Duration::from_secs(10);
 
+/// A package as a source of inputs.
 pub struct PackageInputs {
     package: Rc<Package>,
     pool: OnceCell<Pool>,
@@ -92,6 +93,7 @@ impl Pool {
 }
 
 impl PackageInputs {
+    /// No test is made until it is asked for.
     pub fn new(package: Rc<Package>) -> Self {
         Self { package, pool: OnceCell::new() }
     }

@@ -36,6 +36,7 @@ pub fn describe(folder: &Path) -> Result<Description> {
     Ok(description)
 }
 
+/// The refusal of a kind of problem.
 pub fn unsupported(kind: &str) -> String {
     format!(
         "{kind} problems are not supported: the lab runs a program once on each input, and passes or fails its output"

@@ -12,7 +12,9 @@ use serde::Deserialize;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// The file that describes the problem.
 pub const MANIFEST: &str = "info.toml";
+/// The file with the SHA-256 of each input and answer.
 pub const HASHES: &str = "hash.json";
 const MAIN_SOLUTION: &str = "correct.cpp";
 
@@ -62,6 +64,7 @@ enum Status {
     Re,
 }
 
+/// Describes the package in `folder`.
 pub fn read(folder: &Path) -> Result<Description> {
     let hash_file = folder.join(HASHES);
     let hashes = match hash_file.exists() {

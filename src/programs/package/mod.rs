@@ -45,6 +45,7 @@ pub struct Package {
 }
 
 impl Package {
+    /// Only reads it.
     pub fn open(folder: &Path, toolchain: &Toolchain, uses_own_checker: bool) -> Result<Self> {
         let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
         let description = layout::describe(&folder)?;
@@ -67,6 +68,7 @@ impl Package {
         self.description.tests.last().expect("a package has tests")
     }
 
+    /// For an input from outside, and for every test that has no checker of its own.
     pub fn checker(&self) -> Result<OutputChecker> {
         self.checker_of(self.usual_test())
     }
@@ -92,6 +94,7 @@ impl Package {
         self.objection_as(self.usual_test(), input)
     }
 
+    /// Its folder's.
     pub fn name(&self) -> String {
         self.folder.file_name().unwrap_or_default().display().to_string()
     }
@@ -101,6 +104,7 @@ impl Package {
         Ok(self.description.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
     }
 
+    /// For timing.
     pub fn build(&self, solution: &Solution) -> Result<Built> {
         Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.1)
     }
@@ -130,7 +134,7 @@ impl Package {
             return Ok(None);
         }
         if let Some(includes) = &self.description.includes {
-            return includes.submission(&path, &Default::default()).map(Some);
+            return includes.submission(&path, None, None).map(Some);
         }
         let Some(model) = programs.find(|own| own.build == build) else { return Ok(None) };
         let graders = if self.description.protocol == Protocol::Testlib { &model.sources[1..] } else { &[] };
@@ -141,6 +145,7 @@ impl Package {
         Ok(Some(Program { name, sources: [&sources, graders].concat(), companions, ..model.clone() }))
     }
 
+    /// Keeps `--out` from replacing any file of the package.
     pub fn add_files_to(&self, given: &mut Given) {
         given.are_secret = true;
         let Description { generators, validators, checkers, solutions, tests, .. } = &self.description;

@@ -11,8 +11,10 @@ use anyhow::{Context, Result, bail, ensure};
 use roxmltree::{Document, Node};
 use std::path::Path;
 
+/// The file that describes the problem.
 pub const MANIFEST: &str = "problem.xml";
 
+/// Describes the package in `folder`.
 pub fn read(folder: &Path) -> Result<Description> {
     parse_file(&folder.join(MANIFEST), |text| {
         Reader { folder, problem: Document::parse(text)?.root_element() }.describe()

@@ -34,6 +34,7 @@ pub struct Program {
     pub constants: Vec<(String, String)>,
 }
 
+/// How a program is built.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Build {
     Sources(&'static Language),
@@ -50,6 +51,7 @@ pub struct SourceTree {
 }
 
 impl Program {
+    /// A program of one source, whose path may be relative to the package.
     pub fn of_file(package: &Path, path: &Path) -> Result<Self> {
         let path = existing_file(normalized(&package.join(path)))?;
         Ok(Self {
@@ -155,6 +157,7 @@ fn included_names(source: &[u8]) -> impl Iterator<Item = &str> {
     })
 }
 
+/// The path from `folder`, or else all of it.
 pub fn name_within(folder: &Path, path: &Path) -> String {
     path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
 }

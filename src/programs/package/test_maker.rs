@@ -9,7 +9,7 @@ use crate::engine::{Checker, Ruling, Test};
 use crate::os::console::{stage, tell};
 use crate::os::files::{self, decoded, start_of};
 use crate::os::machine::on_all_cores;
-use crate::os::process::{Finished, GivenFile, Launch};
+use crate::os::process::{Finished, Launch};
 use crate::os::scratch::Stored;
 use crate::programs::test_folder::write_clean;
 use crate::programs::toolchain::Layouts;
@@ -30,6 +30,7 @@ struct Made {
 }
 
 impl Package {
+    /// Makes those that are not made yet.
     pub(super) fn all_tests(&self) -> Result<Vec<Test>> {
         self.tests(&Vec::from_iter(0..self.made.len()))
     }
@@ -88,6 +89,7 @@ impl Package {
         Ok(tests)
     }
 
+    /// A built generator, validator or checker.
     pub(super) fn helper(&self, program: &Program) -> Result<Helper> {
         self.builder.helper(program, Layouts::One)
     }
@@ -121,7 +123,7 @@ impl Package {
         };
         let mut test =
             Test::with_digest(&described.name, description, input.file.clone(), digest(described, &input)?);
-        test.files = described.files.iter().map(|(name, path)| GivenFile::copy(name, path)).collect();
+        test.files = described.given_files();
         (test.arguments, test.is_validated) = (described.arguments.clone(), true);
         self.validate(&test, described, &origin)?;
         input.check_hash(described.input_hash.as_deref(), &format!("{}.in, {origin},", described.name))?;
@@ -169,7 +171,7 @@ impl Package {
 
     /// Why the first validator to refuse `input`, in the place of this test's, does so.
     pub(super) fn objection_as(&self, test: &description::Test, input: &Path) -> Result<Option<String>> {
-        let files: Vec<_> = test.files.iter().map(|(name, path)| GivenFile::copy(name, path)).collect();
+        let files = test.given_files();
         for (index, program) in self.validators() {
             let validator = self.helper(program)?;
             let arguments =

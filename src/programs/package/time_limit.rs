@@ -25,6 +25,7 @@ impl Default for Margins {
     }
 }
 
+/// A time limit that passes the right solutions and fails the slow ones, if there is one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Suggestion {
     WithMargins(Duration),
@@ -67,6 +68,7 @@ impl Margins {
 }
 
 impl Suggestion {
+    /// However tight it is.
     pub fn limit(self) -> Option<Duration> {
         match self {
             Self::WithMargins(limit) | Self::Tight(limit) => Some(limit),

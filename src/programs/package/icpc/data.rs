@@ -32,6 +32,7 @@ struct Collector<'a> {
     constants: &'a [(String, String)],
 }
 
+/// Adds the samples and the secret tests. Each checker's arguments start with `checker_flags`.
 pub fn add(
     package: &Path,
     description: &mut Description,

@@ -3,6 +3,7 @@
 use crate::programs::words::Leniency;
 use anyhow::{Context, Result, bail};
 
+/// How it compares words, given these arguments.
 pub fn leniency(arguments: &[String]) -> Result<Leniency> {
     let mut leniency = Leniency { ignores_ascii_case: true, ..Leniency::default() };
     let mut arguments = arguments.iter();

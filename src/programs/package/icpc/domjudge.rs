@@ -5,6 +5,7 @@ use anyhow::{Context, Result};
 use std::path::Path;
 use std::time::Duration;
 
+/// It may hold the problem's name and time limit.
 pub const SETTINGS: &str = "domjudge-problem.ini";
 const TIME_LIMIT: &str = ".timelimit";
 /// Keys that bear on no verdict.

@@ -22,6 +22,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use yaml::Words;
 
+/// The file that describes the problem.
 pub const MANIFEST: &str = "problem.yaml";
 /// Keys of the manifest that bear on no verdict.
 const DESCRIPTIVE: &str =
@@ -76,6 +77,7 @@ struct Multipliers {
     time_limit_to_tle: Option<f64>,
 }
 
+/// Describes the package in `folder`.
 pub fn read(folder: &Path) -> Result<Description> {
     let manifest = folder.join(MANIFEST);
     let metadata: Metadata = yaml::read(&manifest)?;

@@ -7,23 +7,19 @@ use anyhow::Result;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// Finds a package's programs, and the constants to fill into them.
 pub struct Programs {
     pub package: PathBuf,
     pub constants: Vec<(String, String)>,
 }
 
-/// What `submissions.yaml` may say of a program.
-#[derive(Default)]
-pub struct Hints {
-    pub language: Option<String>,
-    pub entry_point: Option<String>,
-}
-
 impl Programs {
+    /// Each file or folder there as a validator.
     pub fn all_in(&self, folder: &Path) -> Result<Vec<Program>> {
         walk(folder, 1)?.iter().map(|entry| self.helper(entry.path())).collect()
     }
 
+    /// The output validators, wherever the format's version has them.
     pub fn checkers(&self) -> Result<Vec<Program>> {
         let single = self.package.join("output_validator");
         let entries = walk(&single, 1)?;
@@ -50,9 +46,15 @@ impl Programs {
         Ok(program)
     }
 
-    pub fn submission(&self, path: &Path, hints: &Hints) -> Result<Program> {
+    /// With the files that the package includes. `submissions.yaml` may give its language and entry point.
+    pub fn submission(
+        &self,
+        path: &Path,
+        language: Option<&str>,
+        entry_point: Option<&str>,
+    ) -> Result<Program> {
         let mut program = self.program(path)?;
-        if let Some(code) = &hints.language {
+        if let Some(code) = language {
             let known = LANGUAGES.iter().find(|known| known.icpc_code == code);
             program.build = known.map_or(Build::OtherLanguage, |&language| Build::Sources(language));
         }
@@ -61,7 +63,7 @@ impl Programs {
             let included = if own.is_dir() { own } else { self.package.join("include/default") };
             program.companions.extend(files(&included, home_of(path))?);
         }
-        choose_sources(&mut program, hints.entry_point.as_deref());
+        choose_sources(&mut program, entry_point);
         Ok(program)
     }
 

@@ -1,6 +1,6 @@
 //! The solutions under `submissions/`, and what their folders and `submissions.yaml` expect of them.
 
-use super::programs::{Hints, Programs};
+use super::programs::Programs;
 use super::{walk, yaml};
 use crate::programs::package::description::{Description, Solution};
 use crate::programs::package::expectation::{
@@ -37,6 +37,7 @@ enum Code {
     Rte,
 }
 
+/// Adds the solutions. The tests must be there already.
 pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) -> Result<()> {
     let root = programs.package.join("submissions");
     let file = root.join("submissions.yaml");
@@ -60,10 +61,10 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     for (submission, name) in submissions.iter().zip(&names) {
         let folder = name.split('/').next().unwrap_or_default();
         let mut of_folder = folder_rule(folder, is_legacy);
-        let (mut rules, mut hints) = (Vec::new(), Hints::default());
+        let (mut rules, mut language, mut entry_point) = (Vec::new(), None, None);
         for (pattern, entry) in entries.iter().filter(|(pattern, _)| matches_or_lies_in(pattern, name)) {
-            hints.language = entry.language.clone().or(hints.language);
-            hints.entry_point = entry.entrypoint.clone().or(hints.entry_point);
+            language = entry.language.as_deref().or(language);
+            entry_point = entry.entrypoint.as_deref().or(entry_point);
             // The folder's bare name changes its rule. Any other pattern adds one.
             let changed = of_folder.take_if(|_| pattern.glob().glob() == folder);
             rules.extend(entry.rules(changed).with_context(in_file)?);
@@ -72,7 +73,7 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
         let idle = rules.iter().filter(is_idle).filter_map(|rule| rule.tests.as_ref());
         unused.extend(idle.map(|tests| format!("{} (no such test)", tests.glob())));
         let expectation = Expectation(of_folder.into_iter().chain(rules).collect());
-        let program = programs.submission(submission.path(), &hints)?;
+        let program = programs.submission(submission.path(), language, entry_point)?;
         // BAPCtools leaves them as they are, so its verdict may differ.
         filled.extend(program.has_constants().then(|| program.name.clone()));
         if expectation.0.is_empty() {

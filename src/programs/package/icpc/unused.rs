@@ -12,6 +12,7 @@ use std::path::Path;
 const ACCOUNTED_FOR: &str = "data submissions include input_validators input_format_validators statement \
     problem_statement attachments solution problem_slide generators input_visualizer output_visualizer constlab-out";
 
+/// Adds them to what is unused. The checkers must be there already.
 pub fn add(package: &Path, description: &mut Description) -> Result<()> {
     let (mut unused, mut misnamed) = (Vec::new(), Vec::new());
     let depths = [("", 1), ("data", usize::MAX), ("submissions", 2), ("include", 1)];

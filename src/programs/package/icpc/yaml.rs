@@ -12,6 +12,7 @@ pub fn read<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
     read_with_constants(path, &[])
 }
 
+/// As `read`, with each constant filled in first.
 pub fn read_with_constants<T: DeserializeOwned + Default>(
     path: &Path,
     constants: &[(String, String)],
@@ -32,11 +33,13 @@ pub fn read_with_constants<T: DeserializeOwned + Default>(
 pub struct Words(pub Vec<String>);
 
 impl Words {
+    /// Whether it is among them.
     pub fn has(&self, word: &str) -> bool {
         self.0.iter().any(|own| own == word)
     }
 }
 
+/// What validators are called with.
 #[derive(Clone)]
 pub enum Arguments {
     ForAll(Words),

@@ -63,6 +63,7 @@ pub struct Grammar {
     pub query: &'static str,
 }
 
+// The rows.
 impl Language {
     pub const C: &Self = &Self {
         name: "C",
@@ -173,7 +174,9 @@ impl Language {
         finds_own_files: false,
         grammar: None,
     };
+}
 
+impl Language {
     /// By the file's extension. Its letter case counts only to tell `.C` from `.c`.
     pub fn of(source: &Path) -> Option<&'static Self> {
         let extension = source.extension()?.to_str()?;
