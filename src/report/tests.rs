@@ -231,6 +231,8 @@ fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
         let mut record = fake_record(Kind::Programs);
         for cell in &mut record.problems[0].boards[0].cells {
             let millis = if cell.contender == "second" { second_millis } else { 3.0 };
+            // The gap must be a clear one, and small enough for half a millisecond to matter.
+            cell.times.iter_mut().filter(|_| cell.contender == "second").for_each(|time| time.0 *= 1.08);
             cell.system_times = vec![Nanos(millis * 1e6); cell.times.len()];
         }
         terminal::render(&Report::of(&record).brief()).contains("the time in the kernel")

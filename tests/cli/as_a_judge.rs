@@ -47,6 +47,17 @@ fn the_limit_counts_the_cpu_time_of_children_and_a_guard_ends_sleep() {
 }
 
 #[test]
+fn a_go_source_may_have_any_name_and_its_errors_name_it() {
+    let Some(desk) = has("go").then(desk) else { return };
+    let source =
+        |body: &str| format!("\u{feff}package main\r\nimport \"os\"\r\nfunc main() {{ {body} }}\r\n");
+    desk.write("_a_test.go", source(r#"os.Stdout.WriteString("1")"#));
+    desk.write("broken.go", source("os.Exit(oops)"));
+    let ran = desk.run("race --json --seconds 0.01 --input 1.in _a_test.go broken.go").says("broken.go:3");
+    assert_eq!(ran.verdicts(&["_a_test.go", "broken.go"]), ["ok", "compile-error"]);
+}
+
+#[test]
 fn java_gets_a_heap_and_a_stack_to_match_the_limit_and_prints_utf_8() {
     if !has("javac") {
         return;

@@ -128,8 +128,11 @@ fn a_record_of_format_1_compares_with_a_new_one() {
         return;
     }
     let desk = Desk::new();
-    desk.write("old.json", fixture().to_string());
     desk.run("rank token --quick --seconds 0.2 --variant fenwick --generator small --out new").expect(0);
+    // Builds with other flags get no verdict, and the fixture's is a release build.
+    let (mut old, new) = (fixture(), serde_json::from_str::<Value>(&desk.read("new/run.json")).unwrap());
+    old["machine"]["flags"] = new["machine"]["flags"].clone();
+    desk.write("old.json", old.to_string());
     let ran = desk.run("compare old.json new --threshold 10000 --time-threshold 10000").expect(0);
     ran.says("and 1 instruction count.").says("the old run was measured the older way");
 }
