@@ -130,7 +130,7 @@ pub fn matches_or_lies_in(pattern: &GlobMatcher, path: &str) -> bool {
 
 /// As the JSON spells it, such as "ok" or "time-limit".
 fn name(outcome: Outcome) -> String {
-    outcome.map_or("ok".to_owned(), |verdict| verdict.to_string().replace(' ', "-"))
+    serde_json::json!(outcome).as_str().unwrap_or("ok").to_owned()
 }
 
 fn names(outcomes: &[Outcome]) -> String {

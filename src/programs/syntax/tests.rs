@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn every_capture_of_every_query_means_something() {
-    for grammar in GRAMMARS {
+    for grammar in LANGUAGES.iter().filter_map(|language| language.grammar.as_ref()) {
         for &name in Query::new(&(grammar.parser)(), grammar.query).unwrap().capture_names() {
             let is_kind = Kind::deserialize(StrDeserializer::<Error>::new(name)).is_ok();
             assert!(is_kind || name.starts_with('_') || ["name", "value"].contains(&name), "{name}");
