@@ -60,14 +60,25 @@ impl ProgramContender {
 
     /// One run on a test, ready to start.
     pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
-        let launch = test.fed_to(executable.launch(placement.layout, self.limits));
+        self.launch_under(self.limits, executable, test, placement)
+    }
+
+    /// The executable may adjust the limits, as Java's does.
+    fn launch_under<'a>(
+        &'a self,
+        limits: Limits,
+        executable: &Executable,
+        test: &'a Test,
+        placement: Placement,
+    ) -> Launch<'a> {
+        let launch = test.fed_to(executable.launch(placement.layout, limits));
         Launch { file_io: self.file_io.as_deref(), ..launch }
             .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
     }
 
     fn run(&self, test: &Test, placement: Placement, limits: Limits) -> Result<Attempt> {
         let finished = match &self.built {
-            Ok(executable) => Launch { limits, ..self.launch(executable, test, placement) }.run()?,
+            Ok(executable) => self.launch_under(limits, executable, test, placement).run()?,
             Err(failure) => return Ok(Outcome::Failed(failure.clone()).into()),
         };
         let used = finished.usage.resources;
