@@ -75,7 +75,7 @@ impl Builder {
         let shown = || program.package.join(&program.name).display().to_string();
         ensure!(
             program.build != Build::OtherLanguage,
-            "{} is in none of the lab's languages: {}",
+            "{} is not in one of the lab's languages: {}",
             shown(),
             Language::all_listed()
         );
