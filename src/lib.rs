@@ -53,6 +53,8 @@ mod variants;
 static VARIANT_SOURCES: include_dir::Dir<'_> = include_dir::include_dir!("$CARGO_MANIFEST_DIR/variants");
 
 pub use lab::bench::Bench;
+#[cfg(feature = "games")]
+pub use lab::cores;
 pub use lab::problem::{Generator, InputError, Lab, Problem, Reader, Spec, Variant};
 pub use record::Rng;
 pub use variants::common::about::{About, Complexity};

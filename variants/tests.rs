@@ -1,21 +1,10 @@
 //! Keeps `README.md` true.
 
 use super::common::about::About;
-use super::common::registry::Visitor;
-use super::common::solver::Solver;
-use super::{split, token};
 
 const README: &str = include_str!("README.md");
 
-#[derive(Default)]
 struct Family(Vec<About>);
-
-impl<A> Visitor<A> for Family {
-    fn visit<S: Solver>(&mut self, module: &'static str, _solver: &'static str) {
-        assert_eq!(module.replace('_', "-"), S::ABOUT.name, "a variant's file has its name");
-        self.0.push(S::ABOUT);
-    }
-}
 
 impl Family {
     /// An only child stands below its parent, so that a long line of descent stays narrow.
@@ -37,17 +26,15 @@ impl Family {
 
 #[test]
 fn the_readme_draws_each_family_tree() {
-    let mut families: [Family; 2] = Default::default();
-    split::each_variant(&mut families[0]);
-    token::each_variant(&mut families[1]);
-    let trees = families.map(|family| {
+    let trees = Vec::from_iter(crate::Lab::built_in().problems.iter().map(|problem| {
+        let family = Family(problem.variants.iter().map(|variant| variant.about).collect());
         let mut tree = String::new();
         for root in family.0.iter().filter(|about| about.parent.is_none()) {
             family.draw(root, "", "", &mut tree);
         }
         assert_eq!(tree.lines().count(), family.0.len(), "a parent is missing from:\n{tree}");
         format!("```text\n{tree}```\n")
-    });
+    }));
     assert!(
         trees.iter().all(|tree| README.contains(tree)),
         "variants/README.md should have:\n{}",

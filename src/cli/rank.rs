@@ -39,7 +39,7 @@ pub struct RunOptions {
     /// The size of generated inputs [default: the usual size]
     #[arg(long)]
     pub n: Option<usize>,
-    /// The most time to spend on timing, checks and counts aside [default: by the number of variants, up to 430, or 24 with --quick]
+    /// The most time to spend on timing, checks and counts aside [default: by the number of variants, up to 360, or 24 with --quick]
     #[arg(long, value_name = "S", value_parser = seconds)]
     seconds: Option<Duration>,
     /// Print the rankings and the answers as JSON

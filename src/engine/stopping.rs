@@ -8,6 +8,10 @@ const WORSE: f64 = 1.005;
 const FINEST_REACH_ON_ONE_INPUT: f64 = 0.04;
 /// Until a close look's interval reaches no further, it comes before all else.
 const URGENT_REACH: f64 = 0.05;
+/// It is also urgent while its whole interval, allowance and all, is more than 14% wide.
+const URGENT_WHOLE_REACH: f64 = 0.065;
+/// What is enough for those who are far behind.
+const FAR_REACH: f64 = 0.06;
 /// An input is a candidate for the worst if this part of its interval allows that. With the whole
 /// interval, a noisy machine would keep every input running.
 const RIVALS_PART: f64 = 0.5;
@@ -33,6 +37,8 @@ pub struct StoppingRule {
     pub part_of_the_gap: f64,
     pub finest_reach: f64,
     pub widest_reach: f64,
+    /// So many times behind the first, only a close look is worth many runs.
+    pub far_behind: f64,
     /// Other worst cases to compare.
     pub pairs: Vec<[String; 2]>,
     /// Contenders to compare on every input too.
@@ -48,6 +54,7 @@ impl Default for StoppingRule {
             part_of_the_gap: 0.25,
             finest_reach: 0.005,
             widest_reach: 0.1,
+            far_behind: f64::INFINITY,
             pairs: Vec::new(),
             close_looks: Vec::new(),
             cells: Vec::new(),
@@ -64,9 +71,10 @@ impl StoppingRule {
     pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Open> {
         let urgent = self.close_looks.iter().filter_map(|[first, second]| {
             let sides = [fit.worst(first)?, fit.worst(second)?];
-            let cells = deciding(fit, sides, URGENT_REACH);
-            (fit.ratio_of_worst(sides[1], sides[0]).noise() > URGENT_REACH)
-                .then_some(Open { cells, is_urgent: true })
+            let (cells, ratio) = (deciding(fit, sides, URGENT_REACH), fit.ratio_of_worst(sides[1], sides[0]));
+            // No number of runs narrows the allowance, so a wide one must not take them all.
+            let is_wide = ratio.reach() > URGENT_WHOLE_REACH && ratio.noise() > self.widest_reach / 2.0;
+            (is_wide || ratio.noise() > URGENT_REACH).then_some(Open { cells, is_urgent: true })
         });
         self.unsettled(fit).into_iter().map(|cells| Open { cells, is_urgent: false }).chain(urgent).collect()
     }
@@ -83,7 +91,9 @@ impl StoppingRule {
         for names in ranked.chain(named) {
             let [Some(first), Some(second)] = names.map(|name| fit.worst(name)) else { continue };
             let ratio = fit.ratio_of_worst(second, first);
-            let reach = self.wanted_reach(ratio);
+            let is_far = first.time.0.max(second.time.0) > self.far_behind * ranking[0].worst.time.0
+                && self.close_looks.iter().all(|look| *look != names);
+            let reach = self.wanted_reach(ratio).max(if is_far { FAR_REACH } else { 0.0 });
             let rivals = [first, second].map(|worst| may_be_worse(fit, worst, reach));
             if ratio.noise() > reach
                 || has_few_runs(&[first, second])

@@ -9,7 +9,7 @@ use crate::engine::{Attempt, Contender, Outcome, Placement, Recipe, Test};
 use crate::os::callgrind::{self, Scope};
 use crate::os::process::{Limits, own_executable};
 use crate::record::units::{Bytes, Nanos, grouped};
-use crate::record::{ContenderInfo, Counts, Failure, Parent, SkipReason, Verdict};
+use crate::record::{ContenderInfo, Counts, Failure, Level, Parent, SkipReason, Verdict, Whole};
 use crate::variants::common::cpu::VectorPath;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -67,6 +67,14 @@ impl VariantContender {
             parent: about
                 .parent
                 .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
+            levels: about
+                .levels
+                .iter()
+                .map(|&(factor, name)| Level { factor: factor.into(), name: name.into() })
+                .collect(),
+            part_of: about
+                .part_of
+                .map(|(problem, variant)| Whole { problem: problem.into(), variant: variant.into() }),
             is_auto: variant.is_auto(),
             layouts: workers.layouts.len(),
             source: None,

@@ -7,7 +7,10 @@ pub mod cargo;
 pub mod commands;
 pub mod contender;
 #[cfg(feature = "games")]
+pub mod cores;
+#[cfg(feature = "games")]
 pub mod games;
+mod grid;
 mod hang;
 pub mod heap;
 pub mod judges;

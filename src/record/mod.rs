@@ -1,6 +1,7 @@
 //! Plain data: the run record, verdicts, units, and random numbers.
 
 pub mod average;
+mod family;
 pub mod fingerprint;
 mod format_1;
 mod matrix;
@@ -12,6 +13,7 @@ pub mod text;
 pub mod units;
 mod verdict;
 
+pub use family::{Level, Whole};
 pub use matrix::*;
 pub use rng::Rng;
 pub use run::*;

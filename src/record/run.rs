@@ -5,7 +5,7 @@
 
 use super::profile::Difference;
 use super::units::{Bytes, Nanos, grouped};
-use super::{Failure, Matrix, SkipReason, Verdict};
+use super::{Failure, Level, Matrix, SkipReason, Verdict, Whole};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -65,6 +65,9 @@ pub struct ProblemRun {
     pub calling: Option<Calling>,
     pub contenders: Vec<ContenderInfo>,
     pub questions: Vec<Question>,
+    /// The variant that follows the published solution.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub published: Option<String>,
     /// The main board, then smaller ones.
     pub boards: Vec<Board>,
     /// One input a board, smallest first.
@@ -103,6 +106,10 @@ pub struct ContenderInfo {
     pub idea: String,
     pub complexity: Option<String>,
     pub parent: Option<Parent>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<Level>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub part_of: Option<Whole>,
     /// It picks among the others, so it is left out of who leads at which size.
     pub is_auto: bool,
     /// How many placements of its code it was timed in.

@@ -6,6 +6,23 @@ use super::verdict::verdict;
 use crate::record::text::capitalised;
 use crate::stats::{Findings, HeadToHead, Measure};
 
+/// How far each problem's champion is ahead of the published solution.
+pub fn leads(all: &[Findings<'_>]) -> Option<Block> {
+    Block::list(all.iter().filter_map(|findings| {
+        let (published, ranking) = (findings.run.published.as_ref()?, findings.fits.first()?.ranking());
+        let (best, behind) = (ranking.first()?, ranking.iter().find(|row| row.name == published && row.rank > 1)?);
+        Some(format!(
+            "{}: {} is {} as fast as the published solution's design ({published}) {}: {} against {}, at worst.",
+            findings.run.name,
+            best.name,
+            behind.ratio,
+            findings.fits[0].board.place(),
+            best.worst.time,
+            behind.worst.time
+        ))
+    }))
+}
+
 /// Nothing if no question has both its sides measured.
 pub fn section(all: &[Findings<'_>]) -> Vec<Block> {
     let mut table =

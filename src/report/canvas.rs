@@ -26,7 +26,7 @@ pub enum Anchor {
 /// Each layer is drawn over the one before.
 pub struct Canvas {
     title: String,
-    height: f64,
+    pub height: f64,
     lines: Vec<Markup>,
     dots: Vec<Markup>,
     labels: Vec<Markup>,

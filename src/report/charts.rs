@@ -1,4 +1,4 @@
-//! The four charts.
+//! The charts.
 
 use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
 use super::document::Block;
@@ -11,15 +11,22 @@ const AXIS_HEIGHT: f64 = 38.0;
 const NAME_WIDTH: f64 = 108.0;
 const PLOT_LEFT: f64 = 52.0;
 const MOST_NAME_CHARS: usize = 15;
+/// Each line has a colour and a dash of its own, from `chart.css`.
+const COLOURS: usize = 6;
+pub const MOST_LINES: usize = COLOURS * 5;
+const LEGEND_COLUMNS: usize = 2;
 
 fn show_time(nanos: f64) -> String {
     Nanos(nanos).to_string()
 }
 
-/// Keeps the end, which is where paths differ.
+/// Keeps the end, which is where paths differ, and the start, which is where combinations do.
 pub fn short(name: &str) -> String {
+    const START: usize = 5;
     match name.chars().count().checked_sub(MOST_NAME_CHARS) {
-        Some(excess @ 1..) => std::iter::once('…').chain(name.chars().skip(excess + 1)).collect(),
+        Some(excess @ 1..) => {
+            name.chars().take(START).chain(['…']).chain(name.chars().skip(START + excess + 1)).collect()
+        }
         _ => name.to_owned(),
     }
 }
@@ -91,27 +98,55 @@ pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Block {
     canvas.into_block(problem, "changes")
 }
 
+fn legend_height(lines: usize) -> f64 {
+    10.0 + 20.0 * lines.min(MOST_LINES).div_ceil(LEGEND_COLUMNS) as f64
+}
+
+/// The `index`th line, with its times, and its entry in the legend below an axis at `bottom`.
+fn add_line(canvas: &mut Canvas, index: usize, name: &str, bottom: f64, points: &[(Point, String)]) {
+    let (column, row) = ((index % LEGEND_COLUMNS) as f64, (index / LEGEND_COLUMNS) as f64);
+    let key = (14.0 + 166.0 * column, bottom + AXIS_HEIGHT + 10.0 + 20.0 * row);
+    canvas.series(name, &short(name), &format!("c{} d{}", index % COLOURS, index / COLOURS), points, key);
+}
+
+/// `lines` are `(setting, [(index of a level, nanoseconds)])`.
+pub fn interactions(
+    problem: &str,
+    factor: &str,
+    levels: &[&str],
+    lines: &[(String, Vec<(usize, f64)>)],
+) -> Block {
+    let labels = Vec::from_iter(levels.iter().map(|level| (*level, String::new())));
+    let (mut canvas, heights, span) = rows(&format!("{problem}: each {factor} in each setting"), &labels);
+    canvas.height += legend_height(lines.len());
+    canvas.label("soft", (4.0, 32.0), Anchor::Start, "Lines that are not parallel show an interaction.");
+    let axis =
+        LogAxis::around(lines.iter().flat_map(|line| &line.1).map(|point| point.1), NAME_WIDTH, WIDTH - 14.0);
+    canvas.x_axis(&axis, span, "worst-case time (log scale)", show_time);
+    for (index, (name, points)) in lines.iter().enumerate().take(MOST_LINES) {
+        let points = Vec::from_iter(
+            points.iter().map(|&(row, time)| ((axis.place(time), heights[row]), show_time(time))),
+        );
+        points.iter().for_each(|point| canvas.dot(&format!("c{}", index % COLOURS), point.0));
+        add_line(&mut canvas, index, name, span.1, &points);
+    }
+    canvas.into_block(problem, "factors")
+}
+
 /// `series` are `(name, [(n, nanoseconds)])`.
 pub fn growth(problem: &str, generator: &str, unit: &str, series: &[(&str, Vec<Point>)]) -> Block {
-    const LEGEND_COLUMNS: usize = 2;
     let bottom = 330.0;
-    let legend_top = bottom + AXIS_HEIGHT + 10.0;
-    let height = legend_top + 20.0 * series.len().div_ceil(LEGEND_COLUMNS) as f64;
+    let height = bottom + AXIS_HEIGHT + legend_height(series.len());
     let mut canvas = Canvas::new(&format!("{problem}: growth on {generator}"), height);
     let points = || series.iter().flat_map(|(_, points)| points);
     let x = LogAxis::around(points().map(|point| point.0), PLOT_LEFT, WIDTH - 14.0);
     let y = LogAxis::around(points().map(|point| point.1), bottom, TOP);
     canvas.x_axis(&x, (TOP, bottom), "n (log scale)", |n| events(n as u64));
     canvas.y_axis(&y, (PLOT_LEFT, WIDTH - 14.0), &format!("time for one {unit} (log scale)"), show_time);
-    for (index, (name, points)) in series.iter().enumerate() {
-        let class = format!("c{} d{}", index % 5, index / 5 % 3);
+    for (index, (name, points)) in series.iter().enumerate().take(MOST_LINES) {
         let points: Vec<_> =
             points.iter().map(|&(n, time)| ((x.place(n), y.place(time)), show_time(time))).collect();
-        let key = (
-            14.0 + 166.0 * (index % LEGEND_COLUMNS) as f64,
-            legend_top + 20.0 * (index / LEGEND_COLUMNS) as f64,
-        );
-        canvas.series(name, &short(name), &class, &points, key);
+        add_line(&mut canvas, index, name, bottom, &points);
     }
     canvas.into_block(problem, "growth")
 }

@@ -20,6 +20,8 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     };
     let unit = run.item.as_deref().unwrap_or("case");
     let mut blocks = vec![charts::growth(&run.name, &input.name, unit, &series)];
+    let undrawn = format!("The chart has the first {} lines.", charts::MOST_LINES);
+    blocks.extend((series.len() > charts::MOST_LINES).then(|| Block::text(undrawn)));
     blocks.extend(leads(findings).filter(|_| series.len() > 1));
 
     let sizes: Vec<_> = run.sweep.iter().filter_map(|board| board.n).collect();
@@ -45,11 +47,13 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
 }
 
 fn leads(findings: &Findings<'_>) -> Option<Block> {
-    let leads: Vec<_> = findings
-        .lead_changes()
-        .iter()
-        .map(|&(n, name)| format!("{name} from n = {}", grouped(n as u64)))
-        .collect();
+    let changes = findings.lead_changes();
+    let leads = Vec::from_iter(changes.iter().enumerate().map(|(place, &(n, name))| {
+        let before = changes[..place].last().map(|change| change.1);
+        let gone = before.filter(|before| findings.growth(before).iter().all(|point| point.0 != n as f64));
+        let aside = gone.map_or(String::new(), |gone| format!(" (where {gone} was not measured)"));
+        format!("{name} from n = {}{aside}", grouped(n as u64))
+    }));
     let start = match findings.run.sound().find(|contender| contender.is_auto) {
         Some(auto) => format!("Apart from {}, which picks among the others, the", auto.name),
         None => "The".to_owned(),

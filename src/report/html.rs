@@ -2,10 +2,15 @@
 
 use super::TITLE;
 use super::document::{Block, Pair, Table};
+use crate::record::text::excerpt;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A table with more columns becomes a card for each row on a phone.
 const MOST_NARROW_COLUMNS: usize = 4;
+/// So does one whose columns' longest words are longer than this together. No shorter word is broken.
+const MOST_NARROW_CHARS: usize = 36;
+/// Even escaped, the title then ends within the bytes by which the lab knows its own pages.
+const MOST_SUBJECT_CHARS: usize = 48;
 
 pub fn render(blocks: &[Block]) -> String {
     let page = html! {
@@ -15,7 +20,7 @@ pub fn render(blocks: &[Block]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 link rel="icon" href="data:,";
-                title { (TITLE) }
+                title { (subject(blocks)) (TITLE) }
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
@@ -25,6 +30,25 @@ pub fn render(blocks: &[Block]) -> String {
         }
     };
     page.into_string() + "\n"
+}
+
+/// What tells one tab from another: the parts that have a ranking or a profile, and who comes first in each.
+fn subject(blocks: &[Block]) -> String {
+    let parts =
+        blocks.chunk_by(|_, next| !matches!(next, Block::Heading { level: 2, .. })).filter_map(|part| {
+            let Block::Heading { text, .. } = &part[0] else { return None };
+            let ranking = part.iter().find_map(|block| match block {
+                Block::Table(table) if table.name_column > 0 => Some(table),
+                _ => None,
+            })?;
+            let names = ranking.rows.iter().take(2).map(|row| &*row[ranking.name_column].text);
+            Some(match ranking.columns[ranking.name_column].is_code {
+                true => text.clone(),
+                false => format!("{text}: {}", Vec::from_iter(names).join(", ")),
+            })
+        });
+    let subject = excerpt(&Vec::from_iter(parts).join("; "), MOST_SUBJECT_CHARS);
+    if subject.is_empty() { subject } else { subject + " – " }
 }
 
 fn sequence(blocks: &[Block]) -> Markup {
@@ -68,7 +92,7 @@ fn picker(names: &[String], pairs: &[Pair]) -> Markup {
             summary { "Head to head: pick any two" }
             p {
                 @for side in ["One", "The other"] {
-                    label { (side) " " select { @for name in names { option { (name) } } } } " "
+                    label { (side) " " select autocomplete="off" { @for name in names { option { (name) } } } } " "
                 }
             }
             div aria-live="polite" {}
@@ -80,7 +104,16 @@ fn picker(names: &[String], pairs: &[Pair]) -> Markup {
 }
 
 fn table(table: &Table) -> Markup {
-    let is_wide = table.columns.len() > MOST_NARROW_COLUMNS;
+    let longest_word = |text: &str| text.split(' ').map(|word| word.chars().count()).max().unwrap_or(0);
+    let widths =
+        table.columns.iter().enumerate().filter(|(_, column)| !column.is_code).map(|(place, column)| {
+            table
+                .rows
+                .iter()
+                .map(|row| longest_word(&row[place].text))
+                .fold(longest_word(&column.title), usize::max)
+        });
+    let is_wide = table.columns.len() > MOST_NARROW_COLUMNS || widths.sum::<usize>() > MOST_NARROW_CHARS;
     let class = |place: usize, more: &[Option<&str>]| {
         let own = [
             table.columns[place].is_figure.then_some("figure"),

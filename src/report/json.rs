@@ -20,7 +20,9 @@ impl Report<'_> {
     pub fn json(&self) -> Value {
         let problem = |findings: &Findings<'_>| {
             let n = findings.run.boards.first().and_then(|board| board.n);
-            json!({ "name": findings.run.name, "n": n, "ranking": ranking(findings), "questions": questions(findings) })
+            let mut problem = json!({ "name": findings.run.name, "n": n, "ranking": ranking(findings), "questions": questions(findings) });
+            super::factors::extend_json(findings, &mut problem);
+            problem
         };
         json!({
             "problems": self.findings.iter().map(problem).collect::<Vec<_>>(),

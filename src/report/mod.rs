@@ -8,6 +8,7 @@ mod charts;
 pub mod comparison;
 mod csv;
 pub mod document;
+mod factors;
 pub mod folder;
 mod growth;
 mod head_to_head;
@@ -20,6 +21,7 @@ mod matrix;
 mod memory;
 mod method;
 mod ranking;
+mod shares;
 pub mod stored;
 pub mod terminal;
 #[cfg(test)]
@@ -49,12 +51,15 @@ impl<'a> Report<'a> {
         let kind = self.record.kind;
         let mut blocks = vec![Block::heading(1, TITLE)];
         blocks.extend(self.warnings());
+        blocks.extend(answers::leads(&self.findings));
         blocks.extend(answers::section(&self.findings));
         blocks.extend(answers::lines(&self.findings));
         blocks.extend(answers::details(&self.findings));
         for findings in &self.findings {
             blocks.extend([Block::heading(2, &findings.run.name), Block::text(&findings.run.title)]);
             blocks.extend(ranking::section(kind, findings));
+            blocks.extend(factors::section(findings));
+            blocks.extend(shares::section(findings, &self.findings));
             blocks.extend(matrix::section(findings.run, usize::MAX));
             blocks.extend(head_to_head::section(findings));
             blocks.extend(Block::folded("Time on each input", inputs::section(kind, findings)));
@@ -71,6 +76,8 @@ impl<'a> Report<'a> {
     pub fn brief(&self) -> Vec<Block> {
         let mut blocks: Vec<_> =
             self.findings.iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
+        blocks.extend(self.findings.iter().flat_map(factors::brief));
+        blocks.extend(self.findings.iter().flat_map(|findings| shares::section(findings, &self.findings)));
         blocks.extend(self.warnings());
         blocks.extend(self.findings.iter().flat_map(head_to_head::of_the_only_two));
         blocks.extend(

@@ -3,6 +3,8 @@ const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 const make = (tag, properties = {}) => Object.assign(document.createElement(tag), properties);
 
 function labelled(text, control) {
+  // After Back, a browser would otherwise restore the control, but not what it did to the page.
+  control.setAttribute("autocomplete", "off");
   const label = make("label", { textContent: text + " " });
   label.append(control);
   return label;
@@ -30,14 +32,17 @@ function addSorting(table) {
 
 function addFilter(table) {
   const input = make("input", { type: "search", placeholder: "parts of names" });
+  const none = make("p", { role: "status" });
   input.oninput = () => {
     const words = input.value.toLowerCase().split(/[\s,]+/).filter(Boolean);
     for (const row of table.tBodies[0].rows) {
       const name = row.querySelector(".name").firstChild?.textContent.toLowerCase() ?? "";
       row.hidden = words.length > 0 && !words.some(word => name.includes(word));
     }
+    none.textContent = [...table.tBodies[0].rows].every(row => row.hidden) ? `No name contains “${input.value}”.` : "";
   };
   table.parentElement.before(labelled("Filter", input));
+  table.after(none);
 }
 
 function addPicking(picker) {
@@ -71,9 +76,28 @@ function addLinePicking(figure) {
   figure.before(labelled("Pick out", select));
 }
 
+// A click gives a bar the whole width. Its callers stay above it, so a click on one of them zooms out.
+function addZooming(flame) {
+  const bars = all("svg", flame).map(bar => {
+    const [left, width] = ["x", "width"].map(name => parseFloat(bar.getAttribute(name)));
+    return { bar, left, width, text: bar.querySelector("text") };
+  });
+  const zoom = to => bars.forEach(({ bar, left, width, text }) => {
+    const [start, end] = [left, left + width].map(at => Math.min(Math.max((100 * (at - to.left)) / to.width, 0), 100));
+    bar.setAttribute("x", `${start}%`);
+    bar.setAttribute("width", `${end - start}%`);
+    if (end - start > 2 * width) text.textContent ||= bar.querySelector("title").textContent;
+  });
+  bars.forEach(one => (one.bar.onclick = () => zoom(one)));
+  const reset = make("button", { textContent: "Zoom out", onclick: () => zoom({ left: 0, width: 100 }) });
+  flame.closest("figure").before(make("p", { textContent: "Click a bar to zoom in. " }));
+  flame.closest("figure").previousElementSibling.append(reset);
+}
+
 for (const table of all("table.sortable")) {
   if (table.tBodies[0].rows.length > 1) addSorting(table);
   if (table.tBodies[0].rows.length > 5) addFilter(table);
 }
 all(".picker").forEach(addPicking);
 all("figure:has(.series)").forEach(addLinePicking);
+all(".flame").forEach(addZooming);

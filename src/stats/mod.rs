@@ -2,6 +2,7 @@
 
 mod causes;
 pub mod compare;
+mod factors;
 mod findings;
 mod fit;
 mod growth;
@@ -11,6 +12,7 @@ mod ratio;
 mod reversals;
 
 pub use causes::Explanation;
+pub use factors::{Grid, Interaction};
 pub use findings::Findings;
 pub use fit::{Estimate, Fit};
 pub use growth::Exponent;

@@ -102,7 +102,20 @@ fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     );
     for question in questions {
         let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
-        assert!(width < 1.2 && question["instruction_ratio"].is_f64(), "{question}");
+        assert!(width < 1.15 && question["instruction_ratio"].is_f64(), "{question}");
+    }
+    assert!(
+        !std::fs::read_to_string(in_project("reports/reference/run.json")).unwrap().contains("--seconds")
+    );
+    let listed = |name: &str, field: &str| {
+        problems.iter().find(|one| one["name"] == name).unwrap()[field].as_array().unwrap()
+    };
+    for (game, core) in [("split", "window"), ("token", "finder")] {
+        let levels =
+            Vec::from_iter(listed(game, "factors").iter().map(|factor| factor["levels"].as_array().unwrap()));
+        assert!(levels.len() >= 2 && levels.iter().any(|levels| levels.len() >= 3), "{game}");
+        assert!(levels.into_iter().flatten().all(|level| level["high"].is_f64()), "{game}");
+        assert!(listed(core, "ranking").iter().filter(|row| row["rank"].is_u64()).count() >= 4, "{core}");
     }
     let rows = problems.iter().flat_map(|one| one["ranking"].as_array().unwrap());
     assert!(rows.filter(|row| row["rank"].is_u64()).all(|row| row["instructions"].is_u64()));

@@ -10,7 +10,15 @@ pub struct About {
     /// It only calls other variants, so it has no vote on the right answer.
     pub(crate) picks_among_others: bool,
     pub(crate) parent: Option<(&'static str, &'static str)>,
+    pub(crate) levels: Levels,
+    /// For a core alone: the problem and the variant that it is a part of.
+    pub(crate) part_of: Option<(&'static str, &'static str)>,
+    /// For a core alone: holds it against a plain model.
+    pub(crate) contract: Option<fn() -> Result<(), String>>,
 }
+
+/// A variant's place in a grid, as `(factor, level)`.
+pub type Levels = &'static [(&'static str, &'static str)];
 
 impl About {
     /// A variant with no parent, and no size limit but the problem's. `idea` is one line.
@@ -30,7 +38,17 @@ impl About {
     /// assert!(sum!(variant: Zero).check().unwrap_err().starts_with("sum/zero"));
     /// ```
     pub const fn new(name: &'static str, idea: &'static str, complexity: Complexity) -> Self {
-        Self { name, idea, complexity, max_n: usize::MAX, picks_among_others: false, parent: None }
+        Self {
+            name,
+            idea,
+            complexity,
+            max_n: usize::MAX,
+            picks_among_others: false,
+            parent: None,
+            levels: &[],
+            part_of: None,
+            contract: None,
+        }
     }
 
     /// The largest case that this variant takes.

@@ -4,7 +4,7 @@ pub mod about;
 pub(super) mod bitset;
 /// An item waits for one step at a time, so its link lives at its own index and nothing is
 /// allocated after the start.
-pub(super) mod calendar;
+pub(crate) mod calendar;
 /// Vector logic is written once, against `Lanes`. `dispatch` builds it for each instruction set,
 /// so one binary runs on every CPU and under Valgrind.
 pub mod cpu;

@@ -4,8 +4,7 @@ use super::solver::Solver;
 
 /// Receives each variant of a game whose answer is `A`.
 pub trait Visitor<A> {
-    /// `S` is the type named `solver` in the game's file `module`.
-    fn visit<S: Solver<Case = [u32], Answer = A>>(&mut self, module: &'static str, solver: &'static str);
+    fn visit<S: Solver<Case = [u32], Answer = A>>(&mut self);
 }
 
 /// Declares each variant's module and lists it, so that a variant takes one line.
@@ -15,7 +14,7 @@ macro_rules! registry {
 
         /// The plainest first, and `auto` last.
         pub fn each_variant(visitor: &mut impl crate::variants::common::registry::Visitor<$answer>) {
-            $(visitor.visit::<$module::$solver>(stringify!($module), stringify!($solver));)*
+            $(visitor.visit::<$module::$solver>();)*
         }
     };
 }

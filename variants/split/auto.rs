@@ -16,7 +16,7 @@ const CUBIC_UP_TO: usize = 12;
 /// While the sums stay in cache, keeping rounds costs more than it saves.
 const WIDE_UP_TO: usize = 200_000;
 /// The scan's long reads grow as n² times the unevenness, and the trees' work hardly faster than n.
-const SCAN_UP_TO_UNEVEN_ELEMENTS: f64 = 7500.0;
+const SCAN_UP_TO_UNEVEN_ELEMENTS: f64 = 5000.0;
 
 fn suits_the_scan(values: &[u32]) -> bool {
     let is_within = |unevenness: f64| values.len() as f64 * unevenness <= SCAN_UP_TO_UNEVEN_ELEMENTS;

@@ -1,16 +1,12 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
-mod parts;
+pub(crate) mod parts;
 
 pub use parts::outcome::Outcome;
 
 crate::variants::common::registry::registry! {
     answer: Outcome;
     cubic::Cubic,
-    published::Published,
-    soa_four::SoaFour,
-    aos_fused::AosFused,
-    soa_fused::SoaFused,
     row_order::RowOrder,
     no_tables::NoTables,
     narrow_ranks::NarrowRanks,

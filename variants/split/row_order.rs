@@ -1,6 +1,7 @@
 //! Filling by length walks the tables diagonally, a page a step. Filling by row walks them in order.
 
-use super::parts::deques::{FusedDeque, Window};
+use super::parts::deques::FusedDeque;
+use super::parts::fill_by_length::fill;
 use super::parts::outcome::Outcome;
 use super::parts::tables::{MAX_N, StructOfArrays, Tables};
 use crate::variants::common::about::{About, Complexity};
@@ -27,7 +28,7 @@ impl Solver for RowOrder {
         for l in (0..n).rev() {
             row.clear();
             for r in l + 1..n {
-                FusedDeque::fill(&mut tables, l, r, &mut row, &mut columns[r]);
+                fill(&mut tables, l, r, &mut row, &mut columns[r]);
             }
         }
         tables.get(0, n - 1)

@@ -1,19 +1,12 @@
 //! Solvers for `token`. Cells are numbered from 1, and `raises[i - 1]` belongs to cell `i`.
 
-mod parts;
+pub(crate) mod parts;
 
 pub use parts::winner::Winner;
 
 crate::variants::common::registry::registry! {
     answer: Winner;
     table::Table,
-    published::Published,
-    btree_linked::BtreeLinked,
-    segment_tree::SegmentTree,
-    btree_buckets::BtreeBuckets,
-    fenwick::Fenwick,
-    bitset::LayeredBitset,
-    tags::Tags,
     tags_reach::TagsReach,
     eager_cut::EagerCut,
     look_ahead::LookAhead,

@@ -162,7 +162,7 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     }
 
     /// Changes what the last variant declares: its idea, complexity, size limit or parent.
-    fn declare(mut self, change: impl FnOnce(About) -> About) -> Self {
+    pub(super) fn declare(mut self, change: impl FnOnce(About) -> About) -> Self {
         let last = self.problem().variants.last_mut().expect("add a variant before saying more about it");
         last.about = change(last.about);
         self
@@ -251,7 +251,7 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
         self
     }
 
-    fn problem(&mut self) -> &mut AnyProblem {
+    pub(super) fn problem(&mut self) -> &mut AnyProblem {
         &mut self.lab.problems[0]
     }
 }

@@ -1,6 +1,7 @@
 //! The two built-in problems: rules, oracles and generators. Their solvers are in `variants/`.
 
 mod array;
+mod family;
 mod split;
 mod split_generators;
 #[cfg(test)]

@@ -1,10 +1,14 @@
 //! `split`: HDU 7343, "Alice and Bob".
 
 use super::array::{self, JUDGE_MOST};
+use super::family::Family;
 use super::split_generators;
 use crate::format;
 use crate::lab::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
 use crate::record::Rng;
+use crate::variants::split::parts::deques::{FourDeques, FusedDeque};
+use crate::variants::split::parts::fill_by_length::Dense;
+use crate::variants::split::parts::tables::{ArrayOfStructs, PackedDiagonals, StructOfArrays};
 use crate::variants::split::{self, Outcome};
 use std::time::Duration;
 
@@ -22,6 +26,7 @@ impl Problem for Split {
             .boundary_sizes(&[32_767, 32_768, 65_535, 65_536, 100_001])
             .judge_bounds(2..=3000, 1000, 10_000)
             .judge_limits(Duration::from_secs(2), 512)
+            .published("published")
             .question(
                 "Array of structs or struct of arrays?",
                 &[
@@ -41,9 +46,27 @@ impl Problem for Split {
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        let mut variants = Vec::new();
-        split::each_variant(&mut variants);
-        variants
+        let family = Family {
+            words: &[
+                ("aos", "an array of structs"),
+                ("soa", "a struct of arrays"),
+                ("packed", "packed diagonals"),
+                ("four", "four deques"),
+                ("fused", "fused deques"),
+            ],
+            names: &[("aos-four", "published")],
+            origin: ("cubic", "monotonic deques slide the windows"),
+            variants: Vec::new(),
+        };
+        let mut others = Vec::new();
+        split::each_variant(&mut others);
+        crate::grid!(
+            family,
+            layout: type L = [ArrayOfStructs as "aos", StructOfArrays as "soa", PackedDiagonals as "packed"],
+            window: type W = [FourDeques as "four", FusedDeque as "fused"]
+            => variant(Variant::built_in::<Dense<L, W>>())
+        )
+        .among(others)
     }
 
     fn generators() -> Vec<Generator<Self>> {

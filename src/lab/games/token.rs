@@ -1,10 +1,19 @@
 //! `token`: Codeforces 2234G, "Stripe, Token and Two Players".
 
 use super::array::{self, JUDGE_MOST};
+use super::family::Family;
 use super::token_generators;
 use crate::format;
 use crate::lab::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
 use crate::record::Rng;
+use crate::variants::common::calendar::Calendar;
+use crate::variants::token::parts::blocked_bits::BlockedBits;
+use crate::variants::token::parts::boundary_tags::BoundaryTags;
+use crate::variants::token::parts::fenwick::BlockedCounts;
+use crate::variants::token::parts::plain_sweep::{Sweep, VectorPerCell};
+use crate::variants::token::parts::run_finder::{PlaceSet, Runs};
+use crate::variants::token::parts::runs_by_length::{LengthBuckets, LengthSet};
+use crate::variants::token::parts::segment_tree::LongestRuns;
 use crate::variants::token::{self, Winner};
 use std::time::Duration;
 
@@ -21,14 +30,50 @@ impl Problem for Token {
             .oracle_max_n(130)
             .boundary_sizes(&[4095, 4096, 262_143, 262_144])
             .judge_limits(Duration::from_secs(3), 256)
+            .published("published")
             .question("BTreeSet or Fenwick tree?", &[("to find a run's ends", "btree-buckets", "fenwick")])
             .sides("the BTreeSet", "the Fenwick tree")
     }
 
     fn variants() -> Vec<Variant<Self>> {
-        let mut variants = Vec::new();
-        token::each_variant(&mut variants);
-        variants
+        let family = Family {
+            words: &[
+                ("btree", "two BTreeSets"),
+                ("segment-tree", "one segment tree"),
+                ("btree-buckets", "a BTreeSet over length buckets"),
+                ("fenwick", "a Fenwick tree over length buckets"),
+                ("bitset", "a layered bitset over length buckets"),
+                ("tags", "boundary tags over length buckets"),
+                ("vectors", "a vector of wake-ups a cell"),
+                ("linked", "linked wake-ups"),
+            ],
+            names: &[
+                ("btree-vectors", "published"),
+                ("segment-tree-linked", "segment-tree"),
+                ("btree-buckets-linked", "btree-buckets"),
+                ("fenwick-linked", "fenwick"),
+                ("bitset-linked", "bitset"),
+                ("tags-linked", "tags"),
+            ],
+            origin: ("table", "visit only the losing states"),
+            variants: Vec::new(),
+        };
+        let mut others = Vec::new();
+        token::each_variant(&mut others);
+        crate::grid!(
+            family,
+            finder: type F = [
+                Runs<PlaceSet, LengthSet> as "btree",
+                Runs<PlaceSet, LengthBuckets> as "btree-buckets",
+                LongestRuns as "segment-tree",
+                Runs<BlockedCounts, LengthBuckets> as "fenwick",
+                Runs<BlockedBits, LengthBuckets> as "bitset",
+                Runs<BoundaryTags, LengthBuckets> as "tags",
+            ],
+            queue: type Q = [VectorPerCell as "vectors", Calendar as "linked"]
+            => variant(Variant::built_in::<Sweep<F, Q>>())
+        )
+        .among(others)
     }
 
     fn generators() -> Vec<Generator<Self>> {

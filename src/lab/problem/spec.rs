@@ -30,6 +30,8 @@ pub struct Spec {
     pub(crate) judge_total_n: usize,
     pub(crate) judge_limits: Option<JudgeLimits>,
     pub(crate) questions: Vec<Question>,
+    /// The variant that follows the published solution. A report opens with the lead over it.
+    pub(crate) published: Option<&'static str>,
 }
 
 impl Spec {
@@ -58,6 +60,7 @@ impl Spec {
             judge_total_n: usual_n,
             judge_limits: None,
             questions: Vec::new(),
+            published: None,
         }
     }
 
@@ -172,6 +175,10 @@ impl Spec {
             question.sides = Some([first.into(), second.into()]);
         }
         self
+    }
+
+    pub(crate) fn published(self, variant: &'static str) -> Self {
+        Self { published: Some(variant), ..self }
     }
 
     pub(crate) fn most_cases_a_file(&self) -> usize {

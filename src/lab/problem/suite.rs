@@ -17,6 +17,11 @@ pub struct Passed {
 }
 
 pub fn run(problem: &AnyProblem, variant: &AnyVariant) -> Result<Passed, Failure> {
+    variant
+        .about
+        .contract
+        .map_or(Ok(()), |check| check())
+        .map_err(|calls| Failure::new(Verdict::WrongAnswer, calls))?;
     if problem.has_text {
         check(problem, variant, &suite(problem))
     } else {

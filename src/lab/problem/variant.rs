@@ -52,9 +52,13 @@ impl<P: Problem> Variant<P> {
         Self(entry, PhantomData)
     }
 
-    pub(crate) fn defined_in(mut self, module: &'static str, solver: &'static str) -> Self {
-        self.0.source = Some(SourceName { module, solver });
-        self
+    /// For a solver under `variants/`, which can be exported.
+    pub(crate) fn built_in<S>() -> Self
+    where
+        S: Solver<Answer = P::Answer>,
+        P::Case: Borrow<S::Case>,
+    {
+        Self(AnyVariant { source: Some(std::any::type_name::<S>()), ..Self::of::<S>().0 }, PhantomData)
     }
 }
 
@@ -62,13 +66,6 @@ impl<P: Problem> Variant<P> {
 #[inline(never)]
 fn solve<P: Problem<Case: Borrow<S::Case>>, S: Solver>(case: &Case) -> S::Answer {
     S::solve(case.get::<P>().borrow())
-}
-
-/// Where a built-in variant is under `variants/`.
-#[derive(Clone, Copy)]
-pub(crate) struct SourceName {
-    pub module: &'static str,
-    pub solver: &'static str,
 }
 
 pub(crate) trait AnyAnswer: Any + std::fmt::Debug {
@@ -123,7 +120,8 @@ pub(crate) struct AnyVariant {
     pub about: About,
     pub has_set_up: bool,
     pub(crate) routine: Rc<dyn Routine>,
-    pub source: Option<SourceName>,
+    /// The type of a built-in variant's solver, with whole paths.
+    pub source: Option<&'static str>,
 }
 
 impl AnyVariant {
@@ -151,11 +149,7 @@ impl AnyVariant {
 }
 
 impl<P: Problem<Case = Vec<u32>>> Visitor<P::Answer> for Vec<Variant<P>> {
-    fn visit<S: Solver<Case = [u32], Answer = P::Answer>>(
-        &mut self,
-        module: &'static str,
-        solver: &'static str,
-    ) {
-        self.push(Variant::of::<S>().defined_in(module, solver));
+    fn visit<S: Solver<Case = [u32], Answer = P::Answer>>(&mut self) {
+        self.push(Variant::built_in::<S>());
     }
 }

@@ -31,7 +31,7 @@ pub const CALL_LIMIT: Duration = Duration::from_secs(2);
 /// The same, for a size or a file that the user chose.
 pub const CHOSEN_CALL_LIMIT: Duration = Duration::from_secs(10);
 /// The default budget is so much a variant, up to a bound.
-const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(430));
+const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::from_secs(360));
 const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(24));
 /// The shares of a problem's budget that go to the smaller size and to the sweep.
 const SMALLER_SHARE: f64 = 0.03;
@@ -39,6 +39,9 @@ const SWEEP_SHARE: f64 = 0.16;
 const PROCESS_TIME: Duration = Duration::from_millis(5);
 /// Half of the widest interval that a run settles for.
 const WIDEST_REACH: f64 = 0.03;
+const FAR_BEHIND: f64 = 20.0;
+/// A problem gets at least this part of an even share, however quick its calls are.
+const LEAST_SHARE: f64 = 0.4;
 const COUNTING: CountPlan =
     CountPlan { every_input: Duration::from_millis(100), worst_input: Duration::from_secs(3) };
 
@@ -145,7 +148,8 @@ fn measure(
     let (each, most) = if settings.quick { QUICK_BUDGET } else { FULL_BUDGET };
     let variants: usize = rankings.iter().map(|ranking| ranking.contenders.len()).sum();
     let deadline = Instant::now() + settings.budget.unwrap_or(most.min(each * variants as u32));
-    let weights: Vec<_> = rankings.iter().map(Ranking::weight).collect();
+    let least = LEAST_SHARE * rankings.iter().map(Ranking::weight).sum::<f64>() / rankings.len() as f64;
+    let weights: Vec<_> = rankings.iter().map(|ranking| ranking.weight().max(least)).collect();
     for (index, ranking) in rankings.iter_mut().enumerate() {
         let share = weights[index] / weights[index..].iter().sum::<f64>();
         ranking.time(deadline.saturating_duration_since(Instant::now()).mul_f64(share))?;
@@ -237,7 +241,13 @@ impl<'a> Ranking<'a> {
         }
         let infos = self.engine.infos().into_iter();
         let pairs = infos.filter_map(|info| Some([info.parent?.name, info.name])).collect();
-        StoppingRule { widest_reach: WIDEST_REACH, pairs, close_looks, ..StoppingRule::default() }
+        StoppingRule {
+            widest_reach: WIDEST_REACH,
+            far_behind: FAR_BEHIND,
+            pairs,
+            close_looks,
+            ..StoppingRule::default()
+        }
     }
 
     /// The main size goes last, and gets all that the others leave.
@@ -286,6 +296,7 @@ impl<'a> Ranking<'a> {
             calling: Some(self.request.problem.calling()),
             contenders: self.engine.infos(),
             questions: spec.questions.clone(),
+            published: spec.published.map(str::to_owned),
             boards,
             sweep: self.sweep,
             differences: self.differences,

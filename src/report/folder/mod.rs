@@ -114,7 +114,7 @@ fn is_the_labs(path: &Path) -> bool {
             start.starts_with(r#"{"format":"#) && start.contains(r#""started_unix_seconds":"#)
                 || load(path).is_ok()
         }
-        Some("html") => start.contains(&format!("<title>{TITLE}</title>")),
+        Some("html") => start.contains(&format!("{TITLE}</title>")),
         Some("md") => start.starts_with(&format!("# {TITLE}\n")),
         Some("csv") => start.is_empty() || start.starts_with("problem,board,n,contender,input,status,"),
         Some("svg") => start.contains(canvas::MARK),

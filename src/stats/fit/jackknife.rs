@@ -37,6 +37,16 @@ impl Jackknifed {
         Self { value, moves }
     }
 
+    /// Each of the figures times its weight, added up.
+    pub fn sum<'a>(terms: impl Iterator<Item = (&'a Self, f64)>) -> Self {
+        terms.fold(Self::default(), |sum, (term, weight)| {
+            let so_far = sum.moves.into_iter().chain(std::iter::repeat(0.0));
+            let moves =
+                term.moves.iter().zip(so_far).map(|(moved, so_far)| so_far + weight * moved).collect();
+            Self { value: sum.value + weight * term.value, moves }
+        })
+    }
+
     fn variance_against(&self, other: &Self) -> f64 {
         let squares = self.moves.iter().zip(&other.moves).map(|(one, other)| (one - other).powi(2));
         squares.sum::<f64>() * (1.0 - 1.0 / self.moves.len().max(1) as f64)

@@ -16,7 +16,10 @@
 mod allowance;
 mod jackknife;
 mod model;
+mod product;
 mod regression;
+
+pub use product::Term;
 
 use super::Ratio;
 use crate::record::units::Nanos;

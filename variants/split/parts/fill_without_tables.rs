@@ -1,11 +1,12 @@
 //! The dense algorithm without tables: a score goes straight into the two deques that need it.
 
 use super::deques::{Entry, MinDeque};
+use super::fill_by_length::Window;
 use super::outcome::Outcome;
 use super::prefix_sums::{advance_mid, prefix_sums};
 
 /// The cuts follow `values`; the outcome names one of `elements`, which are in the same order.
-pub fn solve<E: Entry + Default>(values: &[u32], elements: &[impl Copy + Into<u32>]) -> Outcome {
+pub fn solve<E: Entry>(values: &[u32], elements: &[impl Copy + Into<u32>]) -> Outcome {
     let n = values.len();
     let sums = prefix_sums(values);
     let mut row = MinDeque::<E>::default();

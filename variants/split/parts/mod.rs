@@ -21,6 +21,7 @@ pub mod tables;
 #[cfg(test)]
 mod tests;
 pub mod tree_columns;
+pub mod two_stacks;
 pub mod unevenness;
 pub mod vector_columns;
 /// Most of a losing state's row window lies under the row's *own* last cover. No state there has a

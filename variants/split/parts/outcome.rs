@@ -5,7 +5,9 @@ use std::fmt;
 /// Whether the player to move wins, and the element that is left at the end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
+    /// Whether the player to move wins.
     pub wins: bool,
+    /// The element that is left.
     pub element: u32,
 }
 
@@ -23,6 +25,7 @@ impl Outcome {
         if self.wins { size } else { -size }
     }
 
+    /// The outcome that has this score.
     #[inline(always)]
     pub fn from_score(score: i64) -> Self {
         Self { wins: score > 0, element: (score.abs() - 1) as u32 }

@@ -57,8 +57,8 @@ fn huge_values_and_slopes_are_uneven() {
     let of = |value: fn(u32) -> u32| unevenness(&(1..=20_000).map(value).collect::<Vec<_>>());
     assert_eq!(of(|_| 0), 0.0);
     assert!(of(|_| 7) < 0.02);
-    assert!((0.2..0.4).contains(&of(|place| place)));
-    assert!(of(|place| 4u32.pow(place.trailing_zeros())) > 0.8);
+    assert!((0.1..0.25).contains(&of(|place| place)));
+    assert!(of(|place| 4u32.pow(place.trailing_zeros())) > 0.35);
 }
 
 #[test]

@@ -8,7 +8,10 @@ use super::prefix_sums::{BinarySearch, Search};
 const SAMPLES: usize = 512;
 /// Its multiples spread evenly, and keep step with no period of the input.
 const GOLDEN_RATIO: f64 = 0.618_033_988_75;
-pub const MOST: f64 = 1.5;
+/// A sampled state has a third of the array on average.
+pub const MOST: f64 = 0.8;
+const FOR_A_HUGE_MIDDLE: f64 = 0.5;
+const FOR_RISING: f64 = 0.2;
 const HUGE_OVER_MEAN: u64 = 32;
 /// Fewer leave long even stretches between them.
 const MANY_HUGE: usize = 10;
@@ -26,7 +29,11 @@ pub fn unevenness(values: &[u32]) -> f64 {
         }
         let mid = split_point(&search, l, r);
         let off_centre = (mid - l).abs_diff(r - mid) as f64 / (r + 1 - l) as f64;
-        f64::from(values[mid]) / sum as f64 + 2.0 * off_centre * (1.0 - off_centre)
+        // A slope costs more where it is long, and more rising than falling.
+        let weight =
+            (r + 1 - l) as f64 / values.len() as f64 + if mid - l > r - mid { FOR_RISING } else { 0.0 };
+        FOR_A_HUGE_MIDDLE * f64::from(values[mid]) / sum as f64
+            + weight * 2.0 * off_centre * (1.0 - off_centre)
     };
     (0..SAMPLES).map(of_sample).sum::<f64>() / SAMPLES as f64
 }

@@ -3,7 +3,9 @@
 mod avx2_words;
 pub mod bit_cut;
 pub mod bit_sweep;
+pub mod blocked_bits;
 pub mod boundary_tags;
+pub mod fenwick;
 pub mod front;
 pub mod front_plan;
 pub mod fused_sweep;
@@ -11,6 +13,7 @@ pub mod plain_sweep;
 pub mod reach;
 pub mod run_finder;
 pub mod runs_by_length;
+pub mod segment_tree;
 #[cfg(test)]
 mod tests;
 pub mod wake_times;

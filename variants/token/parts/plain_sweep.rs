@@ -5,7 +5,10 @@
 //! on cell i is blocked until it wakes on cell i - k - 1, so O(n log n) states lose in all.
 
 use super::winner::Winner;
+use crate::variants::common::about::{About, Complexity};
 use crate::variants::common::calendar::Calendar;
+use crate::variants::common::solver::Solver;
+use std::marker::PhantomData;
 use std::ops::Range;
 
 /// The free strengths, as maximal runs.
@@ -13,19 +16,25 @@ pub trait Finder {
     /// Strengths `0..=strongest + 1`, all blocked. The two outermost are never freed.
     fn new(strongest: usize) -> Self;
 
+    /// Frees a strength that is blocked. Between two cuts, they come in any order.
     fn free(&mut self, strength: usize);
 
-    /// Blocks all but the top `keep` strengths of every run, and hands those ranges to `lose`.
+    /// Blocks all but the top `keep` strengths of every run, and hands each of those to `lose` once, in
+    /// ranges of any length and order. `keep` may be 0, or more than there are strengths.
     fn cut(&mut self, keep: usize, lose: impl FnMut(Range<usize>));
 }
 
 /// The strengths that wake on each cell.
 pub trait WakeUps {
+    /// Empty lists for cells `1..=cells`, and strengths `1..=strongest`.
     fn new(cells: usize, strongest: usize) -> Self;
+    /// Books a strength that is in no list, for a cell that has not been drained.
     fn add(&mut self, cell: usize, strength: usize);
+    /// Hands out a cell's strengths, in any order. Each cell is drained once, from the last to the first.
     fn drain(&mut self, cell: usize, wake: impl FnMut(usize));
 }
 
+/// A `Vec` of strengths for each cell.
 pub struct VectorPerCell(Vec<Vec<u32>>);
 
 impl WakeUps for VectorPerCell {
@@ -62,9 +71,18 @@ impl WakeUps for Calendar {
     }
 }
 
-/// Follows every strength on every cell.
-pub fn solve<F: Finder, W: WakeUps>(raises: &[u32]) -> Winner {
-    solve_within::<F, W>(raises, raises.len(), std::iter::repeat(usize::MAX))
+/// The solver of `token` that follows every strength on every cell, with finder `F` and wake-up queue `W`.
+pub struct Sweep<F, W>(PhantomData<(F, W)>);
+
+impl<F: Finder, W: WakeUps> Solver for Sweep<F, W> {
+    type Case = [u32];
+    type Answer = Winner;
+    const ABOUT: About =
+        About::new("sweep", "Visits only the losing states", Complexity::new("O(n log n) finder calls", 1.0));
+
+    fn solve(raises: &[u32]) -> Winner {
+        solve_within::<F, W>(raises, raises.len(), std::iter::repeat(usize::MAX))
+    }
 }
 
 /// `limits` gives, from the last cell to the first, the greatest strength that matters there.

@@ -13,10 +13,11 @@ pub trait Places {
     /// Frees `strength`, and returns the whole run that it is now part of.
     fn free(&mut self, strength: usize) -> Range<usize>;
 
-    /// Blocks the strengths of `run` that are below `kept`.
+    /// Blocks the strengths of `run` that are below `kept`. `run` is a whole run, and loses at least one.
     fn block(&mut self, run: Range<usize>, kept: usize);
 }
 
+/// The finder made of an index `P` of the runs by place, and an index `L` of them by length.
 pub struct Runs<P, L> {
     places: P,
     lengths: L,
@@ -51,7 +52,7 @@ impl<P: Places, L: Lengths> Finder for Runs<P, L> {
     }
 }
 
-/// Runs as `(start, end)`.
+/// A `BTreeSet` of runs, as `(start, end)`.
 pub struct PlaceSet(BTreeSet<(u32, u32)>);
 
 impl Places for PlaceSet {

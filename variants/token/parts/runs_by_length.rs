@@ -5,13 +5,17 @@ use std::ops::Range;
 
 /// Holds runs that are disjoint and not empty.
 pub trait Lengths {
+    /// No runs, among strengths `1..=strongest`.
     fn new(strongest: usize) -> Self;
+    /// Adds a run.
     fn insert(&mut self, run: Range<usize>);
+    /// Takes out a run that it holds.
     fn remove(&mut self, run: Range<usize>);
+    /// Takes out any run that is longer than `length`, if there is one.
     fn pop_longer_than(&mut self, length: usize) -> Option<Range<usize>>;
 }
 
-/// Runs as `(length, start)`.
+/// A `BTreeSet` of runs, as `(length, start)`.
 pub struct LengthSet(BTreeSet<(u32, u32)>);
 
 impl Lengths for LengthSet {
@@ -47,7 +51,7 @@ pub struct LengthBuckets {
 
 impl LengthBuckets {
     #[inline]
-    pub fn clear(&mut self) {
+    pub(crate) fn clear(&mut self) {
         if self.longest > 0 {
             self.first[..=self.longest].fill(0);
             self.longest = 0;

@@ -2,14 +2,17 @@
 
 use std::fmt;
 
+/// Who wins under best play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Winner {
+    /// The player who starts.
     First,
+    /// The other one.
     Second,
 }
 
 impl Winner {
-    pub fn when_start_loses(loses: bool) -> Self {
+    pub(crate) fn when_start_loses(loses: bool) -> Self {
         if loses { Self::Second } else { Self::First }
     }
 }

@@ -21,8 +21,10 @@ const MOST_CODE_BYTES: usize = 63_000;
 pub fn export(problem: &AnyProblem, variant: &AnyVariant) -> Result<String> {
     let source = variant.source.context("only the built-in variants can be exported")?;
     let game = problem.spec.name;
-    let solver = format!("{game}::{}::{}", source.module, source.solver);
-    let mut code = code_for(&files_under(&["common", game]), &[&solver, "common::judge::answer_all"])?;
+    let solver = source.replace("constlab::variants::", "");
+    let types = solver.split(['<', '>', ',', ' ']).filter(|path| path.contains("::"));
+    let roots = Vec::from_iter(types.chain(["common::judge::answer_all"]));
+    let mut code = code_for(&files_under(&["common", game]), &roots)?;
     if code.len() > MOST_CODE_BYTES {
         code = code.split_inclusive('\n').filter(|line| !line.trim_start().starts_with("//")).collect();
     }

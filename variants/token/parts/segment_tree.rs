@@ -1,28 +1,7 @@
 //! One tree answers both questions: is any run too long, and where does it start?
 
-use super::parts::plain_sweep::{self, Finder};
-use super::parts::winner::Winner;
-use crate::variants::common::about::{About, Complexity};
-use crate::variants::common::calendar::Calendar;
-use crate::variants::common::solver::Solver;
+use super::plain_sweep::Finder;
 use std::ops::Range;
-
-pub struct SegmentTree;
-
-impl Solver for SegmentTree {
-    type Case = [u32];
-    type Answer = Winner;
-    const ABOUT: About = About::new(
-        "segment-tree",
-        "A segment tree of the longest free run under each node",
-        Complexity::N_LOG_SQUARED_N,
-    )
-    .parent("btree-linked", "one segment tree for both sets");
-
-    fn solve(raises: &[u32]) -> Winner {
-        plain_sweep::solve::<LongestRuns, Calendar>(raises)
-    }
-}
 
 /// Lengths of the free runs under a node: at its low end, at its high end, and the longest.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -32,8 +11,9 @@ struct Summary {
     longest: u32,
 }
 
-/// Node 1 is the root, and the second half holds the strengths.
-struct LongestRuns(Vec<Summary>);
+/// A segment tree of the longest free run under each node. Node 1 is the root, and the second half
+/// holds the strengths.
+pub struct LongestRuns(Vec<Summary>);
 
 impl LongestRuns {
     fn leaves(&self) -> usize {

@@ -1,32 +1,10 @@
 //! A run lies between two blocked strengths of consecutive rank, which a Fenwick tree can find.
 
-use super::parts::plain_sweep;
-use super::parts::run_finder::{Places, Runs};
-use super::parts::runs_by_length::LengthBuckets;
-use super::parts::winner::Winner;
-use crate::variants::common::about::{About, Complexity};
-use crate::variants::common::calendar::Calendar;
-use crate::variants::common::solver::Solver;
+use super::run_finder::Places;
 use std::ops::Range;
 
-pub struct Fenwick;
-
-impl Solver for Fenwick {
-    type Case = [u32];
-    type Answer = Winner;
-    const ABOUT: About = About::new(
-        "fenwick",
-        "A Fenwick tree of blocked strengths, descended to a run's ends",
-        Complexity::N_LOG_SQUARED_N,
-    )
-    .parent("btree-buckets", "Fenwick tree for the set by place");
-
-    fn solve(raises: &[u32]) -> Winner {
-        plain_sweep::solve::<Runs<BlockedCounts, LengthBuckets>, Calendar>(raises)
-    }
-}
-
-struct BlockedCounts {
+/// A Fenwick tree of the blocked strengths, which is descended to a run's ends.
+pub struct BlockedCounts {
     /// Node i counts the blocked strengths in `i - lowest_bit(i)..i`. Node 0 is not used.
     tree: Vec<u32>,
     /// Spares a descent on a side where the run ends at once.
