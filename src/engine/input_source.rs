@@ -59,6 +59,34 @@ pub struct Draw {
     pub growth: usize,
 }
 
+/// A validator refuses an input that the lab made. The lab then makes another.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Refused(pub String);
+
+/// Generators whose names say how an input is made, so that there are more than can be listed.
+pub trait Recipes {
+    /// With sizes up to `n`, if it is given.
+    fn make(&self, recipe: &str, n: Option<usize>, seed: u64) -> Result<Draft>;
+
+    fn is_recipe(&self, name: &str) -> bool;
+
+    /// The most that any count in an input can be.
+    fn largest_size(&self) -> usize;
+
+    /// Every shape with extreme values. The first is the typical input.
+    fn extremes(&self) -> Vec<String>;
+
+    /// Those that a search tries first, in order.
+    fn openings(&self, rng: &mut Rng) -> Vec<String>;
+
+    /// The recipe with one change.
+    fn varied(&self, recipe: &str, rng: &mut Rng) -> Option<String>;
+
+    /// The recipe with its large sizes divided.
+    fn divided(&self, recipe: &str, divisor: u32) -> String;
+}
+
 pub trait InputSource {
     /// The inputs to rank on.
     fn tests(&self, selection: &Selection) -> Result<Vec<Test>>;
@@ -67,19 +95,24 @@ pub trait InputSource {
     fn draw(&self, draw: Draw) -> Result<Draft>;
 
     /// The large inputs that a hunt starts from. There is at least one.
-    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>>;
+    fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>>;
 
-    /// Another large input, of the same kind as the founder of this index.
-    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft>;
+    /// Another large input, of the same kind as the start of this index, which goes round.
+    fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft>;
 
     /// The draft as contenders are given it. Unless this is overridden, each draft must hold a `Test`.
     fn test_of(&self, draft: &Draft) -> Result<Test> {
         Ok(draft.get::<Test>().clone())
     }
 
-    /// Whether the sizes of `draw` are the lab's choice, which a slow reference is not to blame for.
-    fn chooses_sizes(&self) -> bool {
-        false
+    /// The draft of one of its `tests`, or of a valid file of the user's.
+    fn draft_of(&self, test: Test) -> Result<Draft> {
+        Ok(test.into())
+    }
+
+    /// With these, the sizes of inputs are the lab's choice, which a slow reference is not to blame for.
+    fn recipes(&self) -> Option<&dyn Recipes> {
+        None
     }
 
     /// Whether `draw` has nothing new left to give.

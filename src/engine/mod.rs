@@ -19,7 +19,7 @@ pub mod tests;
 pub use checker::{Cases, Checker, Ruling};
 pub use contender::{Attempt, Contender, Outcome, Placement, borrowed};
 pub use count::CountPlan;
-pub use input_source::{Draft, Draw, InputSource, Selection};
+pub use input_source::{Draft, Draw, InputSource, Recipes, Refused, Selection};
 pub use judge::{Judge, NOTHING_PRINTED, ReferenceFailed};
 pub use recorder::{Measured, Recorder, was_interrupted};
 pub use stopping::StoppingRule;

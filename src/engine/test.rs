@@ -32,6 +32,8 @@ pub struct Test {
     pub checker: Option<Arc<dyn Checker>>,
     /// A package's validators have passed it, or a format made it.
     pub is_validated: bool,
+    /// The lab made or changed it, and so goes on without it if a validator refuses it.
+    pub is_own: bool,
     /// The checker accepts the answer, so an output that equals it needs no run of the checker.
     pub answer_passes: bool,
 }
@@ -76,6 +78,7 @@ impl Test {
             is_timed: true,
             checker: None,
             is_validated: false,
+            is_own: false,
             answer_passes: false,
         }
     }

@@ -7,8 +7,7 @@ use super::build::Wish;
 use super::graph::{Edge, Parts};
 use super::language::{Elements, Expr, Field, FieldId, Graph, Layout, List, Repeat, Span};
 use super::values::{Replay, Values};
-use super::walk::{Round, Scope, Visitor, walk};
-use anyhow::Result;
+use super::walk::{Result, Round, Scope, Visitor, walk};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -121,12 +120,20 @@ impl Visitor for Cutter<'_> {
         Ok(value)
     }
 
-    fn list(&mut self, id: FieldId, field: &Field, list: &List, length: usize, span: Span) -> Result<()> {
-        let mut values = self.replay.take(id, length).to_vec();
+    fn list(
+        &mut self,
+        id: FieldId,
+        field: &Field,
+        list: &List,
+        length: usize,
+        span: Span,
+        _: &mut Scope,
+    ) -> Result<&[i64]> {
+        let original = self.replay.take(id, length);
         if self.is_dropping() {
-            return Ok(());
+            return Ok(original);
         }
-        let dropped = self.dropped(&list.length, length);
+        let (mut values, dropped) = (original.to_vec(), self.dropped(&list.length, length));
         match list.elements {
             Elements::Parents => adopt(&mut values, span.low, &dropped),
             Elements::Numbers { .. } if self.cut.keeps_sums && dropped.start > 0 => {
@@ -140,7 +147,7 @@ impl Visitor for Cutter<'_> {
         }
         values.drain(dropped);
         self.kept[id].extend(values);
-        Ok(())
+        Ok(original)
     }
 
     fn begin_edges(&mut self, id: FieldId, graph: &Graph, vertices: usize, count: usize) -> Result<()> {

@@ -76,7 +76,7 @@ fn survey(rules: GraphRules, vertices: usize, edges: &[Edge]) -> Survey {
     let mut parts = Parts::new(if joins_matter { vertices } else { 0 });
     let mut spare = (edges.len() + 1).saturating_sub(vertices);
     let flaws = edges.iter().enumerate().filter_map(|(index, &edge)| {
-        let flaw = if edge[0] == edge[1] && (rules.simple || rules.acyclic) {
+        let flaw = if edge[0] == edge[1] && (rules.simple || rules.acyclic || rules.loopless) {
             Flaw::Loop
         } else if repeated[index] {
             Flaw::Repeated
@@ -127,6 +127,43 @@ fn is_backward(ranks: &[u32], [u, v]: Edge) -> bool {
     ranks[u as usize] > ranks[v as usize]
 }
 
+/// A search from the first vertex. It follows an edge backwards only when it can go no further.
+struct Sweep {
+    /// When each vertex was reached.
+    ranks: Vec<u32>,
+    /// The edges that it followed backwards.
+    turned: Vec<usize>,
+}
+
+/// None unless the graph must be rooted, and has directions that could keep it from that.
+fn sweep(rules: GraphRules, vertices: usize, edges: &[Edge]) -> Option<Sweep> {
+    let mut touching =
+        (rules.rooted && rules.directed && vertices > 0).then(|| vec![Vec::new(); vertices])?;
+    (0..)
+        .zip(edges)
+        .for_each(|(index, edge): (u32, _)| edge.iter().for_each(|&end| touching[end as usize].push(index)));
+    let (mut ranks, mut turned, mut rank) = (vec![u32::MAX; vertices], Vec::new(), 0);
+    let (mut ahead, mut behind) = (vec![(0, None)], Vec::new());
+    while let Some((vertex, against)) = ahead.pop().or_else(|| behind.pop()) {
+        if ranks[vertex] == u32::MAX {
+            (ranks[vertex], rank) = (rank, rank + 1);
+            turned.extend(against);
+            for index in touching[vertex].iter().map(|&index| index as usize) {
+                match edges[index].map(|end| end as usize) {
+                    [u, v] if u == vertex => ahead.push((v, None)),
+                    [u, _] => behind.push((u, Some(index))),
+                }
+            }
+        }
+    }
+    Some(Sweep { ranks, turned })
+}
+
+/// A vertex of a connected graph that the first does not reach, though it must.
+pub fn unreached(rules: GraphRules, vertices: usize, edges: &[Edge]) -> Option<usize> {
+    Some(edges[*sweep(rules, vertices, edges)?.turned.first()?][0] as usize)
+}
+
 pub fn first_flaw(rules: GraphRules, vertices: usize, edges: &[Edge]) -> Option<(usize, Flaw)> {
     survey(rules, vertices, edges).flaws.first().copied().or_else(|| {
         let ranks = (rules.directed && rules.acyclic).then(|| ranks(vertices, edges))?;
@@ -158,8 +195,14 @@ pub fn repair(rules: GraphRules, vertices: usize, edges: &mut [Edge]) -> bool {
         let Some(edge) = fresh.next() else { return false };
         edges[index] = edge;
     }
-    if let Some(ranks) = ranks {
-        edges.iter_mut().filter(|edge| is_backward(&ranks, **edge)).for_each(|edge| edge.reverse());
+    let follow = |edges: &mut [Edge], ranks: &[u32]| {
+        edges.iter_mut().filter(|edge| is_backward(ranks, **edge)).for_each(|edge| edge.reverse());
+    };
+    ranks.iter().for_each(|ranks| follow(edges, ranks));
+    match sweep(rules, vertices, edges).filter(|sweep| !sweep.turned.is_empty()) {
+        Some(Sweep { ranks, .. }) if rules.acyclic => follow(edges, &ranks),
+        Some(Sweep { turned, .. }) => turned.into_iter().for_each(|index| edges[index].reverse()),
+        None => {}
     }
     true
 }

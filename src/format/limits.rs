@@ -1,11 +1,10 @@
 //! Works out how large an input would be, without making it.
 
-use super::build::{Builder, Wish};
+use super::build::{Builder, Scale, Wish};
 use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Place, Repeat, Span};
-use super::walk::{MOST_ROUNDS, Round, Scope, Visitor, walk};
+use super::walk::{MOST_ROUNDS, Result, Round, Scope, Visitor, walk};
 use crate::os::files::LARGEST_FILE_BYTES;
 use crate::record::Rng;
-use anyhow::Result;
 
 /// A number or a letter takes 8 bytes of memory.
 pub const MOST_VALUES: usize = 100_000_000;
@@ -25,8 +24,8 @@ pub struct Extent {
 impl Extent {
     /// Walks one round of each repeat, and takes the others to be like it.
     pub fn of(layout: &Layout, wishes: &[Wish<'_>], rng: &mut Rng) -> Result<Self> {
-        let builder = Builder::new(layout, wishes, i64::MAX, rng);
-        let mut gauge = Gauge { builder, rounds: Vec::new(), extent: Self::default() };
+        let builder = Builder::new(layout, wishes, Scale::FULL, rng);
+        let mut gauge = Gauge { builder, rounds: Vec::new(), element: 0, extent: Self::default() };
         walk(layout, &mut gauge)?;
         Ok(gauge.extent)
     }
@@ -50,6 +49,8 @@ struct Gauge<'a> {
     builder: Builder<'a>,
     /// The count of each repeat that the walk is in.
     rounds: Vec<f64>,
+    /// Stands for all the values of the last list.
+    element: i64,
     extent: Extent,
 }
 
@@ -72,25 +73,38 @@ impl Gauge<'_> {
 }
 
 /// With the space after it.
-fn widest(span: Span) -> usize {
-    1 + span.low.to_string().len().max(span.high.to_string().len())
+fn widest(field: &Field, span: Span) -> usize {
+    1 + field.shown(span.low).to_string().len().max(field.shown(span.high).to_string().len())
 }
 
 impl Visitor for Gauge<'_> {
     fn number(&mut self, id: FieldId, field: &Field, scope: &mut Scope) -> Result<i64> {
         let is_written = matches!(field.kind, Kind::Number);
-        self.add(Some(id), 1, if is_written { widest(field.bounds.value(&scope.values)) } else { 0 });
+        self.add(Some(id), 1, if is_written { widest(field, field.bounds.value(&scope.values)) } else { 0 });
         self.builder.number(id, field, scope)
     }
 
-    fn list(&mut self, id: FieldId, _: &Field, list: &List, length: usize, span: Span) -> Result<()> {
+    fn list(
+        &mut self,
+        id: FieldId,
+        field: &Field,
+        list: &List,
+        length: usize,
+        span: Span,
+        _: &mut Scope,
+    ) -> Result<&[i64]> {
         self.add(
             Some(id),
             length,
-            if matches!(list.elements, Elements::Letters(_)) { 1 } else { widest(span) },
+            if matches!(list.elements, Elements::Letters(_)) { 1 } else { widest(field, span) },
         );
         self.add(None, 1, 1);
-        Ok(())
+        self.element = span.high;
+        Ok(std::slice::from_ref(&self.element))
+    }
+
+    fn total(&self, id: FieldId, field: &Field, scope: &mut Scope) -> i64 {
+        field.allowed(id, &mut scope.values).high
     }
 
     fn word(&mut self, word: &str) -> Result<()> {
@@ -100,7 +114,7 @@ impl Visitor for Gauge<'_> {
 
     fn begin_edges(&mut self, id: FieldId, _: &Graph, vertices: usize, edges: usize) -> Result<()> {
         let ends = edges.saturating_mul(2);
-        self.add(Some(id), ends, widest(Span { low: 0, high: vertices as i64 }));
+        self.add(Some(id), ends, 1 + vertices.to_string().len());
         // Checking a graph takes memory for each vertex, even one without edges.
         self.add(Some(id), vertices.saturating_sub(ends), 0);
         Ok(())

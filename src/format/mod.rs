@@ -7,6 +7,10 @@
 pub mod array;
 mod build;
 mod cut;
+mod decimal;
+#[cfg(feature = "cli")]
+mod explore;
+mod fit;
 mod graph;
 mod language;
 mod limits;
@@ -14,6 +18,7 @@ mod mutate;
 mod mutations;
 mod read;
 mod recipe;
+mod retry;
 mod shapes;
 mod shrink;
 #[cfg(feature = "cli")]
@@ -29,12 +34,14 @@ pub use recipe::Recipe;
 pub use space::Described;
 pub use values::Values;
 
-use crate::os::files::{self, LARGEST_FILE_BYTES, decoded};
+use crate::os::files;
+use crate::os::files::LARGEST_FILE_BYTES;
+use crate::os::files::decoded;
 use crate::record::Rng;
 use crate::record::text::printable;
 use anyhow::{Context, Result, ensure};
-use build::Wish;
-use language::{Kind, Layout, Mistake, Place};
+use build::{Scale, Wish};
+use language::{Layout, Mistake, Place};
 use limits::Extent;
 use shapes::Shape;
 use std::io::Read;
@@ -43,6 +50,8 @@ use std::path::Path;
 const MOST_FORMAT_BYTES: u64 = 64 << 10;
 /// Random values can leave a later field none, where `needs` could not foresee it.
 const ATTEMPTS: u64 = 20;
+/// A format with conditions must give an input of about this size when it is opened.
+const TRIAL_SIZE: i64 = 50;
 
 pub struct Format {
     layout: Layout,
@@ -51,12 +60,12 @@ pub struct Format {
 
 impl Format {
     /// Also refuses a format whose largest input cannot be made, or is too large.
-    fn parse(text: &str) -> Result<Self, Mistake> {
+    pub fn parse(text: &str) -> Result<Self, Mistake> {
         let layout = Layout::parse(text)?;
         // The outer error is a shape that the bounds do not allow.
         let gauge = |shapes| -> Result<Result<(), Mistake>> {
             let (wishes, mut rng) = (wishes(shapes), Rng::new(0));
-            let excess = first_success(|| Extent::of(&layout, &wishes, &mut rng))?.excess(&layout);
+            let excess = first_success(&layout, || Extent::of(&layout, &wishes, &mut rng))?.excess(&layout);
             let hint = "if the statement limits a sum over the cases, add it: `repeat t, sum n <= 10^6:`";
             Ok(excess.map_or(Ok(()), |(place, cause)| {
                 Err(place.mistake(format!("an input can have {cause}; {hint}")))
@@ -66,15 +75,19 @@ impl Format {
         for recipe in recipe::standard(&layout) {
             match recipe::parse(&layout, &recipe.name).and_then(gauge) {
                 Ok(fits) => recipes.push(fits.map(|()| recipe)?),
-                Err(error) if recipes.is_empty() => {
-                    let blamed = error.downcast_ref::<build::DeadEnd>().map_or(Place::START, |end| end.place);
-                    return Err(blamed.mistake(format!("these bounds cannot be met: {error}")));
-                }
+                Err(error) if recipes.is_empty() => return Err(unmet(&error)),
                 // This shape does not suit the bounds.
                 Err(_) => {}
             }
         }
         recipe::other_sizes(&layout).into_iter().flat_map(gauge).collect::<Result<(), _>>()?;
+        if layout.has_conditions {
+            let random = wishes(layout.fields.iter().map(recipe::plain).collect());
+            let trial = |scale| build::build(&layout, &random, scale, &mut Rng::new(0));
+            trial(Scale::at_most(TRIAL_SIZE))
+                .or_else(|_| trial(Scale::FULL))
+                .map_err(|error| unmet(&error.into()))?;
+        }
         Ok(Self { layout, recipes })
     }
 
@@ -92,16 +105,15 @@ impl Format {
     }
 
     /// The full-size inputs to rank on and to hunt from. The first is random.
-    pub fn recipes(&self) -> &[Recipe] {
+    pub fn generators(&self) -> &[Recipe] {
         &self.recipes
     }
 
     /// Each field's name, and the names of the shapes that it can take.
     pub fn shapes(&self) -> Vec<(&str, Vec<String>)> {
         let mut all = Vec::new();
-        for field in self.layout.fields.iter().filter(|field| !matches!(field.kind, Kind::Room)) {
-            let entry =
-                (&*field.name, shapes::shapes_of(field).into_iter().map(|shape| shape.name).collect());
+        for field in self.layout.fields.iter().filter(|field| !field.is_derived()) {
+            let entry = (&*field.name, recipe::shape_names(field));
             if !all.contains(&entry) {
                 all.push(entry);
             }
@@ -118,7 +130,8 @@ impl Format {
     pub fn generate(&self, recipe: &str, most_size: Option<usize>, rng: &mut Rng) -> Result<Values> {
         let wishes = wishes(recipe::parse(&self.layout, recipe)?);
         let most_size = most_size.and_then(|most| most.try_into().ok()).unwrap_or(i64::MAX);
-        first_success(|| build::build(&self.layout, &wishes, most_size, rng))
+        let scale = Scale { most_size, divisor: recipe.rsplit(',').find_map(recipe::divisor).unwrap_or(1) };
+        first_success(&self.layout, || build::build(&self.layout, &wishes, scale, rng))
             .with_context(|| format!("cannot make the input {recipe}"))
     }
 
@@ -134,15 +147,20 @@ impl Format {
                 scale + rng.below(scale)
             }
         };
-        first_success(|| {
-            build::build(&self.layout, &wishes(recipe::varied(&self.layout, rng)), most_size as i64, rng)
+        first_success(&self.layout, || {
+            build::build(
+                &self.layout,
+                &wishes(recipe::varied(&self.layout, rng)),
+                Scale::at_most(most_size as i64),
+                rng,
+            )
         })
         .context("cannot make a random input")
     }
 
     /// An error names the line, the item and the bound.
     pub fn read(&self, bytes: impl Read) -> Result<Values> {
-        read::read(&self.layout, &text_of(bytes, LARGEST_FILE_BYTES)?)
+        Ok(read::read(&self.layout, &text_of(bytes, LARGEST_FILE_BYTES)?)?)
     }
 
     pub fn text(&self, draft: &Values) -> Vec<u8> {
@@ -167,12 +185,19 @@ impl Format {
     }
 }
 
+fn unmet(error: &anyhow::Error) -> Mistake {
+    let blamed = error.downcast_ref::<walk::Error>().and_then(|error| error.place);
+    blamed.unwrap_or(Place::START).mistake(format!("these bounds cannot be met: {error}"))
+}
+
 fn wishes(shapes: Vec<Shape>) -> Vec<Wish<'static>> {
     shapes.into_iter().map(Wish::Shape).collect()
 }
 
-fn first_success<T>(mut attempt: impl FnMut() -> Result<T>) -> Result<T> {
-    (1..ATTEMPTS).fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
+fn first_success<T>(layout: &Layout, mut attempt: impl FnMut() -> walk::Result<T>) -> walk::Result<T> {
+    // With conditions, the builder has tried many times itself.
+    (1..if layout.has_conditions { 3 } else { ATTEMPTS })
+        .fold(attempt(), |outcome, _| outcome.or_else(|_| attempt()))
 }
 
 fn text_of(bytes: impl Read, most_bytes: u64) -> Result<String> {

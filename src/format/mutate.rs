@@ -1,6 +1,6 @@
 //! A changed copy of an input, for a hunt.
 
-use super::build::{Wish, build};
+use super::build::{Scale, Wish, build};
 use super::cut::Cut;
 use super::language::{Field, FieldId, Kind, Layout, Role};
 use super::shapes::{NumberShape, Shape};
@@ -15,7 +15,9 @@ pub fn mutate(layout: &Layout, draft: &Values, donor: &Values, rng: &mut Rng) ->
     (0..ATTEMPTS).find_map(|_| {
         let wishes =
             if rng.one_in(6) { resized(layout, draft, rng)? } else { revalued(layout, draft, donor, rng)? };
-        build(layout, &wishes, draft.most_size, rng).ok().filter(|mutant| mutant.all().ne(draft.all()))
+        build(layout, &wishes, Scale::at_most(draft.most_size), rng)
+            .ok()
+            .filter(|mutant| mutant.all().ne(draft.all()))
     })
 }
 

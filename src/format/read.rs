@@ -1,15 +1,14 @@
 //! Reads an input, and says where it breaks the format.
 
+use super::decimal::{Decimal, Unreadable};
 use super::graph;
-use super::language::{Elements, Field, FieldId, Graph, Item, Kind, Layout, List, Span};
+use super::language::{Elements, Field, FieldId, Graph, Item, Kind, Layout, List, Place, Span};
 use super::limits::MOST_VALUES;
 use super::values::Values;
-use super::walk::{Scope, Visitor, Walk, walk};
+use super::walk::{Error, Result, Scope, Visitor, Walk, walk};
 use super::words::Words;
 use crate::record::text::excerpt;
-use anyhow::{Error, Result, anyhow};
 use std::fmt::Display;
-use std::num::IntErrorKind;
 
 pub fn read(layout: &Layout, text: &str) -> Result<Values> {
     let mut reader = Reader::new(&layout.fields, Words::new(text));
@@ -53,26 +52,33 @@ impl<'a> Reader<'a> {
     }
 
     #[inline]
-    fn integer(&mut self, span: Span, what: impl Fn() -> String) -> Result<i64> {
+    fn value(&mut self, span: Span, digits: u32, what: impl Fn() -> String) -> Result<i64> {
         let word = self.words.word().ok_or_else(|| self.missing(what()))?;
-        match word.parse() {
+        match Decimal::units_of(word, digits) {
             Ok(value) if span.holds(value) => Ok(value),
-            _ => Err(self.out_of(span, word, &what())),
+            _ => Err(self.out_of(span, digits, word, &what())),
         }
     }
 
     #[cold]
-    fn out_of(&self, span: Span, word: &str, what: &str) -> Error {
-        let too_large = match word.parse::<i64>().map_err(|error| *error.kind()) {
+    fn out_of(&self, span: Span, digits: u32, word: &str, what: &str) -> Error {
+        let too_large = match Decimal::units_of(word, digits) {
             Ok(value) => value > span.high,
-            Err(kind @ (IntErrorKind::PosOverflow | IntErrorKind::NegOverflow)) => {
-                kind == IntErrorKind::PosOverflow
+            Err(Unreadable::TooLong) => !word.starts_with('-'),
+            Err(Unreadable::NoNumber) => {
+                let kind = match digits {
+                    0 => "a whole number".to_owned(),
+                    _ => format!("a number with at most {digits} digits after the point"),
+                };
+                return self.refuse(format!("{what} is {}, which is not {kind}", quoted(word)));
             }
-            Err(_) => return self.refuse(format!("{what} is {}, which is not a whole number", quoted(word))),
         };
-        let bound =
-            if too_large { format!("most is {}", span.high) } else { format!("least is {}", span.low) };
-        self.refuse(format!("{what} is {}, but the {bound}", excerpt(word, 40)))
+        let (end, units) = if too_large { ("most", span.high) } else { ("least", span.low) };
+        self.refuse(format!(
+            "{what} is {}, but the {end} is {}",
+            excerpt(word, 40),
+            Decimal { units, digits }
+        ))
     }
 
     /// Looks ahead at the word, or at all the numbers left on the line.
@@ -91,7 +97,7 @@ impl<'a> Reader<'a> {
         self.words = ahead;
         Err(match length {
             0 => self.missing(&list.name),
-            _ => self.out_of(span, &length.to_string(), &format!("the length of {}", list.name)),
+            _ => self.out_of(span, 0, &length.to_string(), &format!("the length of {}", list.name)),
         })
     }
 
@@ -112,33 +118,19 @@ impl<'a> Reader<'a> {
         values.extend(word.bytes().map(|letter| i64::from(indices[usize::from(letter)])));
         Ok(())
     }
-
-    fn check_order(&self, name: &str, elements: &Elements, values: &[i64]) -> Result<()> {
-        if matches!(elements, Elements::Numbers { sorted: true, .. })
-            && let Some(at) = values.windows(2).position(|pair| pair[0] > pair[1])
-        {
-            let (value, before) = (values[at + 1], values[at]);
-            return Err(self
-                .refuse(format!("{name} must be sorted, but value {} is {value}, after {before}", at + 2)));
-        }
-        if matches!(elements, Elements::Numbers { distinct: true, .. } | Elements::Permutation) {
-            let mut sorted = values.to_vec();
-            sorted.sort_unstable();
-            if let Some(pair) = sorted.windows(2).find(|pair| pair[0] == pair[1]) {
-                return Err(self
-                    .refuse(format!("the values of {name} must be distinct, but {} is repeated", pair[0])));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Visitor for Reader<'_> {
+    const CHECKS: bool = true;
+
     fn number(&mut self, id: FieldId, field: &Field, scope: &mut Scope) -> Result<i64> {
         let span = field.bounds.value(&scope.values);
         let value = match field.kind {
-            Kind::Length => self.free_length(&self.fields[id + 1], span)?,
-            _ => self.integer(span, || field.name.clone())?,
+            Kind::Length => {
+                let list = self.fields[id..].iter().find(|field| field.elements().is_some());
+                self.free_length(list.expect("a length comes before its list"), span)?
+            }
+            _ => self.value(span, field.digits, || field.name.clone())?,
         };
         self.draft.columns[id].within(span).push(value);
         self.latest = Some(id);
@@ -170,9 +162,12 @@ impl Visitor for Reader<'_> {
             let mut furthest = 0;
             for (line, items) in &mut possible {
                 let mut trial = Reader::new(self.fields, self.words);
-                let fits = Walk { fields: self.fields, visitor: &mut trial, scope: scope.clone() }
-                    .line(items)
-                    .is_ok();
+                let mark = scope.mark();
+                let mut walk =
+                    Walk { fields: self.fields, visitor: &mut trial, scope: std::mem::take(scope) };
+                let fits = walk.line(items).is_ok();
+                *scope = walk.scope;
+                scope.take_back(&mark);
                 let reach = if fits { usize::MAX } else { trial.words.offset() };
                 if reach > furthest {
                     (chosen, furthest) = (line, reach);
@@ -183,24 +178,31 @@ impl Visitor for Reader<'_> {
         Ok(chosen)
     }
 
-    fn list(&mut self, id: FieldId, field: &Field, list: &List, length: usize, span: Span) -> Result<()> {
+    fn list(
+        &mut self,
+        id: FieldId,
+        field: &Field,
+        list: &List,
+        length: usize,
+        span: Span,
+        scope: &mut Scope,
+    ) -> Result<&[i64]> {
         if length == 0 {
-            return Ok(());
+            return Ok(&[]);
         }
         let mut values = std::mem::take(self.draft.columns[id].within(span));
         let (name, start) = (&field.name, values.len());
         if let Elements::Letters(alphabet) = &list.elements {
             self.letters(name, alphabet, length, &mut values)?;
         } else {
-            let is_parents = matches!(list.elements, Elements::Parents);
-            for index in 0..length {
-                let span = if is_parents { Span { high: span.low + index as i64, ..span } } else { span };
-                values.push(self.integer(span, || format!("value {} of {name}", index + 1))?);
+            for at in 0..length {
+                let span = list.span_at(field, at, span, &mut scope.values);
+                values.push(self.value(span, field.digits, || format!("value {} of {name}", at + 1))?);
             }
-            self.check_order(name, &list.elements, &values[start..])?;
+            list.elements.flaw(field, &values[start..]).map_or(Ok(()), |flaw| Err(self.refuse(flaw)))?;
         }
         (self.draft.columns[id].values, self.latest) = (values, Some(id));
-        Ok(())
+        Ok(&self.draft.columns[id].values[start..])
     }
 
     fn word(&mut self, word: &str) -> Result<()> {
@@ -245,7 +247,7 @@ impl Visitor for Reader<'_> {
         let (span, first) = (self.fields[id].bounds.value(&scope.values), graph.first_vertex);
         for end in ["first", "second"] {
             let what = || format!("the {end} vertex of edge {}", scope.round.index + 1);
-            let vertex = self.integer(Span { low: first, high: span.high + first }, what)?;
+            let vertex = self.value(Span { low: first, high: span.high + first }, 0, what)?;
             self.draft.columns[id].within(span).push(vertex - first);
         }
         self.edge_lines.push(self.words.line);
@@ -257,12 +259,23 @@ impl Visitor for Reader<'_> {
         let ends = &self.draft.columns[id].values;
         let edges = ends[ends.len() - 2 * self.edge_lines.len()..].as_chunks().0;
         let vertices = graph.vertices.value(&scope.values) as usize;
-        let Some((index, flaw)) = graph::first_flaw(graph.rules, vertices, edges) else { return Ok(()) };
+        let Some((index, flaw)) = graph::first_flaw(graph.rules, vertices, edges) else {
+            let Some(vertex) = graph::unreached(graph.rules, vertices, edges) else { return Ok(()) };
+            let (vertex, first) = (vertex as i64 + graph.first_vertex, graph.first_vertex);
+            return Err(self.breach(
+                self.fields[id].place,
+                format!("vertex {vertex} cannot be reached from vertex {first}"),
+            ));
+        };
         let ([u, v], name) = (edges[index].map(|vertex| vertex + graph.first_vertex), &self.fields[id].name);
-        Err(anyhow!("line {}: the edge {u} {v} of the {name} {flaw}", self.edge_lines[index]))
+        Err(format!("line {}: the edge {u} {v} of the {name} {flaw}", self.edge_lines[index]).into())
     }
 
     fn refuse(&self, cause: String) -> Error {
-        anyhow!("line {}: {cause}", self.words.line)
+        format!("line {}: {cause}", self.words.line).into()
+    }
+
+    fn breach(&self, _: Place, cause: String) -> Error {
+        format!("line {}: {cause}", self.words.word_line).into()
     }
 }

@@ -1,13 +1,16 @@
 //! A recipe gives each field a shape. Its text, such as `path,w=high`, is a generator's name.
 
+use super::decimal::Decimal;
 use super::language::{Field, FieldId, Kind, Layout, Role};
-use super::shapes::{NumberShape, Shape, shapes_of};
+use super::shapes::{NumberShape, Shape, families_of, named as shape_named, shapes_of};
 use crate::record::Rng;
 use crate::record::text::excerpt;
 use anyhow::{Result, bail};
 
 /// How many generators pair shapes of different fields.
 const MIXTURES: usize = 6;
+
+pub const OPPOSITE_ENDS: &str = "One number at one end of its range, and all other values at the other";
 
 const LOW: Shape = Shape::Number(NumberShape::Low);
 const HIGH: Shape = Shape::Number(NumberShape::High);
@@ -19,7 +22,7 @@ pub struct Recipe {
 }
 
 /// One large case, with random values.
-fn plain(field: &Field) -> Shape {
+pub fn plain(field: &Field) -> Shape {
     match field.role {
         Role::Cases => Shape::Number(NumberShape::Exactly(1)),
         Role::Size => HIGH,
@@ -35,7 +38,7 @@ pub fn parse(layout: &Layout, recipe: &str) -> Result<Vec<Shape>> {
             Some((name, shape)) => for_named_field(layout, name.trim(), shape.trim())?,
             None => for_all_fields(layout, part),
         };
-        if changes.is_empty() && part != "random" {
+        if changes.is_empty() && part != "random" && divisor(part).is_none() {
             let names: Vec<_> = single_words(layout).into_iter().map(|recipe| recipe.name).collect();
             bail!(
                 "there is no generator {:?}; choose from {}, or write FIELD=SHAPE",
@@ -48,16 +51,28 @@ pub fn parse(layout: &Layout, recipe: &str) -> Result<Vec<Shape>> {
     Ok(shapes)
 }
 
-fn shape_named(field: &Field, name: &str) -> Option<Shape> {
-    shapes_of(field).into_iter().find(|shape| shape.name == name).map(|named| named.shape)
+/// What a part such as `divided:16` divides the large sizes by.
+pub fn divisor(part: &str) -> Option<i64> {
+    part.trim().strip_prefix("divided:")?.parse().ok().filter(|&divisor| divisor > 0)
+}
+
+/// The names of the shapes that a field can take.
+pub fn shape_names(field: &Field) -> Vec<String> {
+    shapes_of(field)
+        .into_iter()
+        .map(|shape| shape.name)
+        .chain(families_of(field).map(|family| family.pattern()))
+        .collect()
 }
 
 fn for_named_field(layout: &Layout, name: &str, shape: &str) -> Result<Vec<(FieldId, Shape)>> {
-    let fields = || layout.fields.iter().enumerate().filter(|(_, field)| !matches!(field.kind, Kind::Room));
+    let fields = || layout.fields.iter().enumerate().filter(|(_, field)| !field.is_derived());
     let named = || fields().filter(|(_, field)| field.name == name);
     let exactly = |field: &Field| {
         let is_number = !matches!(field.kind, Kind::Edges { .. }) && !field.is_word();
-        let value = shape.parse().ok().filter(|&value| is_number && field.span.holds(value))?;
+        let value = Decimal::units_of(shape, field.digits)
+            .ok()
+            .filter(|&value| is_number && field.span.holds(value))?;
         Some(Shape::Number(NumberShape::Exactly(value)))
     };
     let changes: Vec<_> = named()
@@ -69,9 +84,13 @@ fn for_named_field(layout: &Layout, name: &str, shape: &str) -> Result<Vec<(Fiel
             bail!("there is no field {:?}; choose from {}", excerpt(name, 40), names.join(", "))
         }
         Some((_, field)) if changes.is_empty() => {
-            let mut names: Vec<_> = shapes_of(field).into_iter().map(|shape| shape.name).collect();
+            let mut names = shape_names(field);
             if !matches!(field.kind, Kind::Edges { .. }) && !field.is_word() {
-                names.push(format!("a number from {} to {}", field.span.low, field.span.high));
+                names.push(format!(
+                    "a number from {} to {}",
+                    field.shown(field.span.low),
+                    field.shown(field.span.high)
+                ));
             }
             bail!("{name} has no shape {:?}; choose from {}", excerpt(shape, 40), names.join(", "))
         }
@@ -161,6 +180,14 @@ pub fn standard(layout: &Layout) -> Vec<Recipe> {
         }
     }
     mixtures(layout).into_iter().for_each(|name| add(name, "A mixture of shapes".into()));
+    // A budget with small costs, or the other way round, makes a table largest.
+    let has_many =
+        layout.fields.iter().any(|field| field.role == Role::Many && shape_named(field, "low").is_some());
+    let is_single = |field: &&Field| field.role == Role::Single && matches!(field.kind, Kind::Number);
+    for field in layout.fields.iter().filter(is_single).filter(|_| has_many).take(MIXTURES) {
+        add(format!("low,{}=high", field.name), OPPOSITE_ENDS.into());
+        add(format!("high,{}=low", field.name), OPPOSITE_ENDS.into());
+    }
     recipes
 }
 

@@ -3,7 +3,7 @@
 //! Trying one costs a run of two programs, so the order matters more than the speed of this code.
 //! No input comes twice, and after a success the edits go on from the one that worked.
 
-use super::build::{Wish, build};
+use super::build::{Scale, Wish, build};
 use super::cut::Cut;
 use super::language::{Elements, Field, FieldId, Kind, Layout, Role};
 use super::values::Values;
@@ -86,8 +86,8 @@ pub fn each_case(layout: &Layout, draft: &Values, cases: FieldId) -> Vec<Values>
 }
 
 fn built(layout: &Layout, wishes: &[Wish<'_>]) -> Option<Values> {
-    // Every value is given, so no random number is used.
-    build(layout, wishes, i64::MAX, &mut Rng::new(0)).ok()
+    // Every value is given, so random numbers only help one that breaks a condition.
+    build(layout, wishes, Scale::FULL, &mut Rng::new(0)).ok()
 }
 
 /// Fewer values, then lower ones. Nothing can fall in this order for ever.

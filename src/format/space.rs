@@ -1,7 +1,7 @@
 //! A format's inputs, as the tools see them: its own, or those of a package or of `--gen`.
 
-use super::{Format, Values};
-use crate::engine::{Draft, Draw, InputSource, Selection, Test};
+use super::{Format, Values, explore, recipe};
+use crate::engine::{Draft, Draw, InputSource, Recipes, Selection, Test};
 use crate::os::console::warn;
 use crate::os::files;
 use crate::os::scratch::Stored;
@@ -14,12 +14,46 @@ use std::sync::Once;
 
 /// A race checks this many small inputs, besides those that it times.
 const SMALL_INPUTS_IN_A_RACE: usize = 8;
-/// Mutants to offer a package's validator before a hunt's step is given up.
-const MOST_REFUSALS: usize = 10;
 
 impl Format {
     fn test(&self, name: &str, description: &str, values: &Values) -> Result<Test> {
-        Ok(Test { is_validated: true, ..Test::new(name, description, Stored::of(self.text(values))?)? })
+        Ok(Test {
+            is_validated: true,
+            is_own: true,
+            ..Test::new(name, description, Stored::of(self.text(values))?)?
+        })
+    }
+}
+
+impl Recipes for Format {
+    fn make(&self, recipe: &str, n: Option<usize>, seed: u64) -> Result<Draft> {
+        Ok(Draft::new(recipe, self.generate(recipe, n, &mut Rng::new(seed))?))
+    }
+
+    fn is_recipe(&self, name: &str) -> bool {
+        recipe::parse(&self.layout, name).is_ok()
+    }
+
+    fn largest_size(&self) -> usize {
+        let fields = self.layout.fields.iter().enumerate();
+        let counts = fields.filter(|(id, field)| field.role.is_size() && !self.layout.counts_nothing(*id));
+        counts.map(|(_, field)| field.span.high.max(1) as usize).max().unwrap_or(1)
+    }
+
+    fn extremes(&self) -> Vec<String> {
+        explore::extremes(&self.layout, &self.recipes)
+    }
+
+    fn openings(&self, rng: &mut Rng) -> Vec<String> {
+        explore::openings(&self.layout, &self.recipes, rng)
+    }
+
+    fn varied(&self, recipe: &str, rng: &mut Rng) -> Option<String> {
+        explore::varied(&self.layout, recipe, rng)
+    }
+
+    fn divided(&self, recipe: &str, divisor: u32) -> String {
+        if divisor > 1 { format!("{recipe},divided:{divisor}") } else { recipe.to_owned() }
     }
 }
 
@@ -31,15 +65,18 @@ impl InputSource for Rc<Format> {
             let small = self.test("small cases", "", &self.random(8 * step, &mut rng)?)?;
             tests.push(Test { is_timed: false, ..small });
         }
-        let names: Vec<_> = match &selection.generators[..] {
-            [] => self.recipes().iter().map(|recipe| &recipe.name).collect(),
-            names => names.iter().collect(),
+        let drafts = match &selection.generators[..] {
+            [] => self.starts(selection.n, selection.seed)?,
+            names => names
+                .iter()
+                .map(|name| self.make(name, selection.n, selection.seed))
+                .collect::<Result<_>>()?,
         };
-        for name in names {
-            let values = self.generate(name, selection.n, &mut Rng::new(selection.seed))?;
+        for draft in drafts {
+            let (name, values) = (&draft.origin, draft.get());
             let about =
-                self.recipes().iter().find(|recipe| recipe.name == *name).map_or("", |recipe| &recipe.about);
-            tests.push(self.test(name, about, &values)?.with_seed(selection.seed));
+                self.recipes.iter().find(|recipe| recipe.name == *name).map_or("", |recipe| &recipe.about);
+            tests.push(self.test(name, about, values)?.with_seed(selection.seed));
         }
         // Within narrow bounds, different shapes can give the same input.
         let mut seen = HashSet::new();
@@ -52,17 +89,25 @@ impl InputSource for Rc<Format> {
         Ok(Draft::new("", self.random(draw.growth, &mut rng)?))
     }
 
-    fn chooses_sizes(&self) -> bool {
-        true
+    fn recipes(&self) -> Option<&dyn Recipes> {
+        Some(&**self)
     }
 
-    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
-        (0..self.recipes().len()).map(|index| self.fresh(index, n, &mut Rng::new(seed))).collect()
+    /// Those shapes that cannot meet the format's conditions are left out.
+    fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
+        let mut drafts = self.recipes.iter().map(|recipe| self.make(&recipe.name, n, seed));
+        drafts.next().into_iter().chain(drafts.filter(Result::is_ok)).collect()
     }
 
-    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
-        let name = &self.recipes()[founder].name;
-        Ok(Draft::new(name, self.generate(name, n, rng)?))
+    fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+        let (name, seed) = (&self.recipes[start % self.recipes.len()].name, rng.bits());
+        let mut draft = self.make(name, n, seed).or_else(|_| self.make(&self.recipes[0].name, n, seed))?;
+        draft.origin += &format!(" with --seed {seed}");
+        Ok(draft)
+    }
+
+    fn draft_of(&self, test: Test) -> Result<Draft> {
+        Ok(Draft::new(&test.about.name, self.read(files::open(test.input.path())?)?))
     }
 
     fn test_of(&self, draft: &Draft) -> Result<Test> {
@@ -82,14 +127,10 @@ impl InputSource for Rc<Format> {
     }
 }
 
-/// Says why the input in a file is not allowed, if it is not.
-pub type Validator = Box<dyn Fn(&std::path::Path) -> Result<Option<String>>>;
-
-/// Inputs come from `source`, and the format changes them. A package's validator has the last word.
+/// Inputs come from `source`, and the format changes them.
 pub struct Described<'a> {
     source: Box<dyn InputSource + 'a>,
     format: Rc<Format>,
-    validator: Option<Validator>,
     misfit_warning: Once,
 }
 
@@ -100,8 +141,8 @@ struct Input {
 }
 
 impl<'a> Described<'a> {
-    pub fn new(source: Box<dyn InputSource + 'a>, format: Rc<Format>, validator: Option<Validator>) -> Self {
-        Self { source, format, validator, misfit_warning: Once::new() }
+    pub fn new(source: Box<dyn InputSource + 'a>, format: Rc<Format>) -> Self {
+        Self { source, format, misfit_warning: Once::new() }
     }
 
     fn taken_over(&self, draft: &Draft) -> Result<Draft> {
@@ -123,11 +164,10 @@ impl<'a> Described<'a> {
         read.inspect_err(misfit).ok().map(Cow::Owned)
     }
 
-    /// None if the validator refuses it.
-    fn admitted(&self, values: Values) -> Option<Draft> {
+    /// None if its file cannot be written.
+    fn changed(&self, values: Values) -> Option<Draft> {
         let test = self.format.test("", "", &values).ok()?;
-        let objection = self.validator.as_ref().map_or(Ok(None), |validator| validator(test.input.path()));
-        matches!(objection, Ok(None)).then(|| Draft::new("", Input { test, values: Some(values) }))
+        Some(Draft::new("", Input { test, values: Some(values) }))
     }
 }
 
@@ -140,16 +180,20 @@ impl InputSource for Described<'_> {
         self.taken_over(&self.source.draw(draw)?)
     }
 
-    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
-        self.source.founders(n, seed)?.iter().map(|draft| self.taken_over(draft)).collect()
+    fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
+        self.source.starts(n, seed)?.iter().map(|draft| self.taken_over(draft)).collect()
     }
 
-    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
-        self.taken_over(&self.source.fresh(founder, n, rng)?)
+    fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+        self.taken_over(&self.source.fresh(start, n, rng)?)
     }
 
     fn test_of(&self, draft: &Draft) -> Result<Test> {
         Ok(draft.get::<Input>().test.clone())
+    }
+
+    fn draft_of(&self, test: Test) -> Result<Draft> {
+        Ok(Draft::new(test.about.name.clone(), Input { test, values: None }))
     }
 
     fn is_exhausted(&self) -> bool {
@@ -158,20 +202,15 @@ impl InputSource for Described<'_> {
 
     fn mutate(&self, draft: &Draft, donor: &Draft, rng: &mut Rng) -> Option<Draft> {
         let (values, donor) = (self.values(draft)?, self.values(donor)?);
-        (0..MOST_REFUSALS).find_map(|_| self.admitted(self.format.mutant(&values, &donor, rng)?))
+        self.changed(self.format.mutant(&values, &donor, rng)?)
     }
 
     fn smaller<'a>(&'a self, draft: &'a Draft) -> Option<Box<dyn Iterator<Item = Draft> + 'a>> {
-        // Refusals are not seen by the caller, who could otherwise wait on them past any deadline.
-        const MOST_REFUSALS_IN_A_ROW: usize = 500;
-        let mut candidates = self.format.shrunk(&*self.values(draft)?);
-        let next =
-            move || candidates.by_ref().take(MOST_REFUSALS_IN_A_ROW).find_map(|values| self.admitted(values));
-        Some(Box::new(std::iter::from_fn(next)))
+        Some(Box::new(self.format.shrunk(&*self.values(draft)?).filter_map(|values| self.changed(values))))
     }
 
     fn cases_alone(&self, draft: &Draft) -> Vec<Draft> {
         let cases = self.values(draft).map(|values| self.format.each_case(&values)).unwrap_or_default();
-        cases.into_iter().map(|values| self.admitted(values)).collect::<Option<_>>().unwrap_or_default()
+        cases.into_iter().map(|values| self.changed(values)).collect::<Option<_>>().unwrap_or_default()
     }
 }

@@ -1,8 +1,7 @@
 //! An input as values, and its text.
 
 use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Span};
-use super::walk::{Scope, Visitor, walk};
-use anyhow::Result;
+use super::walk::{Result, Scope, Visitor, walk};
 
 /// A valid input. It has a column for each field, with all its values in the order written, so
 /// that the ends of all queries are as easy to reshape as an array. Walking the format puts them
@@ -73,6 +72,14 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     #[inline]
+    fn written(&mut self, field: &Field, value: i64) {
+        match field.digits {
+            0 => self.integer(value),
+            _ => self.text.extend(format!("{} ", field.shown(value)).bytes()),
+        }
+    }
+
+    #[inline]
     fn integer(&mut self, value: i64) {
         match value {
             0..=9 => self.text.push(b'0' + value as u8),
@@ -86,21 +93,29 @@ impl Visitor for Writer<'_> {
     fn number(&mut self, id: FieldId, field: &Field, _: &mut Scope) -> Result<i64> {
         let value = self.replay.take(id, 1)[0];
         if matches!(field.kind, Kind::Number) {
-            self.integer(value);
+            self.written(field, value);
         }
         Ok(value)
     }
 
-    fn list(&mut self, id: FieldId, _: &Field, list: &List, length: usize, _: Span) -> Result<()> {
+    fn list(
+        &mut self,
+        id: FieldId,
+        field: &Field,
+        list: &List,
+        length: usize,
+        _: Span,
+        _: &mut Scope,
+    ) -> Result<&[i64]> {
         let values = self.replay.take(id, length);
         match &list.elements {
             Elements::Letters(alphabet) if length > 0 => {
                 self.text.extend(values.iter().map(|&letter| alphabet[letter as usize]));
                 self.text.push(b' ');
             }
-            _ => values.iter().for_each(|&value| self.integer(value)),
+            _ => values.iter().for_each(|&value| self.written(field, value)),
         }
-        Ok(())
+        Ok(values)
     }
 
     fn word(&mut self, word: &str) -> Result<()> {

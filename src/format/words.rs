@@ -8,13 +8,15 @@ pub struct Words<'a> {
     text: &'a str,
     at: usize,
     pub line: usize,
+    /// The line of the last word taken.
+    pub word_line: usize,
     /// Whether a word has been taken from this line.
     started: bool,
 }
 
 impl<'a> Words<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, line: 1, started: false }
+        Self { text, at: 0, line: 1, word_line: 1, started: false }
     }
 
     pub fn offset(&self) -> usize {
@@ -39,6 +41,7 @@ impl<'a> Words<'a> {
             }
         }
         let start = self.at;
+        self.word_line = self.line;
         loop {
             match self.text.as_bytes().get(self.at) {
                 Some(b'!'..=b'~') => self.at += 1,

@@ -74,12 +74,12 @@ impl InputSource for Generators {
             .map(Draft::from)
     }
 
-    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
+    fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
         self.each(seed, FOUNDING_SEEDS, n).map(|test| test.map(Draft::from)).collect()
     }
 
-    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+    fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
         // Many generators read their seed into an `int`.
-        self.generate(founder, rng.range(0..=i32::MAX as u32).into(), n).map(Draft::from)
+        self.generate(start, rng.range(0..=i32::MAX as u32).into(), n).map(Draft::from)
     }
 }

@@ -4,36 +4,55 @@ use super::built_in::Catalog;
 use super::contender::ProgramContender;
 use super::setup::{Setup, SetupRequest};
 use super::toolchain::Layouts;
-use crate::engine::{Checker, Contender};
+use crate::engine::{Checker, Contender, Selection};
 use crate::search::Subject;
 use crate::search::hunt::{self, Hunted};
 use crate::search::stress::{self, Stressed};
 use anyhow::{Result, ensure};
 
-/// What a hunt is after, as the user named it.
+/// A hunt that is told where to start takes this many inputs from each `--gen`.
+const SEEDS: u64 = 3;
+
+/// What a hunt is after, as the user named it: one, or one and then the one that it is compared with.
 pub enum Named {
-    Variant(String),
-    Program(String),
+    Variants(Vec<String>),
+    Programs(Vec<String>),
 }
 
+/// It starts from `generators` and the setup's inputs, if there are any.
 pub fn hunt(
     catalog: &dyn Catalog,
-    setup: &SetupRequest,
+    (setup, generators): (&SetupRequest, Vec<String>),
     named: &Named,
     request: &hunt::Request,
 ) -> Result<Hunted> {
+    let (is_steered, hunt::Plan { n, seed, .. }) =
+        (!setup.inputs.is_empty() || !generators.is_empty(), request.plan);
     let mut setup = Setup::open(catalog, setup)?;
-    let subject = match named {
-        Named::Variant(name) => {
-            setup.built_in()?.check_size(name, request.plan.n)?;
-            setup.subject(setup.built_in()?.variant(name, setup.limits.time())?.contender, &[name])?
+    let (mut contenders, mut judged) = (Vec::<Box<dyn Contender>>::new(), Vec::new());
+    match named {
+        Named::Variants(names) => {
+            for name in names {
+                setup.built_in()?.check_size(name, n)?;
+                contenders.push(setup.built_in()?.variant(name, setup.limits.time())?.contender);
+                judged.push(&**name);
+            }
         }
-        Named::Program(typed) => {
-            setup.given.add_command(typed);
-            setup.subject(setup.program(typed, false)?, &[])?
+        Named::Programs(programs) => {
+            for typed in programs {
+                setup.given.add_command(typed);
+                contenders.push(setup.program(typed, false)?);
+            }
         }
-    };
-    hunt::hunt(subject, request, matches!(named, Named::Variant(_)))
+    }
+    let subject = setup.subject(contenders.remove(0), &judged)?;
+    let chosen =
+        is_steered.then(|| setup.tests(&Selection { generators, n, seed, seeds: SEEDS })).transpose()?;
+    hunt::hunt(
+        subject,
+        hunt::Options { spared: contenders.pop(), chosen, is_variant: !judged.is_empty() },
+        request,
+    )
 }
 
 pub fn stress(
@@ -60,6 +79,13 @@ impl Setup<'_> {
 
     fn subject(&self, contender: Box<dyn Contender>, judged: &[&str]) -> Result<Subject<'_>> {
         let (source, judge) = (self.source()?, self.judge(judged)?);
-        Ok(Subject { contender, judge, source, admit: Box::new(|test| self.admit(test)), given: &self.given })
+        Ok(Subject {
+            contender,
+            judge,
+            source,
+            admit: Box::new(|test| self.admit(test)),
+            given: &self.given,
+            objection: Default::default(),
+        })
     }
 }

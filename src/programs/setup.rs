@@ -7,14 +7,16 @@ use super::package::{Package, PackageInputs};
 use super::test_folder::{answers_of, clean_copy, scan};
 use super::toolchain::{Built, Executable, Layouts, Toolchain, copies_of};
 use super::words::Leniency;
-use crate::engine::{Checker, InputSource, Judge, Ruling, Selection, Test};
+use crate::engine::{Checker, InputSource, Judge, Refused, Ruling, Selection, Test};
 use crate::format::{Described, Format};
+use crate::os::console::warn;
 use crate::os::files;
 use crate::os::process::{GivenFile, Limits};
 use crate::os::scratch::Stored;
 use crate::os::users_files::Given;
 use crate::programs::built_in::{BuiltIn, Catalog};
-use crate::record::text::{UniqueNames, counted, listed_briefly};
+use crate::record::Verdict;
+use crate::record::text::{UniqueNames, counted, excerpt, listed_briefly};
 use crate::record::units::Bytes;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use std::path::{Path, PathBuf};
@@ -37,6 +39,7 @@ pub struct SetupRequest {
     pub generators: Vec<String>,
     pub reference: Option<String>,
     pub checker: Option<String>,
+    pub validator: Option<String>,
     pub leniency: Leniency,
     pub time_limit: Option<Duration>,
     pub memory_limit: Option<Bytes>,
@@ -67,6 +70,7 @@ pub struct Setup<'a> {
     /// What the user should know of the inputs, such as files that were left out.
     pub notes: Vec<String>,
     format: Option<Rc<Format>>,
+    validator: Option<Executable>,
     problem_inputs: Option<Box<dyn InputSource + 'a>>,
     command_inputs: Option<Box<dyn InputSource + 'a>>,
     own_tests: Vec<Test>,
@@ -96,6 +100,11 @@ impl<'a> Setup<'a> {
             given: Given::default(),
             notes: Vec::new(),
             format: None,
+            validator: request
+                .validator
+                .as_ref()
+                .map(|typed| toolchain.build_helper(typed, "validator"))
+                .transpose()?,
             problem_inputs: None,
             command_inputs: None,
             own_tests: Vec::new(),
@@ -125,18 +134,17 @@ impl<'a> Setup<'a> {
         }
         request.format.iter().try_for_each(|path| setup.take_format(path))?;
         if let Some(format) = &setup.format {
-            let described = |source| {
-                let validator = setup
-                    .package
-                    .clone()
-                    .map(|package| Box::new(move |input: &Path| package.objection(input)) as _);
-                Box::new(Described::new(source, format.clone(), validator)) as _
-            };
+            let described = |source| Box::new(Described::new(source, format.clone())) as _;
             setup.command_inputs = setup.command_inputs.take().map(described);
             setup.problem_inputs =
                 Some(setup.problem_inputs.take().map_or_else(|| Box::new(format.clone()) as _, described));
         }
-        let commands = request.generators.iter().chain(&request.reference).chain(&request.checker);
+        let commands = request
+            .generators
+            .iter()
+            .chain(&request.reference)
+            .chain(&request.checker)
+            .chain(&request.validator);
         commands.for_each(|typed| setup.given.add_command(typed));
         setup.files.iter().for_each(|file| setup.given.add(&file.original));
         request.inputs.iter().try_for_each(|path| setup.add_inputs_at(path))?;
@@ -252,6 +260,9 @@ impl<'a> Setup<'a> {
             "there is nothing to run on; give --problem, --input or --gen"
         );
         let mut tests = problems.map_or(Ok(Vec::new()), |source| source.tests(selection))?;
+        if self.package.is_none() {
+            tests = self.valid_ones(tests, !selection.generators.is_empty())?;
+        }
         for test in &mut tests {
             test.files.extend_from_slice(&self.files);
             test.answer_from = self.has_users_reference.then(|| "the problem's answer".to_owned());
@@ -265,12 +276,50 @@ impl<'a> Setup<'a> {
         Ok(tests)
     }
 
-    /// Refuses an input from outside that the problem does not allow.
+    /// Why the user's validator or a package's refuses an input, if one does.
+    fn objection(&self, test: &Test) -> Result<Option<String>> {
+        if let Some(validator) = &self.validator {
+            let finished = validator.launch_helper().reading(test.input.path()).run()?;
+            if let Some(failure) = finished.failure() {
+                ensure!(
+                    failure.verdict == Verdict::RuntimeError,
+                    "the validator itself failed: {}",
+                    failure.detail
+                );
+                let printed = excerpt(files::start_of(finished.output().path(), 1 << 12).trim(), 300);
+                return Ok(Some(
+                    format!("the validator refuses it: {} {printed}", failure.detail).trim().to_owned(),
+                ));
+            }
+        }
+        let package = self.package.as_ref().filter(|_| test.is_own || !test.is_validated);
+        package.map_or(Ok(None), |package| package.objection(test.input.path()))
+    }
+
+    /// Of the lab's own inputs. One that the user named must be valid.
+    fn valid_ones(&self, tests: Vec<Test>, are_named: bool) -> Result<Vec<Test>> {
+        let (mut valid, mut refused) = (Vec::new(), Vec::new());
+        for test in tests {
+            match self.objection(&test)? {
+                None => valid.push(test),
+                Some(objection) if test.is_timed => refused.push((test.about.name, objection)),
+                Some(_) => {}
+            }
+        }
+        if let Some((name, objection)) = refused.first() {
+            let is_any_left = valid.iter().any(|test| test.is_timed);
+            ensure!(is_any_left && !are_named, "{name} is no valid input: {objection}");
+            let names: Vec<_> = refused.iter().map(|(name, _)| name.clone()).collect();
+            warn(format_args!("left out {}; on {name}, {objection}", listed_briefly(&names)));
+        }
+        Ok(valid)
+    }
+
+    /// Refuses an input that the problem does not allow. For one of the lab's own, the error is `Refused`.
     pub fn admit(&self, mut test: Test) -> Result<Test> {
         test.files.extend_from_slice(&self.files);
-        if let Some(package) = self.package.as_ref().filter(|_| !test.is_validated)
-            && let Some(objection) = package.objection(test.input.path())?
-        {
+        if let Some(objection) = self.objection(&test)? {
+            ensure!(!test.is_own, Refused(objection));
             bail!("{} is no valid input: {objection}", test.about.name);
         }
         if let Some(format) = self.format.as_ref().filter(|_| !test.is_validated && self.package.is_none()) {

@@ -1,12 +1,15 @@
 //! Searches for an input: one on which a contender is wrong, or the one that costs it most.
 
+mod full_size;
 pub mod hunt;
 pub mod out_file;
 pub mod stress;
 
-use crate::engine::{Contender, Draft, InputSource, Judge, Test};
+use crate::engine::{Contender, Draft, InputSource, Judge, Refused, Test};
+use crate::os::console::warn;
 use crate::os::users_files::Given;
-use anyhow::Result;
+use anyhow::{Result, bail};
+use std::cell::RefCell;
 
 /// A contender, with where its inputs come from and who judges it.
 pub struct Subject<'a> {
@@ -17,10 +20,31 @@ pub struct Subject<'a> {
     pub admit: Box<dyn Fn(Test) -> Result<Test> + 'a>,
     /// The user's files, which no finding may replace.
     pub given: &'a Given,
+    /// What a validator said of the first of the lab's own inputs that it refused.
+    pub objection: RefCell<Option<String>>,
 }
 
 impl Subject<'_> {
-    fn test_of(&self, draft: &Draft) -> Result<Test> {
-        (self.admit)(self.source.test_of(draft)?)
+    /// None if the lab made it and a validator refuses it.
+    fn test_of(&self, draft: &Draft) -> Result<Option<Test>> {
+        match (self.admit)(self.source.test_of(draft)?).map_err(anyhow::Error::downcast) {
+            Ok(test) => Ok(Some(test)),
+            Err(Ok(Refused(objection))) => {
+                self.objection.borrow_mut().get_or_insert_with(|| {
+                    warn(format_args!("invalid inputs are left out. Of the first, {objection}"));
+                    objection
+                });
+                Ok(None)
+            }
+            Err(Err(error)) => Err(error),
+        }
+    }
+
+    /// The error for a search that ran nothing.
+    fn nothing_ran<T>(&self) -> Result<T> {
+        match &*self.objection.borrow() {
+            Some(objection) => bail!("no input was valid. Of the first, {objection}"),
+            None => bail!("there was no time for a single input"),
+        }
     }
 }

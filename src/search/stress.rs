@@ -1,6 +1,7 @@
 //! Looks for an input on which a program is wrong, small ones first.
 
 use super::Subject;
+use super::full_size::FullSize;
 use crate::engine::{Draft, Draw, NOTHING_PRINTED, Outcome, Placement, ReferenceFailed, Test};
 use crate::os::console::{tell, warn};
 use crate::os::files;
@@ -23,6 +24,8 @@ const MOST_REPEATS: usize = 20;
 const SLOW_REFERENCE: Duration = Duration::from_secs(1);
 /// Before this growth inputs are tiny, and a reference that is slow on them is at fault.
 const LEAST_GROWTH_TO_SPARE: usize = 16;
+/// Small inputs come first for this part of the time, and again when the large ones are done.
+const SMALL_SHARE: f64 = 0.1;
 
 pub struct Request {
     pub out: PathBuf,
@@ -69,7 +72,9 @@ pub fn stress(subject: Subject<'_>, request: &Request) -> Result<Stressed> {
     let ended = search.search(request).and_then(|()| search.shrink()).and_then(|()| search.examine());
     let Some((_, mut found)) = search.found else {
         ended?;
-        ensure!(search.inputs > 0, "there was no time for a single input");
+        if search.inputs == 0 {
+            return search.subject.nothing_ran();
+        }
         ensure!(search.subject.judge.has_seen_output(), NOTHING_PRINTED);
         if search.inputs > 1 && search.outputs.len() == 1 {
             warn(
@@ -160,14 +165,27 @@ impl Search<'_> {
     fn search(&mut self, request: &Request) -> Result<()> {
         let (mut deadline, mut seen, mut repeats, mut growth) =
             (Instant::now() + request.time, HashSet::new(), 0, 0);
-        let mut may_grow = true;
+        let (start, mut may_grow) = (Instant::now(), true);
+        let mut large = self.subject.source.recipes().map(FullSize::new);
         for step in 0.. {
-            if Instant::now() > deadline || self.subject.source.is_exhausted() {
+            if let Some(large) = large.as_mut().filter(|_| may_grow) {
+                let is_due = |large: &FullSize<'_>| {
+                    let small = start.elapsed() - large.spent;
+                    large.left() > 0
+                        && small >= request.time.mul_f64(SMALL_SHARE)
+                        && Instant::now() < deadline
+                };
+                while is_due(large) && self.found.is_none() {
+                    self.try_large(large, request.seed)?;
+                }
+            }
+            let is_done = self.found.is_some() && large.is_some();
+            if is_done || Instant::now() > deadline || self.subject.source.is_exhausted() {
                 break;
             }
             let draft = self.subject.source.draw(Draw { seed: request.seed, step, growth })?;
-            let mut test = self.subject.test_of(&draft)?;
             growth += usize::from(self.found.is_none() && may_grow);
+            let Some(mut test) = self.subject.test_of(&draft)? else { continue };
             repeats = if seen.insert(test.about.digest.clone()) { 0 } else { repeats + 1 };
             if repeats == MOST_REPEATS && seen.len() == 1 {
                 warn("the generator keeps printing the same input. Does it get {seed}, and use it?");
@@ -186,10 +204,7 @@ impl Search<'_> {
             {
                 continue;
             }
-            if self.subject.source.chooses_sizes()
-                && growth > LEAST_GROWTH_TO_SPARE
-                && self.is_slow_to_answer(&mut test)
-            {
+            if large.is_some() && growth > LEAST_GROWTH_TO_SPARE && self.is_slow_to_answer(&mut test) {
                 if may_grow {
                     warn(format_args!(
                         "the reference is slow on an input of {}, so later ones are smaller",
@@ -210,6 +225,30 @@ impl Search<'_> {
                 deadline = deadline.min(Instant::now() + SHRINK_TIME / 2);
             }
         }
+        if let Some(left @ 1..) = large.filter(|_| may_grow && self.found.is_none()).map(|large| large.left())
+        {
+            warn(format_args!("there was no time for {}; give more --seconds", counted(left, "large input")));
+        }
+        Ok(())
+    }
+
+    fn try_large(&mut self, large: &mut FullSize<'_>, seed: u64) -> Result<()> {
+        let start = Instant::now();
+        if let Some(draft) = large.next(seed)
+            && let Some(mut test) = self.subject.test_of(&draft)?
+        {
+            let is_slow = self.is_slow_to_answer(&mut test);
+            if is_slow {
+                warn(format_args!("the reference is slow on {}, so later inputs are smaller", draft.origin));
+                large.halve();
+            }
+            if (!is_slow || test.answer.is_some())
+                && let Some(found) = self.attempt(test)?
+            {
+                self.keep(draft, found);
+            }
+        }
+        large.spent += start.elapsed();
         Ok(())
     }
 
@@ -221,7 +260,9 @@ impl Search<'_> {
             return Ok(());
         };
         if source.smaller(&current).is_some() {
-            tell(format_args!("found a failure ({verdict}); shrinking it"));
+            let on =
+                if current.origin.is_empty() { String::new() } else { format!(" on {}", current.origin) };
+            tell(format_args!("found a failure ({verdict}){on}; shrinking it"));
         }
         'smaller: loop {
             let parent = current.clone();
@@ -230,10 +271,8 @@ impl Search<'_> {
                     tell("out of time for shrinking; a smaller input may exist");
                     return Ok(());
                 }
-                if let Some(found) = self
-                    .attempt(self.subject.test_of(&candidate)?)?
-                    .filter(|found| found.failure.verdict == verdict)
-                {
+                let Some(test) = self.subject.test_of(&candidate)? else { continue };
+                if let Some(found) = self.attempt(test)?.filter(|found| found.failure.verdict == verdict) {
                     current = candidate.clone();
                     self.keep(candidate, found);
                     continue 'smaller;
@@ -260,7 +299,9 @@ impl Search<'_> {
         let mut needs_several =
             (1..=MOST_CASES).contains(&cases.len()) && found.failure.verdict != Verdict::TimeLimit;
         for case in &cases {
-            needs_several = needs_several && self.attempt(self.subject.test_of(case)?)?.is_none();
+            let alone = if needs_several { self.subject.test_of(case)? } else { None };
+            needs_several =
+                alone.map(|test| self.attempt(test)).transpose()?.is_some_and(|found| found.is_none());
         }
         self.found.iter_mut().for_each(|(_, found)| found.needs_several_cases = needs_several);
         Ok(())

@@ -130,3 +130,49 @@ fn a_hunt_without_a_reference_says_so_and_writes_a_valid_input() {
         .says("answers are not checked");
     desk.run("race --problem list.format --input worst.in --seconds 0.01 'awk -f right'").expect(0);
 }
+
+#[test]
+fn a_validator_screens_the_labs_inputs_and_refuses_the_users() {
+    let Some(desk) = with_list() else { return };
+    desk.write("even", "NR == 1 && $1 % 2 { print \"n is odd\" > \"/dev/stderr\"; exit 3 }");
+    let even = "--validator 'awk -f even'";
+    desk.run(&format!("stress --problem list.format {even} --reference 'awk -f right' 'awk -f wrong'"))
+        .expect(1);
+    assert_eq!(desk.read("stress-failure.in").lines().next(), Some("4"));
+    desk.write("odd.in", "1\n5\n");
+    desk.run(&format!("race --input odd.in {even} cat")).expect(2).says("odd.in").says("n is odd");
+    desk.run("hunt list.format --validator false --steps 3 --out worst.in cat")
+        .expect(2)
+        .says("no input was valid");
+}
+
+#[test]
+fn stress_mixes_extremes_at_the_largest_size() {
+    let Some(desk) = with_list() else { return };
+    desk.write("budget.format", "n: 1..3000, x: 1..10^6\nc[n]: 1..10^6\n");
+    desk.write(
+        "rare",
+        "NR == 1 { all = $1 == 3000 && $2 == 1000000 } NR == 2 { if (all && $1 + $NF == 2) exit 1; print 1 }",
+    );
+    // A reference with the fault ends the search at once, with no shrinking.
+    desk.run("stress --problem budget.format --seconds 10 --reference 'awk -f rare' 'echo 1'")
+        .expect(2)
+        .says("the reference itself failed with x=high,c=low");
+}
+
+#[test]
+fn a_hunt_is_steered_and_names_the_recipe_that_ends_it() {
+    let Some(desk) = with_list() else { return };
+    desk.write("hangs", "NR == 2 { while ($1 == 77 && $2 == 77); print 1 }");
+    let hunt =
+        |rest: &str| desk.run(&format!("hunt list.format --steps 0 --time-limit 0.3 --out worst.in {rest}"));
+    hunt("--generator a=77 'awk -f hangs' 'echo 1'").expect(1).says("constlab gen list.format 'a=77'");
+    assert_eq!(desk.read("worst.in"), desk.run("gen list.format a=77").out);
+    hunt("--generator a=77 --generator low 'echo 1' 'awk -f hangs'")
+        .expect(0)
+        .says("(low)")
+        .says("the other");
+    desk.write("mine.in", "2\n5 6\n");
+    hunt("--input mine.in 'awk -f hangs'").expect(0).says("(mine.in)");
+    hunt("cat cat cat").expect(2).says("two to compare");
+}

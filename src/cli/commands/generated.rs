@@ -29,7 +29,7 @@ pub fn generate<'a>(lab: &'a Lab, request: &Request<'_>) -> Result<Box<dyn Itera
 
 fn of_format(request: &Request<'_>) -> Result<Vec<u8>> {
     let format = Format::open(Path::new(request.problem))?;
-    let mut recipe = request.generator.unwrap_or(&format.recipes()[0].name).to_owned();
+    let mut recipe = request.generator.unwrap_or(&format.generators()[0].name).to_owned();
     if let Some(cases) = request.cases {
         recipe +=
             &format!(",{}={cases}", format.case_count().context("a file of this format holds one case")?);

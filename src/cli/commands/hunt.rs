@@ -2,12 +2,13 @@
 
 use super::options::JudgingOptions;
 use super::{Status, print, seconds};
+use crate::format::Format;
 use crate::lab::problem::Lab;
 use crate::programs::searches::{Named, hunt};
 use crate::record::text::{counted, printable};
 use crate::record::units::times;
-use crate::search::hunt::{Catch, Gain, Hunted, Objective, Plan, Request};
-use anyhow::{Context, Result, bail};
+use crate::search::hunt::{Found, Gain, Hunted, Objective, Plan, Request};
+use anyhow::{Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -23,9 +24,15 @@ pub struct Options {
     /// The same as PROBLEM
     #[arg(long = "problem", value_name = "PROBLEM")]
     named_problem: Option<String>,
-    /// Hunt a built-in variant
-    #[arg(long, value_name = "NAME", conflicts_with = "program")]
-    variant: Option<String>,
+    /// Hunt a built-in variant. With a second, find where the first is slowest relative to it
+    #[arg(long = "variant", value_name = "NAME", conflicts_with = "programs")]
+    variants: Vec<String>,
+    /// Start from this generator or recipe. It may be given several times
+    #[arg(long = "generator", value_name = "NAME")]
+    generators: Vec<String>,
+    /// Start from this file, or the files of this folder. It may be given several times
+    #[arg(long = "input", value_name = "PATH")]
+    inputs: Vec<PathBuf>,
     /// The size of the case [default: the usual size]
     #[arg(long)]
     n: Option<usize>,
@@ -48,7 +55,9 @@ pub struct Options {
     out: PathBuf,
     #[command(flatten)]
     judging: JudgingOptions,
-    program: Option<String>,
+    /// With a second, find where the first is slowest relative to it
+    #[arg(value_name = "PROGRAM")]
+    programs: Vec<String>,
 }
 
 fn objective() -> impl TypedValueParser<Value = Objective> {
@@ -61,20 +70,20 @@ fn objective() -> impl TypedValueParser<Value = Objective> {
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     let mut setup = options.judging.into_request(options.named_problem);
-    // The last word is the program, unless a variant is named.
-    let mut words: Vec<_> = options.problem.into_iter().chain(options.program).collect();
-    let named = match options.variant {
-        Some(name) => Named::Variant(name),
-        None if words.len() == 1
-            && setup.problem.is_none()
-            && setup.generators.is_empty()
-            && setup.format.is_none() =>
-        {
-            bail!("give a PROGRAM, or --variant")
-        }
-        None => Named::Program(words.pop().context("give a PROGRAM, or --variant")?),
-    };
-    setup.problem = words.pop().or(setup.problem);
+    let mut words: Vec<_> = options.problem.into_iter().chain(options.programs).collect();
+    // With --gen or --format, the first word may be a program.
+    let is_problem =
+        |word: &String| lab.problem(word).is_ok() || Format::is_named_by(word) || Path::new(word).is_dir();
+    let has_inputs = !setup.generators.is_empty() || setup.format.is_some();
+    let must_be_problem = !options.variants.is_empty() || !has_inputs || words.len() > 2;
+    if setup.problem.is_none() && (must_be_problem || words.len() == 2 && is_problem(&words[0])) {
+        setup.problem = Some(words.remove(0));
+    }
+    ensure!(words.is_empty() != options.variants.is_empty(), "give a PROGRAM, or --variant");
+    let count = words.len() + options.variants.len();
+    ensure!(count <= 2, "give one program or variant, or two to compare, not {count}");
+    let named = if words.is_empty() { Named::Variants(options.variants) } else { Named::Programs(words) };
+    setup.inputs = options.inputs;
     let time = options.seconds.unwrap_or(if options.steps.is_some() { NO_TIME_LIMIT } else { DEFAULT_TIME });
     let plan = Plan {
         n: options.n,
@@ -84,11 +93,32 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         only_sample: options.only_sample,
     };
     let request = Request { objective: options.objective, plan, out: options.out };
-    let (lines, status) = match hunt(lab, &setup, &named, &request)? {
-        Hunted::Caught(catch, input) => (describe(&catch, &input, &request), Status::Fine),
+    let format = setup.problem.clone().or(setup.format.as_ref().map(|path| path.display().to_string()));
+    let again = |recipe: Option<String>| {
+        let mut words = vec![format.clone()?, recipe?];
+        words.extend(options.n.into_iter().flat_map(|n| ["--n".to_owned(), n.to_string()]));
+        words.extend(
+            (options.seed != 1)
+                .then(|| ["--seed".to_owned(), options.seed.to_string()])
+                .into_iter()
+                .flatten(),
+        );
+        Some(format!(
+            "To make it again: constlab gen {}",
+            shlex::try_join(words.iter().map(String::as_str)).ok()?
+        ))
+    };
+    let (lines, status) = match hunt(lab, (&setup, options.generators), &named, &request)? {
+        Hunted::Found { found, input, recipe } => {
+            let show = |cost| {
+                if count == 2 { format!("{} the other", times(cost)) } else { request.objective.show(cost) }
+            };
+            (describe(&found, &input, show).into_iter().chain(again(recipe)).collect(), Status::Fine)
+        }
         Hunted::DidNotCompile(failure) => (vec![failure.to_string()], Status::Finding),
-        Hunted::Failed { failure, input, best } => {
+        Hunted::Failed { failure, input, recipe, best } => {
             let mut lines = vec![failure.to_string(), format!("The input is saved as {}.", input.display())];
+            lines.extend(again(recipe));
             lines.extend(best.map(|best| format!("The costliest input before it is {}.", best.display())));
             (lines, Status::Finding)
         }
@@ -96,27 +126,26 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
     print(lines.iter().map(|line| printable(line) + "\n").collect::<String>()).map(|_| status)
 }
 
-fn describe(catch: &Catch, input: &Path, request: &Request) -> Vec<String> {
-    let verdict = match catch.gain {
+fn describe(found: &Found, input: &Path, show: impl Fn(f64) -> String) -> Vec<String> {
+    let verdict = match found.gain {
         None => "No gain: nothing beat that generator.".to_owned(),
         Some(Gain::Exact(gain)) => format!("Gain: {} exactly.", times(gain)),
         Some(Gain::Measured(gain)) if gain.is_above_one() => format!("Gain: {gain}, measured afresh."),
         Some(Gain::Measured(gain)) => format!("No gain: {gain}, measured afresh."),
     };
-    let show = |cost| request.objective.show(cost);
-    let origin = if catch.origin.is_empty() { String::new() } else { format!(" ({})", catch.origin) };
-    let (first, first_cost) = &catch.first_generator;
+    let origin = if found.origin.is_empty() { String::new() } else { format!(" ({})", found.origin) };
+    let (first, first_cost) = &found.first_generator;
     let mut lines = vec![
-        format!("Best generator: {}, {}", catch.generator, show(catch.generator_cost)),
+        format!("Best generator: {}, {}", found.generator, show(found.generator_cost)),
         format!(
             "Best input: {}{origin}, {}, after {}",
             input.display(),
-            show(catch.cost),
-            counted(catch.steps, "step")
+            show(found.cost),
+            counted(found.steps, "step")
         ),
         verdict,
     ];
-    if *first != catch.generator {
+    if *first != found.generator {
         lines.push(format!("The first generator, {first}, cost {}.", show(*first_cost)));
     }
     lines

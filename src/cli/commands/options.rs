@@ -66,6 +66,9 @@ pub struct JudgingOptions {
     /// A testlib-style checker, run as CHECKER INPUT OUTPUT ANSWER
     #[arg(long, value_name = "PROGRAM")]
     checker: Option<String>,
+    /// A testlib-style validator. It reads an input, and passes it with status 0
+    #[arg(long, value_name = "PROGRAM")]
+    validator: Option<String>,
     /// A file or folder that programs open by name. Each run gets a copy, in its otherwise empty folder
     #[arg(long = "file", value_name = "PATH")]
     files: Vec<PathBuf>,
@@ -99,6 +102,7 @@ impl JudgingOptions {
             generators: self.commands,
             reference: self.reference,
             checker: self.checker,
+            validator: self.validator,
             leniency: Leniency {
                 tolerance: self.tolerance,
                 ignores_case: self.ignore_case,

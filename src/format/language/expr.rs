@@ -1,7 +1,29 @@
 //! Bounds: their values, and what can be known of them before any value is chosen.
 
 use super::FieldId;
-use std::ops::{Add, Div, Mul, Sub};
+use std::ops::{Add, Div, Index, IndexMut, Mul, Sub};
+
+/// The latest value of each field. Indexing gives a number.
+#[derive(Default)]
+pub struct Known {
+    pub numbers: Vec<i64>,
+    /// Empty unless expressions may name its values.
+    pub lists: Vec<Vec<i64>>,
+}
+
+impl Index<FieldId> for Known {
+    type Output = i64;
+
+    fn index(&self, id: FieldId) -> &i64 {
+        &self.numbers[id]
+    }
+}
+
+impl IndexMut<FieldId> for Known {
+    fn index_mut(&mut self, id: FieldId) -> &mut i64 {
+        &mut self.numbers[id]
+    }
+}
 
 /// A range that includes both ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,6 +62,20 @@ impl Span {
         Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
+    pub fn around(spans: &[Self]) -> Self {
+        spans.iter().copied().fold(Self::EMPTY, Self::union)
+    }
+
+    /// The value that is as far through this as `value` is through `other`.
+    pub fn like(self, value: i64, other: Self) -> i64 {
+        let offset = u128::from(value.abs_diff(other.low)) << 64;
+        if value == other.high {
+            self.high
+        } else {
+            self.at((offset / (u128::from(other.width()) + 1)) as u64)
+        }
+    }
+
     /// The part on which `allows` holds, given that it changes at most once. If it holds at
     /// neither end, nothing is known and nothing is taken away.
     pub fn narrowed(self, mut allows: impl FnMut(i64) -> bool) -> Self {
@@ -65,7 +101,7 @@ pub struct Bounds {
 
 impl Bounds {
     #[inline]
-    pub fn value(&self, values: &[i64]) -> Span {
+    pub fn value(&self, values: &Known) -> Span {
         Span { low: self.low.value(values), high: self.high.value(values) }
     }
 
@@ -78,6 +114,8 @@ impl Bounds {
 pub enum Expr {
     Constant(i128),
     Field(FieldId),
+    /// Of a list, at a place that counts from 1. Past an end it is the value at that end.
+    Element(FieldId, Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
 }
 
@@ -88,6 +126,9 @@ pub enum Operator {
     Multiply,
     /// Rounds down.
     Divide,
+    /// Never negative.
+    Remainder,
+    Gcd,
     Power,
     Min,
     Max,
@@ -102,6 +143,9 @@ impl Operator {
             Self::Multiply => a.saturating_mul(b),
             Self::Divide if b < 0 => self.apply(a.saturating_neg(), b.saturating_neg()),
             Self::Divide => a.div_euclid(b.max(1)),
+            Self::Remainder => a.checked_rem_euclid(b).unwrap_or(0),
+            Self::Gcd if b == 0 => a.saturating_abs(),
+            Self::Gcd => self.apply(b, Self::Remainder.apply(a, b)),
             // Past 128 only the parity of an exponent matters.
             Self::Power => a.saturating_pow(b.clamp(0, 128 + (b & 1)) as u32),
             Self::Min => a.min(b),
@@ -119,24 +163,29 @@ impl Operator {
     }
 }
 
-fn saturated(value: i128) -> i64 {
+pub fn saturated(value: i128) -> i64 {
     value.clamp(i64::MIN.into(), i64::MAX.into()) as i64
 }
 
 impl Expr {
     #[inline]
-    pub fn value(&self, values: &[i64]) -> i64 {
+    pub fn value(&self, values: &Known) -> i64 {
         match self {
             Self::Field(id) => values[*id],
             Self::Constant(value) => saturated(*value),
-            Self::Binary(..) => saturated(self.wide_value(values)),
+            _ => saturated(self.wide_value(values)),
         }
     }
 
-    pub fn wide_value(&self, values: &[i64]) -> i128 {
+    pub fn wide_value(&self, values: &Known) -> i128 {
         match self {
             Self::Constant(value) => *value,
             Self::Field(id) => values[*id].into(),
+            Self::Element(id, at) => {
+                let list = &values.lists[*id];
+                let at = at.value(values).min(list.len() as i64).max(1) as usize;
+                list.get(at - 1).map_or(0, |&value| value.into())
+            }
             Self::Binary(operator, sides) => {
                 operator.apply(sides[0].wide_value(values), sides[1].wide_value(values))
             }
@@ -147,11 +196,13 @@ impl Expr {
     pub fn extremes(&self, spans: &[Span]) -> (i128, i128) {
         let (operator, [a, b]) = match self {
             Self::Constant(value) => return (*value, *value),
-            Self::Field(id) => return (spans[*id].low.into(), spans[*id].high.into()),
+            Self::Field(id) | Self::Element(id, _) => return (spans[*id].low.into(), spans[*id].high.into()),
             Self::Binary(operator, sides) => (*operator, sides.each_ref().map(|side| side.extremes(spans))),
         };
         match operator {
             Operator::Divide if b.0 <= 0 && 0 <= b.1 => (i128::MIN, i128::MAX),
+            Operator::Remainder => (0, b.1.max(b.0.saturating_neg()) - 1),
+            Operator::Gcd => (0, a.1.max(b.1).max(a.0.min(b.0).saturating_neg())),
             Operator::Power if a.0 < 0 => {
                 let most = operator.apply(a.0.saturating_neg().max(a.1), b.1);
                 (-most, most)
@@ -165,7 +216,11 @@ impl Expr {
 
     /// 1 if this never falls as `field` grows, -1 if it never rises, 0 if both, None if unknown.
     pub fn trend(&self, field: FieldId, spans: &[Span]) -> Option<i8> {
-        let Self::Binary(operator, sides) = self else { return Some((*self == Self::Field(field)).into()) };
+        let (operator, sides) = match self {
+            Self::Binary(operator, sides) => (operator, sides),
+            Self::Element(..) => return (!self.fields().contains(&field)).then_some(0),
+            _ => return Some((*self == Self::Field(field)).into()),
+        };
         let [a, b] = &**sides;
         let (of_a, of_b) = (a.trend(field, spans)?, b.trend(field, spans)?);
         let times_sign = |trend: i8, factor: &Self| match factor.extremes(spans) {
@@ -177,10 +232,9 @@ impl Expr {
             Operator::Subtract => (of_a, -of_b),
             Operator::Multiply => (times_sign(of_a, b)?, times_sign(of_b, a)?),
             Operator::Divide => (times_sign(of_a, b)?, times_sign(-of_b, a)?),
-            Operator::Power if (of_a, of_b) == (0, 0) || a.extremes(spans).0 >= of_b.abs().into() => {
-                (of_a, of_b)
-            }
-            Operator::Power => return None,
+            Operator::Power if a.extremes(spans).0 >= of_b.abs().into() => (of_a, of_b),
+            _ if (of_a, of_b) == (0, 0) => (0, 0),
+            _ => return None,
         };
         (of_a * of_b >= 0).then_some((of_a + of_b).signum())
     }
@@ -195,13 +249,37 @@ impl Expr {
         }
     }
 
+    /// Itself, and every expression within it.
+    pub fn nodes(&self) -> Vec<&Self> {
+        let inner = match self {
+            Self::Element(_, at) => std::slice::from_ref(&**at),
+            Self::Binary(_, sides) => &sides[..],
+            _ => &[],
+        };
+        std::iter::once(self).chain(inner.iter().flat_map(Self::nodes)).collect()
+    }
+
     /// Every field named, as often as it is named.
     pub fn fields(&self) -> Vec<FieldId> {
+        let named =
+            |node: &Self| if let Self::Field(id) | Self::Element(id, _) = node { Some(*id) } else { None };
+        self.nodes().into_iter().filter_map(named).collect()
+    }
+
+    /// Whether it names a place that its list does not have.
+    pub fn is_outside(&self, known: &Known) -> bool {
         match self {
-            Self::Constant(_) => Vec::new(),
-            Self::Field(id) => vec![*id],
-            Self::Binary(_, sides) => sides.iter().flat_map(Self::fields).collect(),
+            Self::Element(id, at) => !(1..=known.lists[*id].len() as i64).contains(&at.value(known)),
+            Self::Binary(_, sides) => sides.iter().any(|side| side.is_outside(known)),
+            _ => false,
         }
+    }
+
+    /// Whether it jumps about as its fields grow, so that no bound on them follows from it.
+    pub fn is_erratic(&self) -> bool {
+        let jumps =
+            |node| matches!(node, &Self::Element(..) | &Self::Binary(Operator::Remainder | Operator::Gcd, _));
+        self.nodes().into_iter().any(jumps)
     }
 
     pub fn parts(&self) -> usize {
@@ -219,7 +297,7 @@ impl Expr {
                 }
                 _ => None,
             },
-            Self::Constant(_) => None,
+            _ => None,
         }
     }
 

@@ -4,9 +4,10 @@
 //! Putting the kindest `l` into that need gives `2 <= n`, which it must know when it picks `n`.
 //! A need that fails once no name is left in it shows that no input can exist.
 
+use super::condition::Relation;
 use super::expr::Operator;
 use super::{
-    Elements, Expr, Field, FieldId, Graph, Item, Kind, Layout, Mistake, Place, Span, Statement,
+    Elements, Expr, Field, FieldId, Graph, Item, Kind, Known, Layout, Mistake, Place, Span, Statement,
     each_statement, fields_of,
 };
 
@@ -20,7 +21,7 @@ pub struct Need {
 }
 
 impl Need {
-    pub fn holds(&self, values: &[i64]) -> bool {
+    pub fn holds(&self, values: &Known) -> bool {
         self.small.wide_value(values) <= self.large.wide_value(values)
     }
 
@@ -42,6 +43,7 @@ pub fn derive(layout: &mut Layout) -> Result<(), Mistake> {
     let spans = layout.fields.iter().map(|field| field.span).collect();
     let mut deriver = Deriver { fields: &mut layout.fields, spans };
     (0..deriver.fields.len()).try_for_each(|id| deriver.field(id))?;
+    (0..deriver.fields.len()).try_for_each(|id| deriver.conditions(id))?;
     let mut statements = Vec::new();
     each_statement(&layout.statements, &mut |statement| statements.push(statement));
     for statement in statements {
@@ -70,15 +72,21 @@ impl Deriver<'_> {
                 return Err(place.mistake(format!("these bounds cannot be met: {otherwise}")));
             }
             let slack = need.large.clone() - need.small.clone();
-            let in_doubt = need.small != need.large && slack.extremes(&self.spans).0 < 0;
+            let in_doubt =
+                need.small != need.large && !slack.is_erratic() && slack.extremes(&self.spans).0 < 0;
             let Some(last) = need.fields().into_iter().max().filter(|_| in_doubt) else { return Ok(()) };
-            let usable = &self.fields[last].usable;
-            let kindest =
-                slack.trend(last, &self.spans).map(|up| if up > 0 { &usable.high } else { &usable.low });
+            // An index is not chosen but takes every value, so its worst one counts.
+            let (usable, is_index) =
+                (&self.fields[last].usable, matches!(self.fields[last].kind, Kind::Index));
+            let kindest = slack
+                .trend(last, &self.spans)
+                .map(|up| if (up > 0) != is_index { &usable.high } else { &usable.low });
             let earlier = kindest
                 .map(|end| Need { small: need.small.with(last, end), large: need.large.with(last, end) })
                 .filter(|need| need.small.parts() + need.large.parts() <= MOST_PARTS);
-            self.attach(last, need);
+            if !is_index {
+                self.attach(last, need);
+            }
             let Some(earlier) = earlier else { return Ok(()) };
             need = earlier;
         }
@@ -107,7 +115,7 @@ impl Deriver<'_> {
         let mut needs = Vec::new();
         if let Kind::List(list) = &field.kind {
             needs.push((0.into(), list.length.clone(), format!("the length of {name} is negative")));
-            if let Elements::Numbers { distinct: true, .. } = list.elements {
+            if !list.is_uneven(field) && matches!(list.elements, Elements::Numbers { distinct: true, .. }) {
                 let values = (high.clone() - low.clone()).plus(1);
                 needs.push((
                     list.length.clone(),
@@ -116,12 +124,45 @@ impl Deriver<'_> {
                 ));
             }
         }
-        if !matches!(field.elements(), Some(Elements::Permutation | Elements::Parents)) {
+        let follows = matches!(field.kind, Kind::Index | Kind::Total(_));
+        if !follows && !matches!(field.elements(), Some(Elements::Permutation | Elements::Parents)) {
             needs.push((low, high, format!("the range of {name} is empty")));
         }
         needs
             .into_iter()
             .try_for_each(|(small, large, otherwise)| self.require(small, large, place, &otherwise))
+    }
+
+    /// Those that are inequalities become needs. The builder sees to the rest.
+    fn conditions(&mut self, id: FieldId) -> Result<(), Mistake> {
+        let (bounds, mut needs) = (&self.fields[id].bounds, Vec::new());
+        for condition in &self.fields[id].conditions {
+            let [comparisons] = &condition.alternatives[..] else { continue };
+            let mut add = |small, large| {
+                needs.push((small, large, condition.place, format!("`{}` never holds", condition.text)))
+            };
+            for comparison in comparisons {
+                for (small, large) in comparison.inequalities() {
+                    let slack = large.clone() - small.clone();
+                    if slack.fields().into_iter().all(|field| slack.trend(field, &self.spans).is_some()) {
+                        add(small.clone(), large.clone());
+                    }
+                }
+                // To differ from a number in its own range, it needs two values.
+                if let (Expr::Field(one), Relation::Unequal, Expr::Field(other)) =
+                    (&comparison.left, comparison.relation, &comparison.right)
+                    && let other = *one.min(other)
+                    && [&comparison.left, &comparison.right].contains(&&Expr::Field(id))
+                    && (self.fields[other].bounds == *bounds
+                        || [&bounds.low, &bounds.high].contains(&&Expr::Field(other)))
+                {
+                    add(bounds.low.clone().plus(1), bounds.high.clone());
+                }
+            }
+        }
+        needs
+            .into_iter()
+            .try_for_each(|(small, large, place, otherwise)| self.require(small, large, place, &otherwise))
     }
 
     fn graph(&mut self, graph: &Graph, place: Place) -> Result<(), Mistake> {
@@ -136,8 +177,8 @@ impl Deriver<'_> {
             (true, false) if rules.directed => ordered_pairs,
             (true, _) => ordered_pairs / 2.into(),
             // Any number of edges, once there are two vertices.
-            (false, true) => n().plus(-1) * i64::MAX.into(),
-            (false, false) => return Ok(()),
+            (false, acyclic) if acyclic || rules.loopless => n().plus(-1) * i64::MAX.into(),
+            (false, _) => return Ok(()),
         };
         self.require(m(), most, place, "there are too many edges for the vertices")
     }

@@ -3,14 +3,19 @@
 use super::parse_item::first_label;
 use super::tokens::{self, Cursor, Line};
 use super::{
-    Bounds, Field, FieldId, Graph, GraphRules, Kind, Layout, Mistake, Place, Repeat, Role, Span, Statement,
+    Bounds, Expr, Field, FieldId, Graph, GraphRules, Kind, Layout, Mistake, Place, Repeat, Role, Span,
+    Statement,
 };
 
 const MOST_FIELDS: usize = 200;
 const MOST_LINES: usize = 200;
 
 #[derive(Default)]
-pub struct Parser {
+pub struct Parser<'a> {
+    /// All of the format. A field that is not written is made only if some line names it.
+    lines: &'a [Line<'a>],
+    /// What `index` stands for here.
+    pub index: Option<FieldId>,
     pub fields: Vec<Field>,
     pub spans: Vec<Span>,
     /// The head of the list of known names, which `Field::previous` continues.
@@ -25,9 +30,17 @@ pub fn layout(text: &str) -> Result<Layout, Mistake> {
     if let Some(line) = lines.get(MOST_LINES) {
         return Err(Cursor::new(line).place().mistake(format!("a format may have {MOST_LINES} lines")));
     }
-    let mut parser = Parser::default();
-    let statements = parser.block(&lines)?;
-    Ok(Layout { fields: parser.fields, statements })
+    let mut parser = Parser { lines: &lines, ..Parser::default() };
+    let (statements, mut has_distinct_rounds) = (parser.block(&lines)?, false);
+    super::each_statement(&statements, &mut |statement| {
+        has_distinct_rounds |= matches!(statement, Statement::Repeat(Repeat { distinct: true, .. }));
+    });
+    let has_conditions = has_distinct_rounds
+        || parser.fields.iter().any(|field| {
+            let is_erratic = field.bounds.low.is_erratic() || field.bounds.high.is_erratic();
+            is_erratic || !field.conditions.is_empty() || matches!(field.kind, Kind::Index | Kind::Total(_))
+        });
+    Ok(Layout { fields: parser.fields, statements, has_conditions, has_distinct_rounds })
 }
 
 /// Each of the outermost lines, with those indented under it.
@@ -55,10 +68,35 @@ fn expect_no_body(body: &[Line<'_>]) -> Result<(), Mistake> {
     Err(Cursor::new(line).place().mistake("expected no indent, which follows only `repeat` and `one of`"))
 }
 
-impl Parser {
+impl Parser<'_> {
+    /// Whether these tokens come one after another anywhere in the format.
+    pub fn mentions(&self, tokens: &[&str]) -> bool {
+        self.times_mentioned(tokens) > 0
+    }
+
+    pub fn times_mentioned(&self, tokens: &[&str]) -> usize {
+        self.lines.iter().map(|line| Cursor::new(line).count_ahead(tokens)).sum()
+    }
+
+    /// Makes `index` count up to `count`, if it is used as no field's name.
+    pub fn declare_index(
+        &mut self,
+        count: &Expr,
+        place: Place,
+        always: bool,
+    ) -> Result<Option<FieldId>, Mistake> {
+        let is_named =
+            self.mentions(&["index"]) && ![":", "["].iter().any(|sign| self.mentions(&["index", sign]));
+        let bounds = Bounds { low: 1.into(), high: count.clone() };
+        self.index =
+            (always || is_named).then(|| self.declare("index", place, Kind::Index, bounds)).transpose()?;
+        Ok(self.index)
+    }
+
     pub fn find(&self, name: &str) -> Option<FieldId> {
         std::iter::successors(self.latest, |&id| self.fields[id].previous).find(|&id| {
-            self.fields[id].name == name && matches!(self.fields[id].kind, Kind::Number | Kind::List(_))
+            self.fields[id].name == name
+                && matches!(self.fields[id].kind, Kind::Number | Kind::List(_) | Kind::Total(_))
         })
     }
 
@@ -81,6 +119,8 @@ impl Parser {
             kind,
             usable: bounds.clone(),
             bounds,
+            digits: 0,
+            conditions: Vec::new(),
             span,
             needs: Vec::new(),
             terms: Vec::new(),
@@ -92,9 +132,9 @@ impl Parser {
 
     /// Names that `parse` declares are forgotten after it.
     fn scoped<T>(&mut self, parse: impl FnOnce(&mut Self) -> T) -> T {
-        let latest = self.latest;
+        let outer = (self.latest, self.index);
         let parsed = parse(self);
-        self.latest = latest;
+        (self.latest, self.index) = outer;
         parsed
     }
 
@@ -123,8 +163,13 @@ impl Parser {
     fn repeat(&mut self, place: Place, mut at: Cursor<'_>, body: &[Line<'_>]) -> Result<Repeat, Mistake> {
         let count = self.bound(&mut at)?;
         let (mut sums, mut terms) = (Vec::new(), Vec::new());
+        let mut distinct = at.take("distinct");
         while at.take(",") {
             let place = at.place();
+            if at.take("distinct") {
+                distinct = true;
+                continue;
+            }
             at.expect("sum")?;
             // The term names fields of the body, so it is parsed after the body.
             terms.push(at);
@@ -137,12 +182,18 @@ impl Parser {
             sums.push(self.declare(&format!("the sum of {term}"), place, Kind::Room, bounds)?);
         }
         expect_body(&mut at, body)?;
+        let index = self.declare_index(&count, place, false)?;
         let first = self.fields.len();
         let body = self.block(body)?;
+        if let Some(graph) =
+            self.fields[first..].iter().find(|field| distinct && matches!(field.kind, Kind::Edges { .. }))
+        {
+            return Err(graph.place.mistake("expected no tree or graph in rounds that are distinct"));
+        }
         for (&sum, term) in sums.iter().zip(terms) {
             self.add_terms(sum, term, first)?;
         }
-        Ok(Repeat { place, count, body, sums, shares: Vec::new() })
+        Ok(Repeat { place, count, distinct, index, body, sums, shares: Vec::new() })
     }
 
     /// Gives the term to each field from `first` on that completes it. There are several if the
@@ -197,6 +248,8 @@ impl Parser {
                 ("connected", &mut rules.connected),
                 ("directed", &mut rules.directed),
                 ("acyclic", &mut rules.acyclic),
+                ("loopless", &mut rules.loopless),
+                ("rooted", &mut rules.rooted),
             ];
             if let Some((_, flag)) = flags.into_iter().find(|(word, _)| !tree && at.take_modifier(word)) {
                 *flag = true;
@@ -206,11 +259,14 @@ impl Parser {
                 break;
             }
         }
+        rules.connected |= rules.rooted;
+        let index = self.declare_index(&edges, place, false)?;
         let bounds = Bounds { low: 0.into(), high: vertices.clone().plus(-1) };
         let field = self.declare(if tree { "tree" } else { "graph" }, place, Kind::Edges { tree }, bounds)?;
         let rest = if at.take(",") { self.items(&mut at)? } else { Vec::new() };
-        let flags = if tree { "" } else { "`simple`, `connected`, `directed`, `acyclic`, " };
+        let flags =
+            if tree { "" } else { "`simple`, `connected`, `directed`, `acyclic`, `loopless`, `rooted`, " };
         at.expect_end(&format!("{flags}`from 0`, a comma or "))?;
-        Ok(Statement::Edges { field, graph: Graph { vertices, edges, first_vertex, rules }, rest })
+        Ok(Statement::Edges { field, graph: Graph { vertices, edges, first_vertex, index, rules }, rest })
     }
 }

@@ -37,7 +37,10 @@ pub fn assign(layout: &mut Layout) {
         _ => {}
     });
     for (id, field) in fields.iter_mut().enumerate().rev() {
-        if let Kind::List(list) = &field.kind {
+        if matches!(field.kind, Kind::Index | Kind::Total(_)) {
+            field.role = Role::Single;
+            continue;
+        } else if let Kind::List(list) = &field.kind {
             field.role = Role::Many;
             sizes.extend(list.length.fields());
             depths[id] += 1;

@@ -1,12 +1,13 @@
 //! The lines of a format, cut into names, numbers, quoted texts and signs.
 
 use super::{Mistake, Place};
-use crate::record::text::{excerpt, is_space};
+use crate::record::text::excerpt;
+use crate::record::text::is_space;
 
 /// Keeps the parser's recursion shallow.
 const MOST_TOKENS_A_LINE: usize = 300;
 const TAB_WIDTH: usize = 4;
-const SIGNS: [&str; 13] = ["..", "<=", ":", ",", "[", "]", "(", ")", "+", "-", "*", "/", "^"];
+const LONG_SIGNS: [&str; 5] = ["..", "<=", ">=", "==", "!="];
 
 /// A line that is neither blank nor a comment.
 pub struct Line<'a> {
@@ -46,7 +47,7 @@ fn line(text: &str, number: usize) -> Result<Line<'_>, Mistake> {
 }
 
 fn token_length(text: &str) -> Result<usize, String> {
-    if let Some(sign) = SIGNS.iter().find(|&sign| text.starts_with(sign)) {
+    if let Some(sign) = LONG_SIGNS.iter().find(|&sign| text.starts_with(sign)) {
         return Ok(sign.len());
     }
     if let Some(inside) = text.strip_prefix('"') {
@@ -59,8 +60,11 @@ fn token_length(text: &str) -> Result<usize, String> {
         return closing.map(|at| at + 2).ok_or_else(|| "expected a closing \" on this line".to_owned());
     }
     // Any other character is a token too, so that the parser can say what it expected instead.
-    let word = text.find(|character: char| !character.is_alphanumeric() && character != '_');
-    Ok(text.ceil_char_boundary(word.unwrap_or(text.len()).max(1)))
+    let word =
+        |text: &str| text.find(|next: char| !next.is_alphanumeric() && next != '_').unwrap_or(text.len());
+    let is_number = |text: &str| text.starts_with(|first: char| first.is_ascii_digit());
+    let fraction = text[word(text)..].strip_prefix('.').filter(|rest| is_number(text) && is_number(rest));
+    Ok(text.ceil_char_boundary(word(text).max(1)) + fraction.map_or(0, |rest| 1 + word(rest)))
 }
 
 /// A position in a line.
@@ -82,6 +86,24 @@ impl<'a> Cursor<'a> {
     /// Empty past the end of the line.
     pub fn peek(&self, ahead: usize) -> &'a str {
         self.rest.get(ahead).map_or("", |token| token.1)
+    }
+
+    /// How often these tokens come one after another, further on in the line.
+    pub fn count_ahead(&self, tokens: &[&str]) -> usize {
+        self.rest
+            .windows(tokens.len())
+            .filter(|window| window.iter().map(|token| &token.1).eq(tokens))
+            .count()
+    }
+
+    /// What is written from here to a later position.
+    pub fn text_before(&self, later: &Self) -> String {
+        let (mut text, mut end) = (String::new(), self.place().column);
+        for (place, token) in &self.rest[..self.rest.len() - later.rest.len()] {
+            text.extend((place.column > end).then_some(" ").into_iter().chain([*token]));
+            end = place.column + token.chars().count();
+        }
+        text
     }
 
     pub fn advance(&mut self) -> &'a str {

@@ -2,11 +2,14 @@
 //!
 //! Only integers are used here, and a fixture pins the result: a seed's output must never change.
 
+mod attacks;
+pub mod families;
 mod graphs;
 mod numbers;
 mod words;
 
-pub use graphs::GraphShape;
+pub use families::families_of;
+pub use graphs::{GraphShape, LISTINGS, Listing};
 pub use numbers::{GROWN_BUCKETS, NumberShape};
 pub use words::WordShape;
 
@@ -14,6 +17,7 @@ use super::graph::Edge;
 use super::language::{Elements, Field, FieldId, GraphRules, Kind, Role, Span};
 use super::walk::Round;
 use crate::record::Rng;
+use graphs::{KINDS, Line};
 use numbers::Series;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +25,15 @@ pub enum Shape {
     Random,
     Number(NumberShape),
     Word(WordShape),
-    Graph { shape: GraphShape, shuffled: bool },
+    /// One shape after another. On the lines of edges, one for each kind of edge.
+    Parts {
+        shapes: [NumberShape; KINDS],
+        count: usize,
+    },
+    Graph {
+        shape: GraphShape,
+        listing: Listing,
+    },
 }
 
 pub struct NamedShape {
@@ -33,7 +45,7 @@ pub struct NamedShape {
 /// A shape's name, the shape, and what it is.
 type Entry<S> = (&'static str, S, &'static str);
 
-fn named<S: Copy>(entries: &[Entry<S>], shape: impl Fn(S) -> Shape) -> impl Iterator<Item = NamedShape> {
+fn listed<S: Copy>(entries: &[Entry<S>], shape: impl Fn(S) -> Shape) -> impl Iterator<Item = NamedShape> {
     entries.iter().map(move |&(name, of, about)| NamedShape {
         name: name.into(),
         about: about.into(),
@@ -44,12 +56,12 @@ fn named<S: Copy>(entries: &[Entry<S>], shape: impl Fn(S) -> Shape) -> impl Iter
 /// Those that suit the field, with `random` first.
 pub fn shapes_of(field: &Field) -> Vec<NamedShape> {
     let mut shapes: Vec<_> =
-        named(&[("random", (), "Uniformly random values")], |()| Shape::Random).collect();
+        listed(&[("random", (), "Uniformly random values")], |()| Shape::Random).collect();
     let numbers =
-        |groups: &[&[Entry<NumberShape>]]| named(&groups.concat(), Shape::Number).collect::<Vec<_>>();
+        |groups: &[&[Entry<NumberShape>]]| listed(&groups.concat(), Shape::Number).collect::<Vec<_>>();
     let graphs = |entries: &[Entry<GraphShape>]| {
-        let in_order = named(entries, |shape| Shape::Graph { shape, shuffled: false });
-        let shuffled = named(entries, |shape| Shape::Graph { shape, shuffled: true });
+        let in_order = listed(entries, |shape| Shape::Graph { shape, listing: Listing::default() });
+        let shuffled = listed(entries, |shape| Shape::Graph { shape, listing: Listing::SHUFFLED });
         let both = in_order.zip(shuffled).flat_map(|(plain, NamedShape { name, about, shape })| {
             [
                 plain,
@@ -64,7 +76,7 @@ pub fn shapes_of(field: &Field) -> Vec<NamedShape> {
     };
     use numbers::{ENDS, ORDERS, PERMUTATIONS, SIZES, VALUES};
     shapes.extend(match (&field.kind, field.role) {
-        (Kind::Room, _) => Vec::new(),
+        (Kind::Room | Kind::Index | Kind::Total(_), _) => Vec::new(),
         (Kind::Edges { tree: true }, _) => graphs(graphs::TREES),
         (Kind::Edges { tree: false }, _) => graphs(&[graphs::TREES, graphs::GRAPHS].concat()),
         (Kind::List(list), _) => match list.elements {
@@ -72,10 +84,10 @@ pub fn shapes_of(field: &Field) -> Vec<NamedShape> {
             Elements::Numbers { .. } => numbers(&[ENDS, ORDERS, VALUES]),
             Elements::Permutation => numbers(&[ORDERS, PERMUTATIONS]),
             Elements::Parents => {
-                named(graphs::TREES, |shape| Shape::Graph { shape, shuffled: false }).collect()
+                listed(graphs::TREES, |shape| Shape::Graph { shape, listing: Listing::default() }).collect()
             }
             Elements::Letters(_) => {
-                named(ENDS, Shape::Number).chain(named(words::WORDS, Shape::Word)).collect()
+                listed(ENDS, Shape::Number).chain(listed(words::WORDS, Shape::Word)).collect()
             }
         },
         (_, Role::Cases | Role::Size) => numbers(&[ENDS, SIZES]),
@@ -86,27 +98,72 @@ pub fn shapes_of(field: &Field) -> Vec<NamedShape> {
     shapes
 }
 
+/// A shape by its text: a name, a family with its numbers, or several of those joined by `+`.
+pub fn named(field: &Field, text: &str) -> Option<Shape> {
+    let one = |term: &str| {
+        let plain = shapes_of(field).into_iter().find(|shape| shape.name == term);
+        plain.map(|named| named.shape).or_else(|| families::shape(field, term))
+    };
+    let Some((first, rest)) = text.split_once('+') else { return one(text) };
+    if let (Shape::Graph { shape, listing }, Kind::Edges { .. }) = (one(first)?, &field.kind) {
+        return Some(Shape::Graph { shape, listing: rest.split('+').try_fold(listing, Listing::with)? });
+    }
+    let part = |term| match one(term)? {
+        Shape::Random if matches!(field.role, Role::Many | Role::Position) => Some(NumberShape::Uniform),
+        Shape::Number(shape) if matches!(field.role, Role::Many | Role::Position) => Some(shape),
+        _ => None,
+    };
+    let parts = text.split('+').map(part).collect::<Option<Vec<_>>>().filter(|parts| parts.len() <= KINDS)?;
+    Some(Shape::Parts {
+        shapes: std::array::from_fn(|at| parts[at.min(parts.len() - 1)]),
+        count: parts.len(),
+    })
+}
+
+/// Which of `parts` even parts a round is in, and its place in that part.
+fn part_of(round: Round, parts: usize) -> (usize, Round) {
+    let length = round.count.div_ceil(parts);
+    let part = round.index / length;
+    (part, Round { index: round.index % length, count: length.min(round.count - part * length) })
+}
+
 /// Makes the values of one input.
 pub struct Shaper<'a> {
-    rng: &'a mut Rng,
+    pub rng: &'a mut Rng,
     /// Common to all fields, so that a periodic pattern occurs in a periodic text.
     salt: u64,
-    /// Each repeated number's place in its shape.
-    series: Vec<Option<Series>>,
+    /// Each repeated number's place in each part of its shape.
+    series: Vec<[Option<Series>; KINDS]>,
+    /// The graph whose lines are being written, and how many edges of each kind it has.
+    lines: Vec<Line>,
+    kinds: [usize; KINDS],
 }
 
 impl<'a> Shaper<'a> {
     pub fn new(rng: &'a mut Rng) -> Self {
-        Self { salt: rng.bits(), rng, series: Vec::new() }
+        Self { salt: rng.bits(), rng, series: Vec::new(), lines: Vec::new(), kinds: [0; KINDS] }
     }
 
     #[inline]
     pub fn number(&mut self, id: FieldId, shape: Shape, round: Round, span: Span) -> i64 {
-        let Shape::Number(shape) = shape else { return span.at(self.rng.bits()) };
+        let (shape, part, round) = match shape {
+            Shape::Number(shape) => (shape, 0, round),
+            Shape::Parts { shapes, count } => {
+                let (part, round) = match self.lines.get(round.index) {
+                    Some(line) => (
+                        line.kind.into(),
+                        Round { index: line.index as usize, count: self.kinds[usize::from(line.kind)] },
+                    ),
+                    None => part_of(round, count),
+                };
+                (shapes[part], part, round)
+            }
+            _ => return span.at(self.rng.bits()),
+        };
         if self.series.len() <= id {
-            self.series.resize_with(id + 1, || None);
+            self.series.resize_with(id + 1, Default::default);
         }
-        let series = &mut self.series[id];
+        let series = &mut self.series[id][part];
         series.take_if(|series| series.length != round.count);
         series.get_or_insert_with(|| Series::new(shape, round.count, span, self.rng)).value(
             round.index,
@@ -129,6 +186,12 @@ impl<'a> Shaper<'a> {
                 let series = Series::new(shape, length, span, self.rng);
                 values.extend((0..length).map(|index| span.nearest(series.value(index, span, self.rng))));
             }
+            (Shape::Parts { shapes, count }, _) => {
+                for shape in shapes {
+                    let part = length.div_ceil(count).min(start + length - values.len());
+                    self.list(Shape::Number(shape), elements, part, span, values);
+                }
+            }
             (Shape::Word(shape), _) => values.extend(shape.letters(length, span, self.salt, self.rng)),
             (_, Elements::Parents) => {
                 let shape = if let Shape::Graph { shape, .. } = shape { shape } else { GraphShape::Bushy };
@@ -145,16 +208,27 @@ impl<'a> Shaper<'a> {
     }
 
     /// They may break the rules, and are repaired afterwards.
-    pub fn edges(&mut self, shape: Shape, rules: GraphRules, vertices: usize, count: usize) -> Vec<Edge> {
-        let (shape, shuffled) = match shape {
-            Shape::Graph { shape, shuffled } => (shape, shuffled),
-            _ if rules.connected || rules.is_forest() => (GraphShape::Bushy, true),
-            _ => (GraphShape::Scattered, true),
+    pub fn edges(
+        &mut self,
+        shape: Shape,
+        rules: GraphRules,
+        vertices: usize,
+        count: usize,
+    ) -> impl Iterator<Item = Edge> {
+        let (shape, listing) = match shape {
+            Shape::Graph { shape, listing } => (shape, listing),
+            _ if rules.connected || rules.is_forest() => (GraphShape::Bushy, Listing::SHUFFLED),
+            _ => (GraphShape::Scattered, Listing::SHUFFLED),
         };
-        let mut edges = shape.edges(rules, vertices, count, self.rng);
-        if shuffled {
-            graphs::shuffle(&mut edges, rules, vertices, self.rng);
-        }
-        edges
+        self.lines = shape.edges(rules, vertices, count, self.rng);
+        self.kinds = std::array::from_fn(|kind| {
+            self.lines.iter().filter(|line| usize::from(line.kind) == kind).count()
+        });
+        listing.apply(&mut self.lines, rules, vertices, self.rng);
+        self.lines.iter().map(|line| line.edge)
+    }
+
+    pub fn end_edges(&mut self) {
+        self.lines.clear();
     }
 }

@@ -1,7 +1,7 @@
 //! Shapes of a number, and of a series of numbers.
 
-use super::Entry;
-use crate::format::language::Span;
+use super::super::language::Span;
+use super::{Entry, attacks};
 use crate::record::Rng;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,6 +26,37 @@ pub enum NumberShape {
     /// The same, after `reserve(n)`.
     HashReserved,
     HashPowerOfTwo,
+    Uniform,
+    /// This many percent of the way through the range.
+    Share(u32),
+    /// Random among this many values at that end of the range.
+    Lowest(u32),
+    Highest(u32),
+    /// This many scattered values, over and over. They are the same in every field.
+    Cycle(u32),
+    /// Each scattered value this many times in a row.
+    Runs(u32),
+    /// The least, but the most once in this many.
+    Spikes(u32),
+    Saw {
+        teeth: u32,
+        rises: bool,
+    },
+    /// Up to `load_percent` of `stride` different ones, over and over.
+    Multiples {
+        stride: u32,
+        load_percent: u32,
+    },
+    AntiQuicksort {
+        pivot: u32,
+        of_three: bool,
+        park: u32,
+    },
+    /// In the largest table that the values could fill, halved this often.
+    Probes {
+        run: u32,
+        halvings: u32,
+    },
 }
 
 use NumberShape::*;
@@ -72,6 +103,8 @@ pub struct Series {
     palette: [u64; 4],
     /// For a hash shape: the factor, and how many of its multiples to cycle through.
     multiples: (u64, u64),
+    /// For an attack that must be worked out as a whole.
+    table: Vec<u64>,
 }
 
 impl Series {
@@ -87,17 +120,38 @@ impl Series {
             }
             HashReserved => RESERVED_BUCKETS.into_iter().find(|&buckets| buckets >= count).unwrap_or(count),
             HashPowerOfTwo => 1 << (width / count).max(width.isqrt()).max(1).ilog2(),
+            Multiples { stride, .. } => stride.into(),
             _ => 1,
         };
         // One more value than buckets would make the table grow again.
-        let multiples = (factor, available(factor).min(if shape == HashGrown { factor } else { count }));
-        Self { shape, length, stride: u64::MAX / count, palette: [(); 4].map(|()| rng.bits()), multiples }
+        let most_keys = match shape {
+            HashGrown => factor,
+            Multiples { load_percent, .. } => (factor * u64::from(load_percent) / 100).max(1),
+            _ => count,
+        };
+        let table = match shape {
+            AntiQuicksort { pivot, of_three, park } => attacks::anti_quicksort(length, pivot, of_three, park),
+            Probes { run, halvings } => {
+                let slots = (1 << count.ilog2() >> halvings).max(8);
+                attacks::probes(slots, run.into(), span.low.clamp(0, 1 << 62) as u64)
+            }
+            _ => Vec::new(),
+        };
+        let multiples = (factor, available(factor).min(most_keys));
+        Self {
+            shape,
+            length,
+            stride: u64::MAX / count,
+            palette: [(); 4].map(|()| rng.bits()),
+            multiples,
+            table,
+        }
     }
 
     /// It may lie outside `span`, if that has no value of this shape.
     #[inline]
     pub fn value(&self, index: usize, span: Span, rng: &mut Rng) -> i64 {
-        let last = self.length - 1;
+        let (last, values) = (self.length - 1, span.width().min(1 << 32) as i64 + 1);
         let ramp = |rank: usize, rng: &mut Rng| {
             span.at(
                 rank as u64 * self.stride + ((u128::from(rng.bits()) * u128::from(self.stride)) >> 64) as u64
@@ -123,7 +177,20 @@ impl Series {
                 Span { low, high }.at(rng.bits())
             }
             Ends => [span.low, span.high][rng.below(2)],
-            HashGrown | HashReserved | HashPowerOfTwo => {
+            Uniform => span.at(rng.bits()),
+            Share(percent) => span.at(u64::MAX / 100 * u64::from(percent)),
+            Lowest(count) => span.low.saturating_add(rng.below(count as usize) as i64 % values),
+            Highest(count) => span.high.saturating_sub(rng.below(count as usize) as i64 % values),
+            Cycle(count) => span.at(Rng::new(index as u64 % u64::from(count)).bits()),
+            Runs(count) => span.at(Rng::new(self.palette[0] ^ (index as u64 / u64::from(count))).bits()),
+            Spikes(period) => [span.low, span.high][usize::from((index + 1).is_multiple_of(period as usize))],
+            Saw { teeth, rises } => {
+                let share = (index as u64 * self.stride).wrapping_mul(teeth.into());
+                span.at(if rises { share } else { !share })
+            }
+            AntiQuicksort { .. } => span.at(self.table[index] * self.stride + self.stride / 2),
+            Probes { .. } => self.table[index.min(self.table.len() - 1)] as i64,
+            HashGrown | HashReserved | HashPowerOfTwo | Multiples { .. } => {
                 let (factor, count) = self.multiples;
                 let offset = factor * (1 + index as u64 % count);
                 // A hash takes a negative number as unsigned, so those would land in another bucket.

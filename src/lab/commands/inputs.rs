@@ -105,7 +105,7 @@ impl InputSource for ProblemInputs<'_> {
         Ok(Draft::new("", file.unwrap_or_default()))
     }
 
-    fn founders(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
+    fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
         let (spec, size) = (&self.problem.spec, n.unwrap_or(self.problem.spec.usual_n));
         self.problem.check_size(size, None)?;
         if !spec.judge_n.contains(&size) {
@@ -114,17 +114,30 @@ impl InputSource for ProblemInputs<'_> {
         (0..self.founding_generators().len()).map(|index| self.fresh(index, n, &mut Rng::new(seed))).collect()
     }
 
-    fn fresh(&self, founder: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
-        let generator = self.founding_generators()[founder];
+    fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+        let generators = self.founding_generators();
+        let generator = generators[start % generators.len()];
         Ok(Draft::new(generator.name, vec![generator.case(rng, n.unwrap_or(self.problem.spec.usual_n))]))
     }
 
     fn test_of(&self, draft: &Draft) -> Result<Test> {
-        self.problem.test_of_cases(&draft.origin, "", cases(draft))
+        Ok(Test { is_own: true, ..self.problem.test_of_cases(&draft.origin, "", cases(draft))? })
+    }
+
+    fn draft_of(&self, test: Test) -> Result<Draft> {
+        let mut cases = Vec::new();
+        self.problem.read_each(crate::os::files::open(test.input.path())?, None, |case, _| {
+            cases.push(case);
+            Ok(())
+        })?;
+        Ok(Draft::new(test.about.name, cases))
     }
 
     fn mutate(&self, draft: &Draft, donor: &Draft, rng: &mut Rng) -> Option<Draft> {
-        Some(Draft::new("", vec![(self.problem.mutate)(cases(draft).first()?, cases(donor).first()?, rng)?]))
+        let mut file = cases(draft).to_vec();
+        let at = if file.len() > 1 { rng.below(file.len()) } else { 0 };
+        file[at] = (self.problem.mutate)(file.get(at)?, cases(donor).first()?, rng)?;
+        Some(Draft::new("", file))
     }
 
     /// With fewer cases, later ones going first, and then with one case simpler.

@@ -13,7 +13,7 @@ pub fn of_problems(problems: &[&AnyProblem]) -> (Value, Vec<Block>) {
 
 pub fn of_format(name: &str, format: &Format) -> (Value, Vec<Block>) {
     let (mut generators, mut generator_table) = (Vec::new(), Table::new().texts(["Generator", "Makes"]));
-    for recipe in format.recipes() {
+    for recipe in format.generators() {
         generators.push(json!({ "name": recipe.name, "description": recipe.about }));
         generator_table.push([recipe.name.clone(), recipe.about.clone()]);
     }

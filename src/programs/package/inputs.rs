@@ -197,15 +197,16 @@ impl InputSource for PackageInputs {
         }
     }
 
-    fn founders(&self, n: Option<usize>, _seed: u64) -> Result<Vec<Draft>> {
+    fn starts(&self, n: Option<usize>, _seed: u64) -> Result<Vec<Draft>> {
         ensure!(n.is_none(), "a package's generators take no --n");
         let pool = self.pool()?;
         Ok(pool.largest_first.iter().take(MOST_FOUNDERS).map(|&test| pool.own(test)).collect())
     }
 
-    fn fresh(&self, founder: usize, _n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
+    fn fresh(&self, start: usize, _n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
         let pool = self.pool()?;
-        let (mut sources, test) = (pool.sources.borrow_mut(), pool.largest_first[founder]);
+        let (mut sources, test) =
+            (pool.sources.borrow_mut(), pool.largest_first[start % pool.largest_first.len()]);
         loop {
             let open: Vec<_> = (0..sources.len()).filter(|&source| sources[source].call.is_some()).collect();
             let source = match open.contains(&pool.source_of[test]) {

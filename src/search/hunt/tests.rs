@@ -1,13 +1,15 @@
 //! The search, on costs that are counted rather than timed.
 
-use super::search::{self, Gain, Meter, Plan};
-use crate::engine::{Draft, Placement};
+use super::search::{self, Cost, Gain, Plan};
+use crate::engine::{Draft, InputSource, Placement, Recipes};
+use crate::format::Format;
 use crate::lab::games::Token;
 use crate::lab::problem::{Case, Lab};
 use crate::programs::setup::{Setup, SetupRequest};
 use crate::record::Rng;
 use anyhow::Result;
-use std::collections::{HashMap, HashSet};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::rc::Rc;
 use std::time::Duration;
 
 struct Counted {
@@ -16,18 +18,18 @@ struct Counted {
     best: Vec<u32>,
 }
 
-impl Meter for Counted {
+impl Cost for Counted {
     fn is_exact(&self) -> bool {
         self.noise.is_none()
     }
 
-    fn cost(&mut self, draft: &Draft, _: Placement) -> Result<f64> {
+    fn measure(&mut self, draft: &Draft, _: Placement) -> Result<f64> {
         let values = draft.get::<Vec<Case>>()[0].get::<Token>();
         let noise = self.noise.as_mut().map_or(100, |noise| noise.range(70..=130));
         Ok((values.len() + (self.steps_of)(values)) as f64 * f64::from(noise))
     }
 
-    fn crowned(&mut self, draft: &Draft, _gain: f64) -> Result<()> {
+    fn keep_best(&mut self, draft: &Draft, _gain: f64) -> Result<()> {
         self.best = draft.get::<Vec<Case>>()[0].get::<Token>().clone();
         Ok(())
     }
@@ -39,14 +41,16 @@ fn search(
     only_sample: bool,
     seed: u64,
 ) -> (Option<Gain>, Vec<u32>) {
-    let mut meter = Counted { steps_of, noise: noisy.then(|| Rng::new(seed)), best: Vec::new() };
+    let mut cost = Counted { steps_of, noise: noisy.then(|| Rng::new(seed)), best: Vec::new() };
     let plan =
         Plan { n: Some(3000), seed, time: Duration::from_secs(1 << 20), steps: Some(1500), only_sample };
     let lab = Lab::built_in();
     let setup = Setup::open(&lab, &SetupRequest { problem: Some("token".into()), ..SetupRequest::default() })
         .unwrap();
-    let catch = search::search(setup.source().unwrap(), &mut meter, &plan).unwrap();
-    (catch.gain, meter.best)
+    let source = setup.source().unwrap();
+    let found =
+        search::search(source, source.starts(plan.n, seed).unwrap(), false, &mut cost, &plan).unwrap();
+    (found.gain, cost.best)
 }
 
 fn pattern(values: &[u32]) -> usize {
@@ -73,6 +77,62 @@ fn it_finds_planted_weaknesses_that_sampling_does_not() {
             (gain(search(weakness, false, false, 1).0), gain(search(weakness, false, true, 1).0));
         assert!(found >= 2.0 && found > 1.5 * sampled, "weakness {index}: {found} against {sampled}");
     }
+}
+
+/// The steps of a model program, on the numbers of an input.
+struct Model(Rc<Format>, fn(&[usize]) -> usize);
+
+impl Cost for Model {
+    fn is_exact(&self) -> bool {
+        true
+    }
+
+    fn measure(&mut self, draft: &Draft, _: Placement) -> Result<f64> {
+        let text = String::from_utf8(self.0.text(draft.get()))?;
+        let numbers: Vec<usize> = text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
+        Ok((numbers.len() + self.1(&numbers)) as f64)
+    }
+
+    fn keep_best(&mut self, _: &Draft, _gain: f64) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// The edges that Bellman-Ford with a queue looks at.
+fn relaxations(numbers: &[usize]) -> usize {
+    let mut edges = vec![Vec::new(); numbers[0] + 1];
+    for &[u, v, weight] in numbers[2..].as_chunks().0 {
+        edges[u].push((v, weight));
+        edges[v].push((u, weight));
+    }
+    let (mut distances, mut is_queued) = (vec![usize::MAX; edges.len()], vec![false; edges.len()]);
+    let (mut queue, mut steps) = (VecDeque::from([1]), 0);
+    distances[1] = 0;
+    while let Some(u) = queue.pop_front() {
+        (is_queued[u], steps) = (false, steps + edges[u].len());
+        for &(v, weight) in &edges[u] {
+            if distances[u] + weight < distances[v] {
+                distances[v] = distances[u] + weight;
+                queue.extend((!std::mem::replace(&mut is_queued[v], true)).then_some(v));
+            }
+        }
+    }
+    steps
+}
+
+#[test]
+fn a_recipe_is_found_that_no_generator_comes_near() {
+    let format = Rc::new(Format::parse("n: 2..1500, m: 0..1500\ngraph n m, w: 1..10^6").unwrap());
+    let plan =
+        Plan { n: None, seed: 1, time: Duration::from_secs(1 << 20), steps: Some(500), only_sample: false };
+    let mut model = Model(format.clone(), relaxations);
+    let found = search::search(&format, format.starts(None, 1).unwrap(), false, &mut model, &plan).unwrap();
+    let recipe = format.make(found.origin.trim_start_matches("a mutant of "), None, 1).unwrap();
+    assert!(
+        model.measure(&recipe, Placement::default()).unwrap() > 5.0 * found.generator_cost,
+        "{}",
+        found.origin
+    );
 }
 
 #[test]

@@ -1,4 +1,6 @@
-use super::{Format, Result, Values};
+mod conditions;
+
+use super::{Format, Result, Values, explore, recipe};
 use crate::record::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -43,7 +45,7 @@ fn examples() -> Vec<(String, Format)> {
 
 fn all_formats() -> &'static [Format] {
     static ALL: std::sync::LazyLock<Vec<Format>> = std::sync::LazyLock::new(|| {
-        let awkward = AWKWARD.iter().map(|text| Format::parse(text).unwrap());
+        let awkward = AWKWARD.iter().chain(conditions::FORMATS).map(|text| Format::parse(text).unwrap());
         awkward.chain(examples().into_iter().map(|(_, format)| format)).collect()
     });
     &ALL
@@ -66,7 +68,11 @@ fn config(cases: u32) -> ProptestConfig {
 
 fn exercise(format: &Format, index: usize, rng: &mut Rng) -> Result<()> {
     let (mut draft, donor) = (format.random(index, rng)?, format.random(index, rng)?);
+    let mut recipe = format.generators()[rng.below(format.generators().len())].name.clone();
     for _ in 0..5 {
+        // A shape need not suit the conditions, but what it makes must meet them.
+        format.generate(&recipe, Some(1 + index), rng).iter().for_each(|shaped| assert_valid(format, shaped));
+        recipe = explore::varied(&format.layout, &recipe, rng).unwrap_or(recipe);
         assert_valid(format, &draft);
         draft = format.mutant(&draft, &donor, rng).unwrap_or(draft);
     }
@@ -81,7 +87,7 @@ fn any_format() -> impl Strategy<Value = String> {
             &["0", "1", "2", "7", "-3", "n", "m", "n-1", "m+1", "n*m", "n/2", "9-n", "min(n,m)", "2^m"][..],
         )
     };
-    let line = (0..9, bound(), bound(), bound()).prop_map(|(kind, a, b, c)| match kind {
+    let line = (0..15, bound(), bound(), bound()).prop_map(|(kind, a, b, c)| match kind {
         0 => format!("x@: {a}..{b}, y@: x@..{c}"),
         1 => format!("a@[{a}]: {b}..{c} distinct"),
         2 => format!("a@[{a}..{b}]: chars \"ab\""),
@@ -90,6 +96,12 @@ fn any_format() -> impl Strategy<Value = String> {
         5 => format!("graph ({a}) ({b}) simple connected"),
         6 => format!("graph ({a}) ({b}) directed acyclic"),
         7 => format!("repeat {a}, sum k <= {b}:\n  k: 0..{c}\n  v[k]: 1..n sorted"),
+        8 => format!("x@: {a}..{b}, y@: {a}..{c} where x@ != y@ and (x@ + y@) % 3 == 1"),
+        9 => format!("a@[{a}]: {b}..index + {c} sorted where sum(a@) <= n * m or max(a@) == 2"),
+        10 => format!("a@[{a}]: {b}..9 distinct where a@ % 2 == 0 and sum(a@) >= {c}"),
+        11 => format!("repeat {a} distinct:\n  u: 1..{b}, v: u..{c} digits 1"),
+        12 => format!("graph ({a}) ({b}) directed rooted loopless"),
+        13 => format!("graph ({a}) ({b}) directed rooted acyclic simple, w: index..{c}"),
         _ => format!("repeat {a}:\n  one of:\n    \"a\", i: {b}..{c}\n    j: 1..2"),
     });
     prop::collection::vec(line, 1..4).prop_map(|lines| {
@@ -119,9 +131,9 @@ proptest! {
 
     #[test]
     fn a_damaged_format_is_parsed_or_its_mistake_is_placed(
-        which in 0..AWKWARD.len(), at: prop::sample::Index, cut in 0..4usize, patch in "[-+*/^():,\"\\[\\]nm09 \n.é#]{0,4}",
+        text in prop::sample::select([AWKWARD, conditions::FORMATS].concat()), at: prop::sample::Index, cut in 0..4usize, patch in "[-+*/^():,\"\\[\\]nm09 \n.é#%<=]{0,4}",
     ) {
-        let (before, after) = AWKWARD[which].split_at(at.index(AWKWARD[which].len()));
+        let (before, after) = text.split_at(at.index(text.len()));
         if let Err(mistake) = Format::parse(&format!("{before}{patch}{}", &after[cut.min(after.len())..])) {
             prop_assert!(mistake.to_string().starts_with("line "));
         }
@@ -151,8 +163,9 @@ fn every_recipe_is_valid_and_a_seeds_output_never_changes() {
         .map(|(index, text)| (format!("awkward-{index}"), Format::parse(text).unwrap()));
     for (name, format) in examples().into_iter().chain(awkward) {
         let mut digest = Sha256::new();
-        let shaped =
-            format.recipes().iter().map(|recipe| format.generate(&recipe.name, Some(70), &mut Rng::new(1)));
+        // These came after the digests, and leave the others as they were.
+        let pinned = format.generators().iter().filter(|recipe| recipe.about != recipe::OPPOSITE_ENDS);
+        let shaped = pinned.map(|recipe| format.generate(&recipe.name, Some(70), &mut Rng::new(1)));
         for draft in shaped.chain((0..80).map(|index| format.random(index, &mut Rng::new(index as u64)))) {
             let draft = draft.unwrap_or_else(|error| panic!("{name}: {error:#}"));
             assert_valid(&format, &draft);
@@ -170,6 +183,16 @@ fn every_recipe_is_valid_and_a_seeds_output_never_changes() {
 }
 
 #[test]
+fn every_opening_and_extreme_is_valid_at_the_smallest_sizes_too() {
+    let format = "n: 1..9, m: 0..30\ngraph n m directed rooted simple, w: 0..9\ngraph n m\nf[n-1]: parents\na[n]: -10^18..10^18";
+    let format = Format::parse(format).unwrap();
+    let recipes = explore::openings(&format.layout, format.generators(), &mut Rng::new(1));
+    for (recipe, size) in recipes.iter().zip([1, 2, 3, 9, 30].into_iter().cycle()) {
+        assert_valid(&format, &format.generate(recipe, Some(size), &mut Rng::new(1)).unwrap());
+    }
+}
+
+#[test]
 fn shapes_are_what_their_names_say() {
     let made = |format: &str, recipe: &str| {
         let format = Format::parse(format).unwrap();
@@ -183,6 +206,14 @@ fn shapes_are_what_their_names_say() {
     assert_eq!(made("p[5]: parents", "binary"), "1 1 2 2 3");
     assert_eq!(made("a[3]: -99..99", "hash-grown"), "13 26 39");
     assert_eq!(made("n: 1..9\nrepeat 2:\n l: 1..n, r: l..n", "longest"), "9/1 9/1 9");
+    assert_eq!(made("a[6]: 1..9", "low+high+low"), "1 1 9 9 1 1");
+    assert_eq!(made("a[4]: 1..10^6", "multiples:3:100"), "3 6 9 3");
+    assert_eq!(made("graph 4 4, w: 1..9", "grid:2+edges-reversed,w=low+high"), "2 4 9/3 4 1/1 3 9/1 2 1");
+    assert_eq!(made("graph 5 5 directed", "hub:40"), "1 2/1 3/2 3/3 4/3 5");
+    assert_eq!(
+        made("n: 1..16000, m: 1..32000\ngraph n m", "path,divided:16").split('/').next(),
+        Some("1000 2000")
+    );
     let cases = "t: 1..3\nrepeat t, sum n <= 6:\n n: 1..6\n a[n]: 7..7";
     assert_eq!(made(cases, "random"), "1/6/7 7 7 7 7 7");
     assert_eq!(made(cases, "many-small"), "3/2/7 7/2/7 7/2/7 7");
@@ -193,7 +224,7 @@ fn a_mistake_has_its_line_and_column_and_what_was_expected() {
     for (format, message) in [
         ("n 1..5", "line 1, column 3: expected `:`, but found `1`"),
         ("n: 1..5\na[m]: 1..2", "line 2, column 3: expected a number or an earlier name, but m is not known"),
-        ("a[3]: 1..2 sortd", "line 1, column 12: expected `sorted`, `distinct`, a comma or the end"),
+        ("a[3]: 1..2 sortd", "line 1, column 12: expected `sorted`, `distinct`, `where`, a comma or"),
         ("repeat 3:\nx: 1..2", "line 1, column 10: expected indented lines"),
         ("x: 0..2^64", "line 1, column 7: expected a 64-bit integer"),
         ("n: 0..5, m: 1..9/n", "line 1, column 18: expected a divisor that cannot be 0"),
