@@ -157,6 +157,13 @@ impl<'a> Grid<'a> {
             all.levels.contains(&(winner, Ratio::ONE)).then_some(winner)
         };
         let changes_the_best = wins_at(0).zip(wins_at(1)).is_some_and(|(one, other)| one != other);
-        (!ratio.is_tie()).then_some(Interaction { factors, levels, effects, ratio, changes_the_best })
+        // Four runs that have no interval can be far apart by chance.
+        (ratio.interval.is_some() && !ratio.is_tie()).then_some(Interaction {
+            factors,
+            levels,
+            effects,
+            ratio,
+            changes_the_best,
+        })
     }
 }

@@ -34,7 +34,7 @@ impl Finder for Heap {
     fn cut(&mut self, keep: usize, mut lose: impl FnMut(Range<usize>)) {
         while let Some(&(length, start)) = self.runs.peek().filter(|run| run.0 > keep) {
             self.runs.pop();
-            // Skip a run that has since been joined or cut. Drop half of this test, and see what the lab says.
+            // Skip a run that has since been joined or cut. Drop the first test, and see what the lab says.
             if self.lengths[start - 1] == 0 && self.lengths[start] == length {
                 let kept = start + length - keep;
                 self.lengths[start..kept].fill(0);
