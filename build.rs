@@ -9,6 +9,7 @@ fn main() {
     let flags = format!("--target {} -C opt-level={} {rustflags}", variable("TARGET"), variable("OPT_LEVEL"));
     println!("cargo:rustc-env=CONSTLAB_COMPILER={compiler}");
     println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
+    println!("cargo:rustc-env=CONSTLAB_RUSTFLAGS={}", variable("CARGO_ENCODED_RUSTFLAGS"));
     println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
     // A program's peak memory is at least that of the fork that it starts from, and relocating a
     // position-independent executable of this size adds over a megabyte to that.

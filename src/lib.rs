@@ -100,7 +100,8 @@ pub mod __private {
 macro_rules! cli_main {
     ($lab:expr) => {
         #[global_allocator]
-        static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
+        static HEAP: $crate::__private::CountingAllocator<::std::alloc::System> =
+            $crate::__private::CountingAllocator(::std::alloc::System);
 
         fn main() -> ::std::process::ExitCode {
             $crate::__private::cli_main($lab.as_ref())
@@ -113,6 +114,9 @@ macro_rules! cli_main {
 ///
 /// `cargo bench [-- FILTER] [--quick]` then verifies, times, counts and ranks every variant, and
 /// writes `reports/latest/`.
+///
+/// `bench_main!(lab, allocator = mimalloc::MiMalloc)` measures with that allocator. If the program has a
+/// `#[global_allocator]` already, write `bench_main!(lab, no_allocator)`; there are then no heap figures.
 ///
 /// ```standalone_crate
 /// # mod target {
@@ -129,10 +133,17 @@ macro_rules! cli_main {
 /// ```
 #[macro_export]
 macro_rules! bench_main {
-    ($lab:expr) => {
+    ($lab:expr $(,)?) => {
+        $crate::bench_main!($lab, allocator = ::std::alloc::System);
+    };
+    ($lab:expr, allocator = $allocator:path $(,)?) => {
         #[global_allocator]
-        static HEAP: $crate::__private::CountingAllocator = $crate::__private::CountingAllocator;
+        static HEAP: $crate::__private::CountingAllocator<$allocator> =
+            $crate::__private::CountingAllocator($allocator);
 
+        $crate::bench_main!($lab, no_allocator);
+    };
+    ($lab:expr, no_allocator $(,)?) => {
         fn main() -> ::std::process::ExitCode {
             #[allow(unused_imports)]
             use $crate::__private::Opaque as _;

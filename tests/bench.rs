@@ -67,7 +67,7 @@ fn has_valgrind() -> bool {
 
 fn all_threads_are_counted_and_the_allocator_is_left_alone() {
     let folder = tempfile::tempdir().unwrap();
-    let (code, printed) = cargo_bench("", "--out=.", folder.path());
+    let (code, printed) = cargo_bench("", "--out=. --save-baseline=counted", folder.path());
     assert_eq!(code, Some(0), "{printed}");
     let record: Value =
         serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
@@ -76,6 +76,7 @@ fn all_threads_are_counted_and_the_allocator_is_left_alone() {
     assert!(cells[1]["page_faults"].as_array().unwrap().iter().all(|faults| faults.as_u64() < Some(10)));
     let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
     assert!(report.contains("the allocator of a running program"));
+    assert_eq!([0, 1].map(|cell| cells[cell]["allocations"].as_u64()), [Some(0), Some(1)]);
     if has_valgrind() {
         let [inline, pool] = [0, 2].map(|cell| cells[cell]["counts"]["instructions"].as_f64().unwrap());
         assert!((0.9..1.3).contains(&(pool / inline)), "{pool} against {inline}");
@@ -99,6 +100,65 @@ fn a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers() {
     }
 }
 
+/// A crate in a repository, with the lab as a path dependency outside it.
+fn a_revision_is_built_apart_and_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, lab) = (folder.path().join("repository"), env!("CARGO_MANIFEST_DIR"));
+    let write = |name: &str, text: &str| {
+        std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        std::fs::write(root.join(name), text).unwrap();
+    };
+    let run = |line: &str| {
+        let words = shlex::split(line).unwrap();
+        let mut command = Command::new(&words[0]);
+        command.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_PROFILE_DEV_OPT_LEVEL");
+        let output = command.args(&words[1..]).current_dir(&root).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let commit = || run("sh -c 'git add -A && git -c user.name=t -c user.email=t@example.com commit -qm c'");
+    let library = |passes: u32, offset: u32| {
+        write(
+            "src/lib.rs",
+            &format!(
+                "pub fn sum(n: usize) -> usize {{ (0..{passes}).fold(0, |_, _| (0..n).fold({offset}, |a, b| a + b)) }}"
+            ),
+        );
+    };
+    std::os::unix::fs::symlink(lab, folder.path().join("lab")).unwrap();
+    write(".gitignore", "target\nreports\nCargo.lock\n");
+    write("Cargo.lock", &std::fs::read_to_string(Path::new(lab).join("Cargo.lock")).unwrap());
+    let manifest = "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dev-dependencies]\n\
+        constlab = { path = '../lab', default-features = false }\n";
+    write("Cargo.toml", manifest);
+    library(1, 0);
+    run("git init -q");
+    commit();
+    write("Cargo.toml", &format!("{manifest}[[bench]]\nname = 'b'\nharness = false\n"));
+    write(
+        "benches/b.rs",
+        r#"constlab::bench_main!(constlab::Bench::new("sum", 900).input("n", |_, n| n).variant("own", |&n| own::sum(n)));"#,
+    );
+    commit();
+
+    let expect = |revision: &str, code: i32, words: &str| {
+        let before = run("git status --porcelain");
+        let flags = "--seconds 0.3 --threshold 2 --time-threshold 1e6 --out -";
+        let (ended, printed) =
+            run(&format!("cargo bench -q --profile dev --bench b -- --against {revision} {flags}"));
+        assert!(ended == Some(code) && printed.contains(words), "{revision}: {printed}");
+        assert_eq!(run("git status --porcelain"), before);
+    };
+    expect("HEAD", 0, "| sum/own | n |");
+    if has_valgrind() {
+        library(2, 0);
+        expect("HEAD", 1, "more instructions");
+    }
+    library(1, 1);
+    expect("HEAD", 1, "its answer on n is not that of own@HEAD");
+    expect("nonesuch", 2, "git knows no revision");
+    expect("HEAD~", 2, "no bench target named");
+}
+
 fn main() -> ExitCode {
     if std::env::var_os(CHANGE).is_some() {
         return target::run();
@@ -114,6 +174,8 @@ fn main() -> ExitCode {
             "a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers",
             a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers,
         ),
+        trial("a_revision_is_built_apart_and_compared", a_revision_is_built_apart_and_compared)
+            .with_ignored_flag(true),
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -3,24 +3,23 @@
 mod bench;
 #[cfg(feature = "cli")]
 pub mod commands;
-mod compare;
 #[cfg(any(feature = "criterion", feature = "iai"))]
 pub mod ordinary;
+mod output;
 mod rank;
+mod thresholds;
 
-use crate::engine::Measured;
 use crate::lab::cargo::BenchTarget;
 use crate::lab::problem::Lab;
 use crate::lab::worker;
-use crate::os::console::{tell, warn};
+use crate::os::console::tell;
 use crate::os::process::interrupt::{self, Interrupted};
 use crate::os::process::supervisor;
-use crate::profile::{Profiles, page, sampler};
-use crate::report::{Block, Report, folder, json, terminal};
+use crate::profile::sampler;
+use crate::report::{Block, terminal};
 use anyhow::{Context, Result};
 use std::ffi::OsString;
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -85,54 +84,6 @@ fn print(text: impl AsRef<[u8]>) -> Result<bool> {
 
 fn print_blocks(blocks: &[Block]) -> Result<()> {
     print(terminal::render(blocks)).map(drop)
-}
-
-/// Prints a report, as `json` if that is given. Warnings then go to standard error.
-fn print_report(report: &Report<'_>, json: Option<serde_json::Value>) -> Result<()> {
-    let Some(json) = json else { return print_blocks(&report.brief()) };
-    terminal::render(&report.warnings()).lines().filter(|line| !line.is_empty()).for_each(tell);
-    print(json::text(&json)).map(drop)
-}
-
-/// Stores a run and prints it. Neither is lost if the other fails. An interrupted run is only printed.
-fn conclude(
-    measured: &Measured,
-    out: &Path,
-    json: Option<&dyn Fn(&Report<'_>) -> serde_json::Value>,
-) -> Result<Status> {
-    let report = Report::of(&measured.record);
-    let written = if measured.is_interrupted {
-        tell(format_args!(
-            "This is what was measured so far. It is not stored, and {} is as it was.",
-            out.display()
-        ));
-        Err(Interrupted.into())
-    } else {
-        report.write(out, &measured.given)
-    };
-    let printed = print_report(&report, json.map(|json| json(&report)));
-    written.and(printed)?;
-    anyhow::ensure!(
-        !measured.record.has_judged_nothing(),
-        "the checker itself failed, so nothing could be judged"
-    );
-    Ok(Status::finding_if(measured.record.has_failure()))
-}
-
-/// Writes the page and prints the hottest lines. Neither is lost if the other fails.
-fn conclude_profiles(found: &Profiles, out: &Path, as_json: bool) -> Result<Status> {
-    let Profiles { profiles, difference, notes, given } = found;
-    notes.iter().for_each(warn);
-    let page = page::page(profiles, difference.as_ref());
-    let written = folder::write_files(&folder::files_of(&page), out, given);
-    let printed = if as_json {
-        profiles.iter().flat_map(page::warnings).for_each(warn);
-        print(json::text(&serde_json::json!({ "profiles": profiles, "difference": difference }))).map(drop)
-    } else {
-        print_blocks(&page::brief(profiles, difference.as_ref()))
-    };
-    written.and(printed)?;
-    Ok(Status::finding_if(profiles.iter().any(|profile| profile.failure.is_some())))
 }
 
 /// The command line of this process, as it could be typed again after `start`.

@@ -1,32 +1,17 @@
-//! `constlab rank`, and the job that it shares with `cargo bench`.
+//! The flags that `constlab rank` shares with `cargo bench`.
 
-use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, conclude, conclude_profiles, seconds};
+use super::output::{conclude_profiles, is_standard_output};
+use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, seconds};
 use crate::engine::Measured;
 use crate::lab::cargo::Cargo;
 use crate::lab::problem::Lab;
 use crate::lab::profiles::of_variants;
 use crate::lab::rank::{Choice, Settings, rank};
-use crate::report::{Report, folder};
+use crate::lab::sides::SideRequest;
+use crate::report::folder;
 use anyhow::Result;
 use std::path::PathBuf;
 use std::time::Duration;
-
-#[derive(clap::Args)]
-pub struct Options {
-    /// [default: all]
-    problem: Option<String>,
-    /// Rank only these variants
-    #[arg(long = "variant", value_name = "NAME")]
-    variants: Vec<String>,
-    /// Use only these generators
-    #[arg(long = "generator", value_name = "NAME")]
-    generators: Vec<String>,
-    /// Use your own judge-format files, and only the generators that you name
-    #[arg(long = "input", value_name = "FILE", requires = "problem")]
-    inputs: Vec<PathBuf>,
-    #[command(flatten)]
-    run: RunOptions,
-}
 
 #[derive(clap::Args)]
 pub struct RunOptions {
@@ -45,26 +30,30 @@ pub struct RunOptions {
     /// Print the rankings and the answers as JSON
     #[arg(long)]
     pub json: bool,
-    /// Where to write the record and the report [default: reports/latest]
+    /// Where to write the record and the report, or - for Markdown on standard output [default: reports/latest]
     #[arg(long, value_name = "DIR")]
     pub out: Option<PathBuf>,
     /// For a bench target that shares that place with others.
     #[arg(skip)]
     pub own_folder: Option<String>,
-}
-
-pub fn run(lab: &Lab, options: Options) -> Result<Status> {
-    let Options { problem, variants, generators, inputs: files, run } = options;
-    let choice = Choice { problem, variants, generators, files, n: run.n, ..Choice::default() };
-    run.conclude(&run.rank(lab, &choice, None)?)
+    #[arg(skip)]
+    pub has_baseline: bool,
 }
 
 impl RunOptions {
-    pub fn rank(&self, lab: &Lab, choice: &Choice, bench: Option<Cargo>) -> Result<Measured> {
+    pub fn rank(
+        &self,
+        lab: &Lab,
+        choice: &Choice,
+        bench: Option<Cargo>,
+        sides: SideRequest,
+    ) -> Result<Measured> {
         let requests = choice.requests(lab)?;
-        folder::prepare(&self.out(DEFAULT_OUT))?;
+        if !is_standard_output(&self.report_folder()) {
+            folder::prepare(&self.report_folder())?;
+        }
         let command = command_line(&bench.as_ref().map_or("constlab".to_owned(), Cargo::command));
-        rank(&requests, &Settings { bench, command, ..self.settings() })
+        rank(&requests, &Settings { bench, sides, command, ..self.settings() })
     }
 
     pub fn profile(&self, lab: &Lab, choice: &Choice) -> Result<Status> {
@@ -73,16 +62,25 @@ impl RunOptions {
     }
 
     fn settings(&self) -> Settings {
-        Settings { quick: self.quick, seed: self.seed, budget: self.seconds, bench: None, command: None }
+        Settings {
+            quick: self.quick,
+            seed: self.seed,
+            budget: self.seconds,
+            bench: None,
+            has_baseline: self.has_baseline,
+            sides: SideRequest::default(),
+            command: None,
+        }
     }
 
     fn out(&self, default: &'static str) -> PathBuf {
         let mut folder = self.out.clone().unwrap_or(default.into());
-        folder.extend(&self.own_folder);
+        let own = self.own_folder.iter().filter(|_| !is_standard_output(&folder));
+        folder.extend(Vec::from_iter(own));
         folder
     }
 
-    pub fn conclude(&self, measured: &Measured) -> Result<Status> {
-        conclude(measured, &self.out(DEFAULT_OUT), self.json.then_some(&|report: &Report<'_>| report.json()))
+    pub fn report_folder(&self) -> PathBuf {
+        self.out(DEFAULT_OUT)
     }
 }

@@ -18,6 +18,17 @@ pub trait Contender: Sync {
         self.answer(test, placement)
     }
 
+    /// Times it and the contenders of these names in one process, if they can share one. There is a sample
+    /// for it, and then one for each of them. None if any failed, too.
+    fn time_with(
+        &self,
+        _others: &[&str],
+        _test: &Test,
+        _placement: Placement,
+    ) -> Result<Option<Vec<Sample>>> {
+        Ok(None)
+    }
+
     /// Callgrind's figures for each test. Without Valgrind they take about `native` in all.
     fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>>;
 

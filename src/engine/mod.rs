@@ -26,7 +26,7 @@ pub use stopping::StoppingRule;
 pub use test::{Recipe, Test};
 
 use crate::os::console::tell;
-use crate::record::{Board, ContenderInfo, Failure, TestRun};
+use crate::record::{Board, Cell, ContenderInfo, Failure, TestRun};
 use anyhow::Result;
 use rounds::{Clock, Plan, WallClock};
 
@@ -151,16 +151,28 @@ impl<'a> Engine<'a> {
         let contenders = self.contenders.clone();
         let layouts =
             |name: &str| contenders.iter().find(|one| one.name() == name).map_or(1, |one| one.info().layouts);
-        rounds::run(&mut experiment.board, rule, plan, clock, layouts, |cell, placement| {
-            let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
-            match self.judge.assess(test, &contender.time(test, placement)?)? {
-                Outcome::Done(sample) => return Ok(Some(sample)),
-                Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
-                Outcome::Failed(failure) => {
-                    self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
+        let mut together = |cells: &[&Cell], placement| {
+            let first =
+                contenders.iter().find(|one| one.name() == cells[0].contender).expect("it has a cell");
+            let others = Vec::from_iter(cells[1..].iter().map(|cell| &*cell.contender));
+            first.time_with(&others, tests[&cells[0].input], placement)
+        };
+        rounds::run_in_groups(
+            &mut experiment.board,
+            (rule, plan, clock),
+            layouts,
+            &mut together,
+            |cell, placement| {
+                let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
+                match self.judge.assess(test, &contender.time(test, placement)?)? {
+                    Outcome::Done(sample) => return Ok(Some(sample)),
+                    Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
+                    Outcome::Failed(failure) => {
+                        self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
+                    }
                 }
-            }
-            Ok(None)
-        })
+                Ok(None)
+            },
+        )
     }
 }

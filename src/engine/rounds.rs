@@ -31,6 +31,9 @@ const URGENT_DISCOUNT: f64 = 16.0;
 const MOST_RUNS: usize = 2000;
 /// Starting a process costs about this, before it has been seen what it costs.
 const START: Duration = Duration::from_millis(3);
+/// Runs this short may share a process, so many at a time.
+const SHORT_RUN: Nanos = Nanos(1e6);
+const LARGEST_GROUP: usize = 12;
 const PAGE_BYTES: usize = 4096;
 
 pub trait Clock {
@@ -73,12 +76,16 @@ fn whole_seconds(time: Duration) -> String {
     format!("{} s", time.as_secs_f64().ceil())
 }
 
+/// Times cells of one input in one process. None if they cannot share one, or if any failed.
+type Together<'a> = &'a mut dyn FnMut(&[&Cell], Placement) -> Result<Option<Vec<Sample>>>;
+
 struct Rounds<'a, L, M> {
     board: &'a mut Board,
     plan: &'a Plan,
     clock: &'a dyn Clock,
     layouts: L,
     measure: M,
+    together: Together<'a>,
     start: Duration,
     rng: Rng,
     round: u32,
@@ -97,10 +104,22 @@ pub fn run(
     layouts: impl Fn(&str) -> usize,
     measure: impl FnMut(&Cell, Placement) -> Result<Option<Sample>>,
 ) -> Result<()> {
+    run_in_groups(board, (rule, plan, clock), layouts, &mut |_, _| Ok(None), measure)
+}
+
+/// The same, where short runs on one input are first offered to `together`.
+pub fn run_in_groups(
+    board: &mut Board,
+    (rule, plan, clock): (&StoppingRule, &Plan, &dyn Clock),
+    layouts: impl Fn(&str) -> usize,
+    together: Together<'_>,
+    measure: impl FnMut(&Cell, Placement) -> Result<Option<Sample>>,
+) -> Result<()> {
     let costs = board.cells.iter().map(|cell| cell.rough_time().duration() + START).collect();
     let round = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).max().unwrap_or(0);
     let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
-    let mut rounds = Rounds { board, plan, clock, layouts, measure, start, rng, round, costs, failed };
+    let mut rounds =
+        Rounds { board, plan, clock, layouts, measure, together, start, rng, round, costs, failed };
     let ran = on_one_core(|| {
         rounds.confirm(rule)?;
         rounds.open()?;
@@ -234,13 +253,50 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         groups.iter_mut().for_each(|group| self.rng.shuffle(group));
         self.round += 1;
         let mut runs = 0;
-        for cell in groups.into_iter().flatten() {
-            if self.costs[cell] <= self.left() && self.board.cells[cell].times.len() < self.plan.most_runs {
-                let layout = self.least_used_layout(cell);
-                runs += usize::from(self.run_cell(cell, layout)?);
+        for mut group in groups {
+            group.retain(|&cell| self.board.cells[cell].times.len() < self.plan.most_runs);
+            let (short, mut alone): (Vec<_>, Vec<_>) =
+                group.iter().partition(|&&cell| self.board.cells[cell].times[0] <= SHORT_RUN);
+            for cells in short.chunks(LARGEST_GROUP) {
+                let ran = self.run_together(cells)?;
+                runs += if ran { cells.len() } else { 0 };
+                alone.extend(cells.iter().filter(|_| !ran));
+            }
+            for cell in group.into_iter().filter(|cell| alone.contains(cell)) {
+                if self.costs[cell] <= self.left() {
+                    let layout = self.least_used_layout(cell);
+                    runs += usize::from(self.run_cell(cell, layout)?);
+                }
             }
         }
         Ok(runs)
+    }
+
+    /// False if they are yet to be run.
+    fn run_together(&mut self, indices: &[usize]) -> Result<bool> {
+        let cost: Duration = indices.iter().map(|&cell| self.costs[cell]).sum();
+        let has_failed = |&cell: &usize| self.failed.contains(&self.board.cells[cell].contender);
+        if indices.len() < 2 || cost > self.left() || indices.iter().any(has_failed) {
+            return Ok(false);
+        }
+        let (before, layout) = (self.clock.now(), self.least_used_layout(indices[0]));
+        let (placement, cells) =
+            (self.placement(layout), Vec::from_iter(indices.iter().map(|&cell| &self.board.cells[cell])));
+        let Some(samples) = (self.together)(&cells, placement)? else { return Ok(false) };
+        let each = (self.clock.now() - before) / indices.len() as u32;
+        indices.iter().zip(samples).for_each(|(&cell, sample)| self.keep(cell, layout, sample, each));
+        Ok(true)
+    }
+
+    fn placement(&mut self, layout: usize) -> Placement {
+        Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES), round: self.round }
+    }
+
+    fn keep(&mut self, index: usize, layout: usize, sample: Sample, cost: Duration) {
+        self.costs[index] = (self.costs[index] + cost) / 2;
+        self.board.cells[index].add(self.round, layout, sample);
+        self.plan.bar.set_position(self.spent().as_millis() as u64);
+        self.plan.bar.set_message(format!("at most {} left", whole_seconds(self.left())));
     }
 
     /// So that the runs which a time is taken from stay balanced.
@@ -254,20 +310,14 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
 
     /// False for a contender that has failed already.
     fn run_cell(&mut self, index: usize, layout: usize) -> Result<bool> {
-        let cell = &self.board.cells[index];
+        let (before, placement, cell) = (self.clock.now(), self.placement(layout), &self.board.cells[index]);
         if self.failed.contains(&cell.contender) {
             return Ok(false);
         }
-        let before = self.clock.now();
-        let placement = Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES), round: self.round };
-        let sample = (self.measure)(cell, placement)?;
-        self.costs[index] = (self.costs[index] + (self.clock.now() - before)) / 2;
-        match sample {
-            Some(sample) => self.board.cells[index].add(self.round, layout, sample),
+        match (self.measure)(cell, placement)? {
+            Some(sample) => self.keep(index, layout, sample, self.clock.now() - before),
             None => _ = self.failed.insert(cell.contender.clone()),
         }
-        self.plan.bar.set_position(self.spent().as_millis() as u64);
-        self.plan.bar.set_message(format!("at most {} left", whole_seconds(self.left())));
         Ok(true)
     }
 

@@ -43,6 +43,8 @@ pub struct StoppingRule {
     pub pairs: Vec<[String; 2]>,
     /// Contenders to compare on every input too.
     pub close_looks: Vec<[String; 2]>,
+    /// Contenders to compare on every input, as closely as if that were a worst case.
+    pub on_every_input: Vec<[String; 2]>,
     /// Cells to compare, by their places on the board.
     pub cells: Vec<[usize; 2]>,
 }
@@ -57,6 +59,7 @@ impl Default for StoppingRule {
             far_behind: f64::INFINITY,
             pairs: Vec::new(),
             close_looks: Vec::new(),
+            on_every_input: Vec::new(),
             cells: Vec::new(),
         }
     }
@@ -113,12 +116,17 @@ impl StoppingRule {
                 .map(|names| self.unsettled_inputs(fit, names))
                 .filter(|cells| !cells.is_empty()),
         );
-        for cells in &self.cells {
+        let on_every_input = self.on_every_input.iter().flat_map(|[first, second]| {
+            fit.of_contender(first).zip(fit.of_contender(second)).map(|(one, other)| [one.index, other.index])
+        });
+        for cells in on_every_input.chain(self.cells.iter().copied()) {
             let [Some(first), Some(second)] = cells.map(|cell| fit.all().get(cell)) else { continue };
             let ratio = fit.ratio(second, first);
             open.extend(
-                (ratio.interval.is_none() || ratio.noise() > self.wanted_reach(ratio))
-                    .then(|| cells.to_vec()),
+                (ratio.interval.is_none()
+                    || has_few_runs(&[first, second]) && !self.on_every_input.is_empty()
+                    || ratio.noise() > self.wanted_reach(ratio))
+                .then(|| cells.to_vec()),
             );
         }
         open

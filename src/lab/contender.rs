@@ -4,12 +4,14 @@ use super::bench::agreement;
 use super::hang::{Cliff, find_cliff};
 use super::problem::suite::Passed;
 use super::problem::{AnyProblem, AnyVariant};
-use super::worker::{self, Answers, Count, Inputs, Suite, Time, Timer, Worker};
+use super::worker::{self, Answers, Count, Inputs, Suite, Time, TimeInTurns, Timer, Worker};
 use crate::engine::{Attempt, Contender, Outcome, Placement, Recipe, Test};
 use crate::os::callgrind::{self, Scope};
 use crate::os::process::{Limits, own_executable};
 use crate::record::units::{Bytes, Nanos, grouped};
-use crate::record::{ContenderInfo, Counts, Failure, Level, Parent, SkipReason, Verdict, Whole};
+use crate::record::{
+    ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
+};
 use crate::variants::common::cpu::VectorPath;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -54,6 +56,8 @@ pub struct VariantContender {
     pub workers: WorkerConfig,
     pub widest_path: VectorPath,
     pub timer: Timer,
+    /// Its short calls may take turns with other variants' in one process.
+    pub shares_processes: bool,
 }
 
 impl VariantContender {
@@ -75,6 +79,7 @@ impl VariantContender {
             part_of: about
                 .part_of
                 .map(|(problem, variant)| Whole { problem: problem.into(), variant: variant.into() }),
+            counterpart: None,
             is_auto: variant.is_auto(),
             layouts: workers.layouts.len(),
             source: None,
@@ -91,6 +96,7 @@ impl VariantContender {
             workers: workers.clone(),
             widest_path: VectorPath::current(),
             timer: Timer::Direct,
+            shares_processes: false,
         }
     }
 
@@ -99,6 +105,25 @@ impl VariantContender {
         let info = ContenderInfo { name: "the oracle".to_owned(), layouts: 1, ..ContenderInfo::default() };
         let any = Self::new(problem, &problem.variants[0], workers).into_witness();
         Self { info, variant: None, sizes: 0..=max_n, ..any }
+    }
+
+    /// For a job that is about the problem, and no variant.
+    pub fn into_oracle(self) -> Self {
+        Self { variant: None, ..self }
+    }
+
+    /// The variant of this name in another build, which takes sizes up to `max_n`.
+    pub fn on_side(&self, (side, is_older): (&str, bool), workers: &WorkerConfig, max_n: usize) -> Self {
+        let info = ContenderInfo {
+            name: format!("{}@{side}", self.info.name),
+            counterpart: Some(Counterpart { variant: self.info.name.clone(), is_older }),
+            parent: None,
+            levels: Vec::new(),
+            part_of: None,
+            layouts: workers.layouts.len(),
+            ..self.info.clone()
+        };
+        Self { info, sizes: *self.sizes.start()..=max_n, workers: workers.clone(), ..self.clone() }
     }
 
     /// Under a memory limit too.
@@ -207,6 +232,16 @@ impl Contender for VariantContender {
         .into())
     }
 
+    fn time_with(&self, others: &[&str], test: &Test, placement: Placement) -> Result<Option<Vec<Sample>>> {
+        let is_direct = matches!(self.timer, Timer::Direct) || !cfg!(feature = "criterion");
+        let Some(recipe) = test.recipe.as_ref().filter(|_| self.shares_processes && is_direct) else {
+            return Ok(None);
+        };
+        let variants = [self.name()].iter().chain(others).map(|&name| name.to_owned()).collect();
+        let job = TimeInTurns { inputs: Inputs::Generated(recipe.in_round(placement.round)), variants };
+        Ok(self.worker(placement, self.workers.call_limit).ask(&job)?.ok())
+    }
+
     fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
         let job = Count::of(tests, native);
         let (launch, pending) =
@@ -227,6 +262,6 @@ impl Contender for VariantContender {
     }
 
     fn is_independent(&self) -> bool {
-        !self.info.is_auto && self.widest_path == VectorPath::current()
+        !self.info.is_auto && self.info.counterpart.is_none() && self.widest_path == VectorPath::current()
     }
 }

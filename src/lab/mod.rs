@@ -19,5 +19,6 @@ pub mod ordinary;
 pub mod problem;
 pub mod profiles;
 pub mod rank;
+pub mod sides;
 mod sweep;
 pub mod worker;

@@ -47,7 +47,13 @@ pub fn run(mut launch: Launch<'_>, scope: Scope, more_options: &[&str]) -> Resul
     let words = ["valgrind", "--tool=callgrind", "--quiet"].iter().chain(&SIMULATION).chain(more_options);
     let words = words.map(OsString::from).chain(options.into_iter().map(OsString::from));
     launch.words.splice(..0, words.chain([dump_option]));
-    if let Some(failure) = launch.run()?.failure() {
+    let finished = launch.run()?;
+    if let Some(failure) = finished.failure() {
+        if failure.detail.contains("SIGILL") {
+            bail!(
+                "this build has instructions that Valgrind does not know, such as AVX-512. The times stand"
+            );
+        }
         bail!("under Valgrind, {}", failure.detail);
     }
     let mut dumps = read_dumps(folder.path())?;

@@ -102,6 +102,18 @@ pub fn normalized(path: &Path) -> PathBuf {
     normal
 }
 
+/// Makes the folder, and those above it, unless they are there.
+pub fn made_folder(folder: &Path) -> Result<&Path> {
+    std::fs::create_dir_all(folder)
+        .with_context(|| format!("cannot make {}", folder.display()))
+        .map(|()| folder)
+}
+
+pub fn write_script(path: &Path, text: &str) -> Result<()> {
+    write_atomically(path, text.as_bytes())?;
+    Ok(std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?)
+}
+
 /// For a bare name, that is `.`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

@@ -7,7 +7,6 @@
 use super::files::write_atomically;
 use anyhow::Result;
 use std::collections::HashSet;
-use std::ffi::OsString;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -17,21 +16,18 @@ const SHIFTS: [usize; 4] = [0, 16, 32, 48];
 /// Its length shifts the stack, as any variable's does, and a process shifts its heap by as much.
 pub const PADDING_VARIABLE: &str = "CONSTLAB_PADDING";
 
-/// Writes a linker script for each layout into `folder`, and returns the flags that name them.
+/// Writes a linker script for each layout into `folder`. A linker takes one after `-T`.
 /// GNU ld and lld both take these.
-pub fn linker_flags(folder: &Path) -> Result<Vec<OsString>> {
-    let flag = |shift: &usize| {
+pub fn linker_scripts(folder: &Path) -> Result<Vec<PathBuf>> {
+    let written = |shift: &usize| {
         // The padding holds `.fini` only so that it counts as code, and shares the code's segment.
         let script = format!(
             "SECTIONS {{ .padding : {{ KEEP(*(.fini)) . = ALIGN({LINE_BYTES}); . += {shift}; }} }} INSERT BEFORE .text;\n"
         );
         let path = folder.join(format!("shift-{shift}.ld"));
-        write_atomically(&path, script.as_bytes())?;
-        let mut flag = OsString::from("-T");
-        flag.push(path);
-        Ok(flag)
+        write_atomically(&path, script.as_bytes()).map(|()| path)
     };
-    SHIFTS.iter().map(flag).collect()
+    SHIFTS.iter().map(written).collect()
 }
 
 /// Whether the code did move. It does not if any of it asks for 64-byte alignment, as a static libc does.

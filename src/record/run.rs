@@ -63,6 +63,9 @@ pub struct ProblemRun {
     /// None for programs, and for variants that were replayed on one input and counted with cold caches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calling: Option<Calling>,
+    /// Its variants have no answers to compare.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_unchecked: bool,
     pub contenders: Vec<ContenderInfo>,
     pub questions: Vec<Question>,
     /// The variant that follows the published solution.
@@ -110,6 +113,9 @@ pub struct ContenderInfo {
     pub levels: Vec<Level>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part_of: Option<Whole>,
+    /// For a variant of another build.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub counterpart: Option<Counterpart>,
     /// It picks among the others, so it is left out of who leads at which size.
     pub is_auto: bool,
     /// How many placements of its code it was timed in.
@@ -119,6 +125,14 @@ pub struct ContenderInfo {
     #[serde(skip)]
     pub source: Option<String>,
     pub failure: Option<Failure>,
+}
+
+/// The variant of the running build that another build's stands against.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Counterpart {
+    pub variant: String,
+    /// The other build is of an earlier revision, rather than of other settings.
+    pub is_older: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -194,6 +208,9 @@ pub struct Cell {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub yardstick: Vec<Nanos>,
     pub peak: Option<Bytes>,
+    /// Of one call.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub allocations: Option<u64>,
     pub vector_path: Option<String>,
     pub counts: Option<Counts>,
     /// The fingerprint of its answer, where only one answer is right.
@@ -213,6 +230,7 @@ pub struct Sample {
     pub page_faults: Option<u64>,
     pub set_up: Option<Nanos>,
     pub peak: Option<Bytes>,
+    pub allocations: Option<u64>,
     pub yardstick: Option<Nanos>,
     pub vector_path: Option<String>,
     pub answer: Option<String>,
@@ -255,11 +273,14 @@ impl Record {
             && !failures().any(|one| one.is_none() || is(Verdict::WrongAnswer)(one))
     }
 
-    /// A failure that a package expects is none.
+    /// A failure that a package expects is none, and nor is an earlier revision's.
     pub fn has_failure(&self) -> bool {
+        let counts = |one: &ContenderInfo| {
+            one.failure.is_some() && !one.counterpart.as_ref().is_some_and(|other| other.is_older)
+        };
         self.problems
             .iter()
-            .any(|run| run.matrix.as_ref().map_or(run.failed().next().is_some(), Matrix::has_surprise))
+            .any(|run| run.matrix.as_ref().map_or(run.contenders.iter().any(counts), Matrix::has_surprise))
     }
 }
 
@@ -323,6 +344,7 @@ impl Cell {
         self.set_up_times.extend(sample.set_up);
         self.yardstick.extend(sample.yardstick);
         self.answer = self.answer.take().or(sample.answer);
+        self.allocations = self.allocations.or(sample.allocations);
         self.peak = self.peak.max(sample.peak);
         self.vector_path = sample.vector_path.or(self.vector_path.take());
     }

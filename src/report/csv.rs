@@ -33,6 +33,7 @@ struct Row {
     page_faults: Option<f64>,
     item_ns: Option<f64>,
     set_up_ns: Option<f64>,
+    allocations: Option<u64>,
 }
 
 pub fn render(all: &[Findings<'_>]) -> Result<String> {
@@ -90,6 +91,7 @@ fn with_figures(row: Row, board: &Board, estimate: &Estimate<'_>) -> Row {
         page_faults: Measure::PageFaults.of(estimate),
         item_ns: board.per_item(&cell.input, estimate.time).map(|time| time.0),
         set_up_ns: Nanos::median(&cell.set_up_times).map(|time| time.0),
+        allocations: cell.allocations,
         ..row
     }
 }

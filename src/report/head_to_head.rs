@@ -22,6 +22,7 @@ pub fn title(measure: Measure) -> &'static str {
         Measure::PageFaults => "Page faults",
         Measure::SystemTime => "System time",
         Measure::Memory => "Memory",
+        Measure::Allocations => "Allocations",
     }
 }
 
@@ -82,7 +83,8 @@ fn blocks(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Vec<Block> {
 /// Nothing unless exactly two were ranked. The faster is first.
 pub fn of_the_only_two(findings: &Findings<'_>) -> Vec<Block> {
     let ranking = findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default();
-    let [first, second] = &ranking[..] else { return Vec::new() };
+    let has_sides = findings.run.contenders.iter().any(|one| one.counterpart.is_some());
+    let ([first, second], false) = (&ranking[..], has_sides) else { return Vec::new() };
     let pair = findings.head_to_head(first.name, second.name);
     [Block::heading(3, "Head to head")]
         .into_iter()

@@ -37,7 +37,7 @@ pub fn ranking(findings: &Findings<'_>) -> Vec<Value> {
     let unranked = |name: &str, verdict: Value, detail: &str| {
         json!({
             "name": name, "rank": null, "verdict": verdict, "ratio": null, "low": null, "high": null, "time_ns": null,
-            "peak_bytes": null, "instructions": null, "detail": detail,
+            "peak_bytes": null, "allocations": null, "instructions": null, "detail": detail,
         })
     };
     let main = findings.fits.first();
@@ -55,7 +55,8 @@ fn row(findings: &Findings<'_>, standing: &Standing<'_>) -> Value {
         "name": standing.name, "rank": standing.rank, "verdict": "ok",
         "ratio": ratio.estimate, "low": ratio.low(), "high": ratio.high(),
         "time_ns": worst.time, "cpu_ns": worst.part(&worst.cell.cpu_times),
-        "peak_bytes": standing.peak, "instructions": worst.cell.counts.as_ref().map(|counts| counts.instructions),
+        "peak_bytes": standing.peak, "allocations": worst.cell.allocations,
+        "instructions": worst.cell.counts.as_ref().map(|counts| counts.instructions),
         "item_ns": findings.run.boards.first().and_then(|board| board.per_item(&worst.cell.input, worst.time)),
         "set_up_ns": Nanos::median(&worst.cell.set_up_times),
         "worst_input": worst.cell.input, "runs": worst.cell.times.len(),

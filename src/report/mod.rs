@@ -16,7 +16,7 @@ mod html;
 mod inputs;
 pub mod json;
 pub mod lines;
-mod markdown;
+pub mod markdown;
 mod matrix;
 mod memory;
 mod method;
@@ -32,6 +32,7 @@ pub use document::{Block, Entry, Table};
 
 use crate::record::{Kind, Record};
 use crate::stats::Findings;
+use crate::stats::compare::{Thresholds, compare_sides};
 
 const CHART_FOLDER: &str = "charts";
 pub const TITLE: &str = "constlab report";
@@ -51,6 +52,9 @@ impl<'a> Report<'a> {
         let kind = self.record.kind;
         let mut blocks = vec![Block::heading(1, TITLE)];
         blocks.extend(self.warnings());
+        if let Some(found) = compare_sides(&self.findings, Thresholds::default()) {
+            blocks.extend([Block::heading(2, "The sides")].into_iter().chain(comparison::table(&found)));
+        }
         blocks.extend(answers::leads(&self.findings));
         blocks.extend(answers::section(&self.findings));
         blocks.extend(answers::lines(&self.findings));

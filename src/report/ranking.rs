@@ -91,7 +91,7 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
         .figures(["Worst case", &format!("Per {}", findings.run.item.as_deref().unwrap_or("item"))])
         .figures(["Over the best", "By layout", "CPU time", "Set-up"])
         .texts(["Worst input"])
-        .figures(["Geo. mean", memory_title(kind), "Instructions"])
+        .figures(["Geo. mean", memory_title(kind), "Allocations", "Instructions"])
         .figures(misses.iter().map(|&measure| title(measure)));
     let named =
         |name: &str| Entry::from(name).meaning(findings.run.contender(name).map_or("", |info| &info.idea));
@@ -114,6 +114,7 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
             (*worst.cell.input).into(),
             (fit.board.inputs.len() > 1).then_some(standing.mean).into(),
             standing.peak.into(),
+            count(Measure::Allocations),
             instructions,
         ];
         table.push(row.into_iter().chain(misses.iter().map(|&measure| count(measure))));
@@ -128,7 +129,8 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
 }
 
 fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
-    let mut notes = Vec::new();
+    let unchecked = "These variants have no answers to compare, so nothing shows that they do the same job.";
+    let mut notes = Vec::from_iter(findings.run.is_unchecked.then(|| unchecked.to_owned()));
     for skip in &fit.board.skips {
         let measured = findings.run.boards.iter().find(|other| other.has(&skip.contender));
         let measured = measured.map_or(String::new(), |other| format!(" It is measured {}.", other.place()));
@@ -163,7 +165,7 @@ fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<Stri
         let whom =
             if fixed.len() == standings.len() { String::new() } else { format!(" for {}", listed(&fixed)) };
         notes.push(format!(
-            "Only one code layout could be had{whom}, so a gap may be luck in where the code landed."
+            "Only one code layout was timed{whom}, so a gap may be luck in where the code landed."
         ));
     }
     notes

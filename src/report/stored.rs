@@ -16,7 +16,7 @@ pub fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Re
     given.add(&stored);
     let identity = |record: &Record| (record.started_unix_seconds, record.took);
     if folder::load(&there).is_ok_and(|other| identity(&other) == identity(report.record)) {
-        return report.write_with(None, target, &given);
+        return folder::write_files(&report.files(None)?, target, &given);
     }
     ensure!(
         out.is_some() || !there.exists(),
@@ -25,7 +25,7 @@ pub fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Re
     );
     // A pipe cannot be read twice.
     let text = if stored.is_file() { std::fs::read(&stored)? } else { serde_json::to_vec(report.record)? };
-    report.write_with(Some(text), target, &given)
+    folder::write_files(&report.files(Some(text))?, target, &given)
 }
 
 pub fn compare_runs(old: &Record, new: &Record, thresholds: Thresholds) -> Result<Comparison> {

@@ -32,6 +32,7 @@ fn noun(measure: Measure) -> &'static str {
         Measure::PageFaults => "page faults",
         Measure::SystemTime => "time in the kernel",
         Measure::Memory => "memory",
+        Measure::Allocations => "allocations",
     }
 }
 

@@ -14,10 +14,11 @@ pub enum Measure {
     PageFaults,
     SystemTime,
     Memory,
+    Allocations,
 }
 
 impl Measure {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Instructions,
         Self::FirstLevelMisses,
         Self::LastLevelMisses,
@@ -25,6 +26,7 @@ impl Measure {
         Self::PageFaults,
         Self::SystemTime,
         Self::Memory,
+        Self::Allocations,
     ];
 
     pub fn of(self, estimate: &Estimate<'_>) -> Option<f64> {
@@ -36,6 +38,7 @@ impl Measure {
             Self::BranchMisses => counts.map(|counts| counts.branch_misses as f64),
             Self::PageFaults => median(cell.page_faults.iter().map(|&faults| faults as f64)).map(f64::round),
             Self::SystemTime => estimate.part(&cell.system_times).map(|time| time.0),
+            Self::Allocations => cell.allocations.map(|count| count as f64),
             Self::Memory => cell.peak.map(|peak| peak.0 as f64),
         }
     }

@@ -51,11 +51,19 @@ impl Ratio {
     }
 
     pub fn is_above_one(self) -> bool {
-        self.ends().0 > 1.0
+        self.is_above(1.0)
+    }
+
+    pub fn is_above(self, bound: f64) -> bool {
+        self.ends().0 > bound
+    }
+
+    pub fn is_below(self, bound: f64) -> bool {
+        self.ends().1 < bound
     }
 
     pub fn is_below_one(self) -> bool {
-        self.ends().1 < 1.0
+        self.is_below(1.0)
     }
 
     pub fn is_tie(self) -> bool {

@@ -1,7 +1,7 @@
 //! `constlab calibrate`.
 
-use super::compare::share;
 use super::{Status, print_blocks, seconds};
+use crate::cli::thresholds::share;
 use crate::lab::problem::Lab;
 use crate::programs::built_in::Catalog;
 use crate::programs::calibrate::{Request, Series, calibrate};

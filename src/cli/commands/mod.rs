@@ -2,6 +2,7 @@
 
 mod built_in;
 mod calibrate;
+mod compare;
 mod export;
 mod generate;
 mod generated;
@@ -10,6 +11,7 @@ mod list;
 mod options;
 mod profile;
 mod race;
+mod rank;
 mod report;
 mod scale;
 mod solve;
@@ -17,10 +19,8 @@ mod stress;
 mod tune;
 mod verify;
 
-use super::{
-    DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, compare, conclude, conclude_profiles, main,
-    print, print_blocks, print_report, rank, seconds,
-};
+use super::output::{conclude, conclude_profiles, is_standard_output, print_report};
+use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, main, print, print_blocks, seconds};
 use crate::lab::problem::Lab;
 use clap::Parser;
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 //! `constlab race`.
 
 use super::options::InputOptions;
-use super::{DEFAULT_OUT, Status, command_line, conclude, seconds};
+use super::{DEFAULT_OUT, Status, command_line, conclude, is_standard_output, seconds};
 use crate::lab::problem::Lab;
 use crate::programs::parameters::{Parameter, Sweep};
 use crate::programs::race::{DEFAULT_BUDGET, Request, race};
@@ -50,13 +50,16 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         sweep: Sweep { parameters: options.parameters, flags: options.flags },
         budget: options.seconds.unwrap_or(DEFAULT_BUDGET),
         counts_instructions: options.instructions,
-        out: options.out,
+        out: if is_standard_output(&options.out) { DEFAULT_OUT.into() } else { options.out.clone() },
         command: command_line("constlab"),
     };
     let (measured, typed) = race(lab, &request)?;
+    let report = Report::of(&measured.record);
     conclude(
+        &report,
         &measured,
-        &request.out,
-        options.json.then_some(&|report: &Report<'_>| json::race(&report.findings[0], &typed)),
+        None,
+        options.json.then(|| json::race(&report.findings[0], &typed)),
+        &options.out,
     )
 }

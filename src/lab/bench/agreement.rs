@@ -13,6 +13,16 @@ const SMALL_SIZES: usize = 70;
 /// Of a long answer, this much is shown on each side of the first difference.
 const CONTEXT_CHARS: usize = 30;
 
+type SameIf = dyn Fn(&dyn AnyAnswer, &dyn AnyAnswer) -> bool;
+
+/// When two answers agree.
+pub enum Agreement {
+    Equal,
+    SameIf(Box<SameIf>),
+    /// There is nothing to compare.
+    Unchecked,
+}
+
 /// The first variant that takes this size.
 pub fn trusted(problem: &AnyProblem, n: usize) -> Option<&AnyVariant> {
     problem.variants.iter().find(|variant| n <= variant.about.max_n)
@@ -25,11 +35,14 @@ pub fn check(
     case: &Case,
     given: &dyn AnyAnswer,
 ) -> Result<(), Failure> {
-    let trusted = trusted(problem, (problem.size)(case));
+    let trusted =
+        trusted(problem, (problem.size)(case)).filter(|_| !matches!(problem.agreement, Agreement::Unchecked));
     let Some(trusted) = trusted.filter(|trusted| trusted.name() != variant.name()) else { return Ok(()) };
     let (right, _) =
-        caught(|| trusted.answer_and_peak(case)).map_err(|failure| unchecked(trusted.name(), &failure))?;
-    if given.equals(&*right) {
+        caught(|| trusted.answer_and_heap(case)).map_err(|failure| unchecked(trusted.name(), &failure))?;
+    if matches!(&problem.agreement, Agreement::SameIf(same) if same(&*right, given))
+        || matches!(problem.agreement, Agreement::Equal) && given.equals(&*right)
+    {
         return Ok(());
     }
     let [given, right] = around_the_difference(&given.text(), &right.text());
@@ -62,7 +75,7 @@ pub fn check_small_cases(problem: &AnyProblem, variant: &AnyVariant) -> Result<P
                 );
                 Failure::new(Verdict::CheckerFailed, detail).on(place())
             })?;
-            caught(|| variant.answer_and_peak(&case))
+            caught(|| variant.answer_and_heap(&case))
                 .and_then(|(given, _)| check(problem, variant, &case, &*given))
                 .map_err(|failure| failure.on(place()))?;
             cases += 1;

@@ -9,7 +9,9 @@ use super::problem::variant::Routine;
 use super::problem::{AnyGenerator, AnyProblem, AnyVariant, Case, Lab, Spec};
 use crate::record::{ProblemRun, Rng};
 use crate::variants::common::about::{About, Complexity};
-use routines::{Borrowing, Consuming};
+use agreement::Agreement;
+use routines::{Borrowing, Compared, Consuming};
+use std::any::TypeId;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -39,6 +41,17 @@ struct Made<I> {
     input: I,
 }
 
+/// A bench is declared once, and its names last as long as the program.
+fn kept(text: impl AsRef<str>) -> &'static str {
+    text.as_ref().to_owned().leak()
+}
+
+/// So that a set-up may borrow from it. A worker ends soon, and makes few inputs that need a set-up.
+fn kept_input<I: 'static>(case: &Case) -> &'static I {
+    // SAFETY: this count of the `Rc` is never given back, so what it points to is never dropped.
+    unsafe { &(*Rc::into_raw(case.shared::<Made<I>>())).input }
+}
+
 fn input_of<I: 'static>(case: &Case) -> &I {
     &case.value::<Made<I>>().input
 }
@@ -50,13 +63,14 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     /// let empty = constlab::Bench::<u32, u32>::new("nothing", 1000);
     /// assert_eq!(empty.check().unwrap_err(), "nothing needs a variant and a generator");
     /// ```
-    pub fn new(name: &'static str, n: usize) -> Self {
-        let mut spec = Spec::new(name, ProblemRun::BENCH_TITLE, n);
+    pub fn new(name: impl AsRef<str>, n: usize) -> Self {
+        let mut spec = Spec::new(kept(name), ProblemRun::BENCH_TITLE, n);
         spec.sweep_sizes.retain(|&size| size <= n);
         spec.accepted_n = 1..=usize::MAX;
         let problem = AnyProblem::without_text(spec, |case| case.value::<Made<I>>().n);
         problem.fingerprinter.set(identity::if_plain::<I>());
-        Self { lab: Lab { problems: vec![problem] }, types: PhantomData }
+        let bench = Self { lab: Lab { problems: vec![problem] }, types: PhantomData };
+        if TypeId::of::<A>() == TypeId::of::<()>() { bench.unchecked() } else { bench }
     }
 
     /// Adds a kind of input. `make(rng, n)` gives one of size `n`, and must take all its randomness
@@ -70,9 +84,9 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     ///     .variant("last", |values| values.last().copied());
     /// assert!(bench.check().unwrap_err().contains("falling at n = 2"));
     /// ```
-    pub fn input(mut self, name: &'static str, make: impl Fn(&mut Rng, usize) -> I + 'static) -> Self {
+    pub fn input(mut self, name: impl AsRef<str>, make: impl Fn(&mut Rng, usize) -> I + 'static) -> Self {
         let make = move |rng: &mut Rng, n| Case::of(Made { n, input: make(rng, n) });
-        self.problem().generators.push(AnyGenerator::new(name, "", make));
+        self.problem().generators.push(AnyGenerator::new(kept(name), "", make));
         self
     }
 
@@ -102,8 +116,9 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     ///     .variant("chars", |text| text.chars().count());
     /// assert_eq!(bench.check(), Ok(()));
     /// ```
-    pub fn per(mut self, item: &'static str, count: impl Fn(&I) -> usize + 'static) -> Self {
-        self.problem().items = Some(Items { noun: item, count: Box::new(move |case| count(input_of(case))) });
+    pub fn per(mut self, item: impl AsRef<str>, count: impl Fn(&I) -> usize + 'static) -> Self {
+        self.problem().items =
+            Some(Items { noun: kept(item), count: Box::new(move |case| count(input_of(case))) });
         self
     }
 
@@ -116,13 +131,18 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     ///     .variant("shift", |x| x >> 1);
     /// assert!(bench.check().unwrap_err().contains("it answered -1, but divide answered 0"));
     /// ```
-    pub fn variant(self, name: &'static str, call: impl Fn(&I) -> A + 'static) -> Self {
-        let call = move |(): &(), input: &I| call(input);
-        self.add(name, false, Borrowing { set_up: |_: &I| (), call, input: PhantomData })
+    pub fn variant(self, name: impl AsRef<str>, call: impl Fn(&I) -> A + 'static) -> Self {
+        let call = move |(): &mut (), input: &I| call(input);
+        self.add(
+            name,
+            false,
+            Borrowing { set_up: |_: &Case| (), call, has_scratch: false, input: PhantomData },
+        )
     }
 
     /// Adds a function that needs something built first. `set_up` is outside the time and the
     /// instruction count, and its own time is shown beside them. Its memory counts in the peak heap.
+    /// What it builds may borrow from the input.
     ///
     /// ```
     /// use std::collections::HashSet;
@@ -134,11 +154,69 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     /// ```
     pub fn variant_with<S: 'static>(
         self,
-        name: &'static str,
-        set_up: impl Fn(&I) -> S + 'static,
+        name: impl AsRef<str>,
+        set_up: impl Fn(&'static I) -> S + 'static,
         call: impl Fn(&S, &I) -> A + 'static,
     ) -> Self {
-        self.add(name, true, Borrowing { set_up, call, input: PhantomData })
+        let (set_up, call) =
+            (move |case: &Case| set_up(kept_input(case)), move |state: &mut S, input: &I| call(state, input));
+        self.add(name, true, Borrowing { set_up, call, has_scratch: false, input: PhantomData })
+    }
+
+    /// Like [`variant_with`](Self::variant_with), but a call may change what `set_up` made, such as a
+    /// buffer to use again. The answer that is checked is that of a second call.
+    ///
+    /// ```
+    /// let bench = constlab::Bench::new("words", 1000)
+    ///     .input("spaced", |_, n| "a ".repeat(n))
+    ///     .variant("count", |text| text.split(' ').count())
+    ///     .variant_with_scratch("never cleared", |text| (text.split(' '), Vec::new()), |(split, words), _| {
+    ///         words.extend(split.clone());
+    ///         words.len()
+    ///     });
+    /// assert!(bench.check().unwrap_err().contains("it answered 4, but count answered 2"));
+    /// ```
+    pub fn variant_with_scratch<S: 'static>(
+        self,
+        name: impl AsRef<str>,
+        set_up: impl Fn(&'static I) -> S + 'static,
+        call: impl Fn(&mut S, &I) -> A + 'static,
+    ) -> Self {
+        let set_up = move |case: &Case| set_up(kept_input(case));
+        self.add(name, true, Borrowing { set_up, call, has_scratch: true, input: PhantomData })
+    }
+
+    /// Says when two answers agree, in place of `==`. The first is the trusted variant's. Such answers
+    /// are not compared between runs or revisions.
+    ///
+    /// ```
+    /// let bench = || constlab::Bench::new("sum", 1000)
+    ///     .input("tenths", |_, n| Vec::from_iter((1..=n).map(|k| k as f64 / 10.0)))
+    ///     .variant("forwards", |values| values.iter().sum::<f64>())
+    ///     .variant("backwards", |values| values.iter().rev().sum());
+    /// assert!(bench().check().is_err());
+    /// assert_eq!(bench().same_if(|a, b| (a - b).abs() < 1e-9).check(), Ok(()));
+    /// ```
+    pub fn same_if(mut self, same: impl Fn(&A, &A) -> bool + 'static) -> Self {
+        self.problem().spec.title =
+            "Each answer must agree with the first variant's, by the bench's own rule";
+        self.problem().agreement = Agreement::SameIf(Box::new(move |one, other| {
+            same(Compared::inside(one), Compared::inside(other))
+        }));
+        self
+    }
+
+    /// Says that the answers cannot be compared, as those of different hash functions cannot. The
+    /// report states this. A bench whose answer is `()` needs no such call.
+    ///
+    /// ```
+    /// let bench = constlab::Bench::new("hash", 1000).input("n", |_, n| n).variant("times", |n| n * 31);
+    /// assert_eq!(bench.variant("xor", |n| n ^ n >> 3).unchecked().check(), Ok(()));
+    /// ```
+    pub fn unchecked(mut self) -> Self {
+        self.problem().spec.title = "It has no answers to compare";
+        self.problem().agreement = Agreement::Unchecked;
+        self
     }
 
     /// Adds a function that uses up its input. Each call gets a clone, made outside the time.
@@ -153,7 +231,7 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     ///     });
     /// assert_eq!(bench.check(), Ok(()));
     /// ```
-    pub fn variant_consuming(mut self, name: &'static str, call: impl Fn(I) -> A + 'static) -> Self
+    pub fn variant_consuming(mut self, name: impl AsRef<str>, call: impl Fn(I) -> A + 'static) -> Self
     where
         I: Clone,
     {
@@ -176,8 +254,8 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     /// let bench = bench.variant("shift", |x| x << 1).parent("sum", "a shift for the sum");
     /// assert!(bench.check().unwrap_err().contains("there is no variant \"sum\""));
     /// ```
-    pub fn parent(self, name: &'static str, change: &'static str) -> Self {
-        self.declare(|about| about.parent(name, change))
+    pub fn parent(self, name: impl AsRef<str>, change: impl AsRef<str>) -> Self {
+        self.declare(|about| about.parent(kept(name), kept(change)))
     }
 
     /// How the last variant's time grows. The sweep then stops before a size that would take too long.
@@ -239,8 +317,8 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
         self.lab.check()
     }
 
-    fn add(mut self, name: &'static str, has_set_up: bool, routine: impl Routine + 'static) -> Self {
-        let about = About::new(name, "", Complexity::UNDECLARED);
+    fn add(mut self, name: impl AsRef<str>, has_set_up: bool, routine: impl Routine + 'static) -> Self {
+        let about = About::new(kept(name), "", Complexity::UNDECLARED);
         self.problem().is_all_in_place.set(false);
         self.problem().variants.push(AnyVariant {
             about,
@@ -267,7 +345,7 @@ impl<I: Clone + PartialEq + Debug + 'static> Bench<I, I> {
     ///     .variant_in_place("unstable", |values| values.sort_unstable());
     /// assert_eq!(bench.check(), Ok(()));
     /// ```
-    pub fn variant_in_place(mut self, name: &'static str, change: impl Fn(&mut I) + 'static) -> Self {
+    pub fn variant_in_place(mut self, name: impl AsRef<str>, change: impl Fn(&mut I) + 'static) -> Self {
         let were_all_in_place = self.problem().is_all_in_place.get();
         let mut bench = self.fingerprinted().variant_consuming(name, move |mut input| {
             change(&mut input);

@@ -3,11 +3,10 @@
 //! Both drop each answer as soon as it is made, within the time, as a caller's loop would.
 
 use super::{Made, input_of};
-use crate::lab::heap;
+use crate::lab::heap::{self, HeapUse};
 use crate::lab::problem::Case;
 use crate::lab::problem::calls::{Calls, InTurn};
 use crate::lab::problem::variant::{AnyAnswer, Routine};
-use crate::record::units::Bytes;
 use std::any::Any;
 use std::cell::Cell;
 use std::fmt::{self, Debug};
@@ -19,7 +18,13 @@ use std::rc::Rc;
 /// pages back to the kernel within the time, which it does not in a caller's loop.
 const COPIED_BYTES: u64 = 64 << 10;
 
-struct Compared<A>(A);
+pub struct Compared<A>(A);
+
+impl<A: 'static> Compared<A> {
+    pub fn inside(answer: &dyn AnyAnswer) -> &A {
+        &(answer as &dyn Any).downcast_ref::<Self>().expect("a bench has one type of answer").0
+    }
+}
 
 impl<A: Debug> Debug for Compared<A> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -33,32 +38,39 @@ impl<A: PartialEq + Debug + 'static> AnyAnswer for Compared<A> {
     }
 
     fn equals(&self, other: &dyn AnyAnswer) -> bool {
-        (other as &dyn Any).downcast_ref::<Self>().is_some_and(|other| self.0 == other.0)
+        self.0 == *Self::inside(other)
     }
 }
 
 pub struct Borrowing<I, SetUp, Call> {
     pub set_up: SetUp,
     pub call: Call,
+    /// A call may change what the set-up made.
+    pub has_scratch: bool,
     pub input: PhantomData<I>,
 }
 
 impl<I: 'static, S: 'static, A, SetUp, Call> Routine for Borrowing<I, SetUp, Call>
 where
     A: PartialEq + Debug + 'static,
-    SetUp: Fn(&I) -> S,
-    Call: Fn(&S, &I) -> A,
+    SetUp: Fn(&Case) -> S,
+    Call: Fn(&mut S, &I) -> A,
 {
-    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
-        let input = input_of(case);
-        let (answer, peak) = heap::peak_during(|| (self.call)(&black_box((self.set_up)(input)), input));
-        (Box::new(Compared(answer)), peak)
+    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
+        let (answer, used) = heap::used_by(|| {
+            let mut state = black_box((self.set_up)(case));
+            // A second call is like the timed ones, and shows whether the first left something behind.
+            self.has_scratch.then(|| (self.call)(&mut state, input_of(case)));
+            heap::forget_allocations();
+            (self.call)(&mut state, input_of(case))
+        });
+        (Box::new(Compared(answer)), used)
     }
 
     fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
-        let ready = cases.iter().map(|case| ((self.set_up)(input_of(case)), case.shared::<Made<I>>()));
+        let ready = cases.iter().map(|case| ((self.set_up)(case), case.shared::<Made<I>>()));
         // The compiler must neither carry a result from one call to the next, nor drop one as unused.
-        Box::new(InTurn::new(ready.collect(), |(state, made): &(S, Rc<Made<I>>)| {
+        Box::new(InTurn::new(ready.collect(), |(state, made): &mut (S, Rc<Made<I>>)| {
             drop(black_box((self.call)(black_box(state), black_box(&made.input))))
         }))
     }
@@ -72,19 +84,19 @@ pub struct Consuming<I, Call> {
 }
 
 impl<I: Clone + 'static, A: PartialEq + Debug + 'static, Call: Fn(I) -> A> Routine for Consuming<I, Call> {
-    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
+    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
         let copy = input_of::<I>(case).clone();
-        let (answer, peak) = heap::peak_during(|| (self.call)(copy));
-        (Box::new(Compared(answer)), peak)
+        let (answer, used) = heap::used_by(|| (self.call)(copy));
+        (Box::new(Compared(answer)), used)
     }
 
     fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
-        let (_, Bytes(bytes)) = heap::peak_during(|| black_box(Box::new(input_of::<I>(&cases[0]).clone())));
+        let (_, used) = heap::used_by(|| black_box(Box::new(input_of::<I>(&cases[0]).clone())));
         Box::new(OnCopies {
             call: &self.call,
             originals: cases.iter().map(Case::shared).collect(),
             next: 0,
-            most_copies: (COPIED_BYTES / bytes.max(1)).clamp(1, cases.len() as u64),
+            most_copies: (COPIED_BYTES / used.peak.0.max(1)).clamp(1, cases.len() as u64),
             copies: Vec::new(),
             kept: self.is_all_in_place.get().then(Vec::new),
         })

@@ -1,6 +1,7 @@
 //! A problem with its types erased, so that the rest of the lab is not generic.
 
 use super::{AnyGenerator, AnyVariant, InputError, Problem, Reader, Spec, find_by_name};
+use crate::lab::bench::agreement::Agreement;
 use crate::lab::bench::identity::Fingerprinter;
 use crate::record::units::grouped;
 use crate::record::{Calling, Rng};
@@ -56,6 +57,7 @@ pub struct AnyProblem {
     pub is_all_in_place: Rc<Cell<bool>>,
     /// For a bench whose inputs can be looked into.
     pub fingerprinter: Cell<Option<Fingerprinter>>,
+    pub agreement: Agreement,
     pub items: Option<Items>,
     pub size: fn(&Case) -> usize,
     pub case_text: fn(&Case) -> String,
@@ -77,6 +79,7 @@ impl AnyProblem {
             has_text: true,
             is_all_in_place: Rc::default(),
             fingerprinter: Cell::default(),
+            agreement: Agreement::Equal,
             items: None,
             size: |case| P::size(case.get::<P>()),
             case_text: |case| P::case_text(case.get::<P>()),
@@ -101,6 +104,7 @@ impl AnyProblem {
             has_text: false,
             is_all_in_place: Rc::new(Cell::new(true)),
             fingerprinter: Cell::default(),
+            agreement: Agreement::Equal,
             items: None,
             size,
             case_text: |_| String::new(),

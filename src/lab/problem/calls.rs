@@ -33,21 +33,21 @@ pub struct InTurn<T, F> {
     call: F,
 }
 
-impl<T, F: Fn(&T)> InTurn<T, F> {
+impl<T, F: Fn(&mut T)> InTurn<T, F> {
     pub fn new(items: Vec<T>, call: F) -> Self {
         Self { items, next: 0, call }
     }
 }
 
-impl<T, F: Fn(&T)> Calls for InTurn<T, F> {
+impl<T, F: Fn(&mut T)> Calls for InTurn<T, F> {
     fn make(&mut self, mut calls: u64) {
         // Taking turns would show in a call of a nanosecond.
-        if let [only] = &self.items[..] {
+        if let [only] = &mut self.items[..] {
             return (0..calls).for_each(|_| (self.call)(only));
         }
         while calls > 0 {
             let end = self.items.len().min(self.next + calls as usize);
-            self.items[self.next..end].iter().for_each(&self.call);
+            self.items[self.next..end].iter_mut().for_each(&self.call);
             calls -= (end - self.next) as u64;
             self.next = end % self.items.len();
         }

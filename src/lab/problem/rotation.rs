@@ -37,8 +37,8 @@ impl<'a> Rotation<'a> {
     }
 
     pub fn of_kind(variant: &'a AnyVariant, generator: &'a AnyGenerator, recipe: Recipe) -> Self {
-        let (cases, bytes) = heap::peak_during(|| generator.cases(&recipe.sizes, recipe.seed));
-        Self { kind: Some((generator, recipe)), input_bytes: bytes.0, ..Self::of_cases(variant, cases) }
+        let (cases, used) = heap::used_by(|| generator.cases(&recipe.sizes, recipe.seed));
+        Self { kind: Some((generator, recipe)), input_bytes: used.peak.0, ..Self::of_cases(variant, cases) }
     }
 
     /// The calls that answer one input.
@@ -49,6 +49,12 @@ impl<'a> Rotation<'a> {
     /// Adds the inputs of the seeds that follow, as many as suit a variant that takes `time` on one.
     /// Returns how many there are then.
     pub fn widen(&mut self, time: Duration) -> u64 {
+        self.widen_from(&mut Vec::new(), time)
+    }
+
+    /// The same, with the cases that other variants' rotations have `made`. Where an input lies in memory
+    /// moves a time by a percent, so they all use the very same ones.
+    pub fn widen_from(&mut self, made: &mut Vec<Case>, time: Duration) -> u64 {
         let Some((generator, recipe)) = &self.kind else { return 1 };
         let fitting = |whole: Duration, one: Duration| whole.div_duration_f64(one) as u64;
         let mut wanted =
@@ -56,18 +62,22 @@ impl<'a> Rotation<'a> {
         if self.variant.has_set_up {
             wanted = wanted.min(fitting(PREPARING_TIME, self.set_up));
             if wanted > 1 {
-                let (_, bytes) = heap::peak_during(|| self.variant.prepare(&self.cases));
-                wanted = wanted.min(SET_UP_BYTES / bytes.0.max(1));
+                let (_, used) = heap::used_by(|| self.variant.prepare(&self.cases));
+                wanted = wanted.min(SET_UP_BYTES / used.peak.0.max(1));
             }
         }
-        let (start, mut all) = (Instant::now(), self.cases.clone());
-        for step in (1..wanted).take_while(|_| start.elapsed() < PREPARING_TIME) {
-            all.extend(generator.cases(&recipe.sizes, recipe.seed.wrapping_add(step)));
+        let (start, each) = (Instant::now(), self.cases.len());
+        if made.is_empty() {
+            made.clone_from(&self.cases);
         }
-        if all.len() > self.cases.len() {
-            self.calls = self.variant.prepare(&all);
+        for step in ((made.len() / each) as u64..wanted).take_while(|_| start.elapsed() < PREPARING_TIME) {
+            made.extend(generator.cases(&recipe.sizes, recipe.seed.wrapping_add(step)));
         }
-        (all.len() / self.cases.len()) as u64
+        let inputs = (made.len() / each).min(wanted.max(1) as usize);
+        if inputs > 1 || !self.variant.has_set_up {
+            self.calls = self.variant.prepare(&made[..inputs * each]);
+        }
+        inputs as u64
     }
 
     /// Warmed up and widened, for one who does the timing in a way of their own.

@@ -2,8 +2,7 @@
 
 use super::calls::{Calls, InTurn};
 use super::{Case, Problem};
-use crate::lab::heap;
-use crate::record::units::Bytes;
+use crate::lab::heap::{self, HeapUse};
 use crate::variants::common::about::About;
 use crate::variants::common::registry::Visitor;
 use crate::variants::common::solver::Solver;
@@ -41,9 +40,9 @@ impl<P: Problem> Variant<P> {
     {
         let routine = Solving {
             answer: |case| solve::<P, S>(case).to_string(),
-            answer_and_peak: |case| {
-                let (answer, peak) = heap::peak_during(|| solve::<P, S>(case));
-                (answer.to_string(), peak)
+            answer_and_heap: |case| {
+                let (answer, used) = heap::used_by(|| solve::<P, S>(case));
+                (answer.to_string(), used)
             },
             run: |case| drop(black_box(solve::<P, S>(black_box(case)))),
         };
@@ -84,10 +83,10 @@ impl AnyAnswer for String {
 
 /// The code of a variant.
 pub(crate) trait Routine {
-    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes);
+    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse);
 
     fn answer(&self, case: &Case) -> String {
-        self.answer_and_peak(case).0.text()
+        self.answer_and_heap(case).0.text()
     }
 
     /// Does any set-up.
@@ -96,14 +95,14 @@ pub(crate) trait Routine {
 
 struct Solving {
     answer: fn(&Case) -> String,
-    answer_and_peak: fn(&Case) -> (String, Bytes),
+    answer_and_heap: fn(&Case) -> (String, HeapUse),
     run: fn(&Case),
 }
 
 impl Routine for Solving {
-    fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
-        let (answer, peak) = (self.answer_and_peak)(case);
-        (Box::new(answer), peak)
+    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
+        let (answer, used) = (self.answer_and_heap)(case);
+        (Box::new(answer), used)
     }
 
     fn answer(&self, case: &Case) -> String {
@@ -111,7 +110,7 @@ impl Routine for Solving {
     }
 
     fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
-        Box::new(InTurn::new(cases.to_vec(), self.run))
+        Box::new(InTurn::new(cases.to_vec(), |case: &mut Case| (self.run)(case)))
     }
 }
 
@@ -138,8 +137,8 @@ impl AnyVariant {
         self.routine.answer(case)
     }
 
-    pub fn answer_and_peak(&self, case: &Case) -> (Box<dyn AnyAnswer>, Bytes) {
-        self.routine.answer_and_peak(case)
+    pub fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
+        self.routine.answer_and_heap(case)
     }
 
     /// Does any set-up. What is left is what is measured: solving, without printing.

@@ -5,11 +5,13 @@ mod growth;
 
 pub use choice::{Choice, Request};
 
+use super::bench::agreement::Agreement;
 use super::cargo::Cargo;
 use super::contender::{VariantContender, WorkerConfig};
 use super::judges;
 use super::problem::AnyGenerator;
 use super::profiles;
+use super::sides::{Side, SideRequest};
 use crate::engine::rounds::Plan;
 use crate::engine::{
     Contender, CountPlan, Engine, Experiment, Measured, Recorder, StoppingRule, Test, borrowed,
@@ -24,6 +26,7 @@ use crate::record::profile::Difference;
 use crate::record::text::{UniqueNames, counted};
 use crate::record::{Board, Kind, ProblemRun};
 use anyhow::{Context, Result};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// A variant with a slower call is skipped at that size.
@@ -36,6 +39,11 @@ const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duratio
 /// The shares of a problem's budget that go to the smaller size and to the sweep.
 const SMALLER_SHARE: f64 = 0.03;
 const SWEEP_SHARE: f64 = 0.16;
+/// With a budget below this, a bench gets neither a sweep nor counts, which would take longer than it.
+const GLANCE: Duration = Duration::from_secs(1);
+/// Variants that take turns need no more than this for each input, or so many calls.
+const BUDGET_IN_TURNS: (Duration, u32) = (Duration::from_secs(1), 20_000);
+const SWEEP_SHARE_IN_TURNS: f64 = 0.3;
 const PROCESS_TIME: Duration = Duration::from_millis(5);
 /// Half of the widest interval that a run settles for.
 const WIDEST_REACH: f64 = 0.03;
@@ -52,6 +60,9 @@ pub struct Settings {
     pub budget: Option<Duration>,
     /// Under `cargo bench`, which can link other layouts.
     pub bench: Option<Cargo>,
+    pub sides: SideRequest,
+    /// The run is saved as a baseline, or compared with one.
+    pub has_baseline: bool,
     pub command: Option<String>,
 }
 
@@ -70,17 +81,21 @@ struct Ranking<'a> {
 pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
     let mut given = Given::default();
     requests.iter().flat_map(|request| &request.files).for_each(|path| given.add(path));
-    let mains = requests.iter().map(|request| main_tests(request, settings)).collect::<Result<Vec<_>>>()?;
-    let (workers, mut notes) = workers(settings)?;
+    let mut mains =
+        requests.iter().map(|request| main_tests(request, settings)).collect::<Result<Vec<_>>>()?;
+    let sides = match &settings.bench {
+        Some(cargo) => settings.sides.build(cargo)?,
+        None => Vec::new(),
+    };
     let mut recorder = Recorder::start(settings.command.clone());
-    recorder.notes.append(&mut notes);
-    if let Some(bench) = &settings.bench {
-        recorder.machine.commit = checkout_commit();
-        recorder.machine.bench_options = bench.compiler_options().ok();
-    }
+    let workers = own_workers(settings, &mut recorder)?;
     let counts = recorder.can_count();
 
-    let contenders: Vec<Vec<_>> = requests.iter().map(|request| contenders(request, &workers)).collect();
+    let entered = requests
+        .iter()
+        .zip(&mut mains)
+        .map(|(request, (_, tests))| contenders(request, &workers, &sides, tests, &mut recorder.notes));
+    let contenders = entered.collect::<Result<Vec<_>>>()?;
     let start = |(request, contenders)| Ranking::new(request, settings, contenders, &workers);
     let mut rankings: Vec<_> = requests.iter().zip(contenders.iter().map(Vec::as_slice)).map(start).collect();
     let is_interrupted = was_interrupted(measure(&mut rankings, mains, settings, counts))?;
@@ -88,27 +103,63 @@ pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
     Ok(Measured { record: recorder.finish(Kind::Variants, settings.quick, runs), is_interrupted, given })
 }
 
-/// With what the record should say of it.
-fn workers(settings: &Settings) -> Result<(WorkerConfig, Vec<String>)> {
-    let (mut workers, mut notes) = (WorkerConfig::plain(CALL_LIMIT)?, Vec::new());
+/// Links the running bench in each layout, and tells the record how it was built.
+fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<WorkerConfig> {
+    let mut workers = WorkerConfig::plain(CALL_LIMIT)?;
     if cfg!(debug_assertions) {
-        notes.push("This is a debug build, so its times say nothing about optimised code.".to_owned());
+        recorder
+            .notes
+            .push("This is a debug build, so its times say nothing about optimised code.".to_owned());
     }
-    if let Some(bench) = &settings.bench {
+    let Some(cargo) = &settings.bench else { return Ok(workers) };
+    let options = cargo.compiler_options();
+    recorder.machine.commit = checkout_commit();
+    recorder.machine.bench_options = options.as_ref().ok().map(|options| options.join(" "));
+    if !settings.sides.has_one_layout {
         tell("linking the bench in each code layout");
-        match bench.link_layouts() {
-            Ok(layouts) => workers.layouts = layouts,
-            Err(error) => notes.push(format!("The bench could not be linked in other layouts: {error:#}")),
+        let profile_folder = workers.layouts[0].ancestors().nth(2).unwrap_or(&cargo.target_folder).to_owned();
+        let is_alike =
+            |built: &PathBuf| built.canonicalize().is_ok_and(|built| built.starts_with(&profile_folder));
+        match options.and_then(|options| cargo.link_layouts(&options)) {
+            Ok(layouts) if layouts.iter().all(is_alike) => workers.layouts = layouts,
+            Ok(_) => recorder.notes.push(
+                "Cargo linked the other layouts with another profile or target, so they are not used."
+                    .to_owned(),
+            ),
+            Err(error) => {
+                recorder.notes.push(format!("The bench could not be linked in other layouts: {error:#}"))
+            }
         }
-        interrupt::check()?;
     }
-    Ok((workers, notes))
+    Ok(interrupt::check().map(|()| workers)?)
 }
 
-fn contenders(request: &Request<'_>, workers: &WorkerConfig) -> Vec<VariantContender> {
-    let call_limit = if request.is_chosen() { CHOSEN_CALL_LIMIT } else { CALL_LIMIT };
+/// The chosen variants, and then those of each side. Takes out the tests that a side makes otherwise.
+fn contenders(
+    request: &Request<'_>,
+    workers: &WorkerConfig,
+    sides: &[Side],
+    tests: &mut Vec<Test>,
+    notes: &mut Vec<String>,
+) -> Result<Vec<VariantContender>> {
+    let (problem, call_limit) =
+        (request.problem, if request.is_chosen() { CHOSEN_CALL_LIMIT } else { CALL_LIMIT });
     let workers = WorkerConfig { call_limit, ..workers.clone() };
-    request.variants.iter().map(|variant| VariantContender::new(request.problem, variant, &workers)).collect()
+    let mut own = Vec::from_iter(
+        request.variants.iter().map(|variant| VariantContender::new(problem, variant, &workers)),
+    );
+    // Two builds cannot share a process, and all must be timed in the same way.
+    own.iter_mut().for_each(|one| one.shares_processes = !problem.has_text && sides.is_empty());
+    let (names, mut all, mut said) =
+        (Vec::from_iter(problem.variants.iter().map(|one| one.name())), own.clone(), Vec::new());
+    for side in sides {
+        all.extend(side.contenders((&own, &names), tests, &mut said)?);
+    }
+    if !sides.is_empty() && matches!(problem.agreement, Agreement::SameIf(_)) {
+        said.push("Answers are checked within each side, since same_if cannot reach across two.".to_owned());
+    }
+    notes.extend(said.iter().map(|note| format!("{}: {note}", problem.spec.name)));
+    Ok(all)
 }
 
 fn generated(request: &Request<'_>, generators: &[&AnyGenerator], n: usize, seed: u64) -> Result<Vec<Test>> {
@@ -146,7 +197,7 @@ fn measure(
 ) -> Result<()> {
     rankings.iter_mut().zip(mains).try_for_each(|(ranking, (n, tests))| ranking.check(n, tests))?;
     let (each, most) = if settings.quick { QUICK_BUDGET } else { FULL_BUDGET };
-    let variants: usize = rankings.iter().map(|ranking| ranking.contenders.len()).sum();
+    let variants: usize = rankings.iter().map(|ranking| ranking.request.variants.len()).sum();
     let deadline = Instant::now() + settings.budget.unwrap_or(most.min(each * variants as u32));
     let least = LEAST_SHARE * rankings.iter().map(Ranking::weight).sum::<f64>() / rankings.len() as f64;
     let weights: Vec<_> = rankings.iter().map(|ranking| ranking.weight().max(least)).collect();
@@ -156,6 +207,10 @@ fn measure(
     }
     rankings.iter_mut().try_for_each(Ranking::profile)?;
     for ranking in rankings.iter_mut().filter(|_| counts) {
+        if ranking.is_a_glance() && settings.sides.is_empty() && !settings.has_baseline {
+            tell(ranking.titled("instructions are counted from --seconds 1 up"));
+            continue;
+        }
         let title = ranking.titled("counting instructions and simulated misses");
         ranking.engine.count(&mut ranking.experiments, COUNTING, &title)?;
     }
@@ -182,6 +237,10 @@ impl<'a> Ranking<'a> {
         }
     }
 
+    fn is_a_glance(&self) -> bool {
+        !self.request.problem.has_text && self.settings.budget.is_some_and(|budget| budget < GLANCE)
+    }
+
     fn titled(&self, stage: &str) -> String {
         format!("{}: {stage}", self.request.problem.spec.name)
     }
@@ -198,8 +257,13 @@ impl<'a> Ranking<'a> {
 
         // At the smaller size, skipped variants have their turn, and every input can be counted.
         let small_n = request.problem.spec.quick_n;
-        let is_wanted =
-            !self.experiments[0].board.skips.is_empty() || !request.is_chosen() && !self.settings.quick;
+        let board = &self.experiments[0].board;
+        let total = |one: &VariantContender| {
+            board.cells_of(one.name()).map(|cell| cell.rough_time().duration()).sum::<Duration>()
+        };
+        let is_slow = self.contenders.iter().any(|one| total(one) > COUNTING.every_input);
+        let is_wanted = self.settings.sides.is_empty()
+            && (!board.skips.is_empty() || is_slow && !request.is_chosen() && !self.settings.quick);
         if is_wanted && Some(small_n) < largest && request.problem.spec.accepted_n.contains(&small_n) {
             let all: Vec<_> = request.problem.generators.iter().collect();
             let generators = if request.generators.is_empty() { &all } else { &request.generators };
@@ -233,6 +297,17 @@ impl<'a> Ranking<'a> {
     }
 
     fn rule(&self) -> StoppingRule {
+        if !self.settings.sides.is_empty() {
+            let infos = self.engine.infos().into_iter();
+            let on_every_input =
+                infos.filter_map(|info| Some([info.counterpart?.variant, info.name])).collect();
+            return StoppingRule {
+                places: 0,
+                widest_reach: WIDEST_REACH,
+                on_every_input,
+                ..StoppingRule::default()
+            };
+        }
         let contrasts = self.request.problem.spec.questions.iter().flat_map(|question| &question.contrasts);
         let mut close_looks: Vec<_> =
             contrasts.map(|contrast| [contrast.first.clone(), contrast.second.clone()]).collect();
@@ -251,9 +326,21 @@ impl<'a> Ranking<'a> {
     }
 
     /// The main size goes last, and gets all that the others leave.
-    fn time(&mut self, budget: Duration) -> Result<()> {
-        let (start, rule) = (Instant::now(), self.rule());
-        self.sweep(budget.mul_f64(SWEEP_SHARE), &rule.close_looks)?;
+    fn time(&mut self, mut budget: Duration) -> Result<()> {
+        let (start, rule, mut sweep_share) = (Instant::now(), self.rule(), SWEEP_SHARE);
+        let is_sweep_chosen = self.request.problem.spec.is_sweep_chosen;
+        if self.settings.budget.is_none() && self.contenders[0].shares_processes && !is_sweep_chosen {
+            let cells = self.experiments.iter().flat_map(|one| &one.board.cells);
+            let enough = cells
+                .map(|cell| BUDGET_IN_TURNS.0.max(cell.rough_time().duration() * BUDGET_IN_TURNS.1))
+                .sum();
+            if enough < budget {
+                (budget, sweep_share) = (enough, SWEEP_SHARE_IN_TURNS);
+            }
+        }
+        if self.settings.sides.is_empty() && (is_sweep_chosen || !self.is_a_glance()) {
+            self.sweep(budget.mul_f64(sweep_share), &rule.close_looks)?;
+        }
         for index in (0..self.experiments.len()).rev() {
             let allowed = if index == 0 {
                 budget.saturating_sub(start.elapsed())
@@ -294,6 +381,7 @@ impl<'a> Ranking<'a> {
                 .then(|| spec.judge_file_sizes().iter().sum::<usize>() as f64 / spec.usual_n as f64),
             item: self.request.problem.items.as_ref().map(|items| items.noun.to_owned()),
             calling: Some(self.request.problem.calling()),
+            is_unchecked: matches!(self.request.problem.agreement, Agreement::Unchecked),
             contenders: self.engine.infos(),
             questions: spec.questions.clone(),
             published: spec.published.map(str::to_owned),

@@ -2,7 +2,8 @@
 
 use super::timed::{Spent, Timer, time_variant, warm_if_short};
 use super::{Inputs, Job, PendingJob, Subject, vector_path_used};
-use crate::lab::bench::agreement;
+use crate::lab::bench::agreement::{self, Agreement};
+use crate::lab::heap::{self, HeapUse};
 use crate::lab::problem::suite::{self, Passed};
 use crate::os::scratch::Stored;
 use crate::record::{Failure, Sample, fingerprint};
@@ -41,11 +42,11 @@ impl Job for Answers {
         }
         let mut rotation = subject.variant.map(|_| subject.rotation(&self.0)).transpose()?;
         let cases = rotation.as_ref().map_or_else(|| subject.cases(&self.0), |one| Ok(one.cases.clone()))?;
-        let (mut answers, mut peak, mut spent) = (String::new(), None, Spent::default());
+        let (mut answers, mut used, mut spent) = (String::new(), Vec::new(), Spent::default());
         spent.on(|| {
             for case in &cases {
-                let answered = subject.variant.map(|variant| variant.answer_and_peak(case));
-                peak = peak.max(answered.as_ref().map(|answered| answered.1));
+                let answered = subject.variant.map(|variant| variant.answer_and_heap(case));
+                used.extend(answered.as_ref().map(|answered| answered.1));
                 answers +=
                     &answered.map_or_else(|| (subject.problem.oracle)(case), |answered| answered.0.text());
                 answers.push('\n');
@@ -56,7 +57,7 @@ impl Job for Answers {
         if let Some(rotation) = &mut rotation {
             sample = warm_if_short(subject, rotation, sample);
         }
-        Ok(Ok(Sample { peak, vector_path: vector_path_used(), ..sample }))
+        Ok(Ok(Sample { vector_path: vector_path_used(), ..with_heap(sample, &used) }))
     }
 }
 
@@ -65,7 +66,7 @@ fn agree(subject: &Subject<'_>, inputs: &Inputs) -> Result<Result<Sample, Failur
     let (problem, variant, mut rotation) = (subject.problem, subject.variant()?, subject.rotation(inputs)?);
     let sample = time_variant(subject, &mut rotation, Timer::Direct)?;
     let (start, case) = (Instant::now(), &rotation.cases[0]);
-    let (given, peak) = variant.answer_and_peak(case);
+    let (given, used) = variant.answer_and_heap(case);
     std::fs::write(subject.folder.join(ANSWERS_FILE), "")?;
     let mut agreed = agreement::check(problem, variant, case, &*given);
     if let Inputs::Generated(recipe) = inputs {
@@ -75,12 +76,20 @@ fn agree(subject: &Subject<'_>, inputs: &Inputs) -> Result<Result<Sample, Failur
         agreed = agreed.and_then(|()| {
             seeds.take_while(is_in_time).try_for_each(|seed| {
                 let case = &generator.cases(&recipe.sizes, seed)[0];
-                agreement::check(problem, variant, case, &*variant.answer_and_peak(case).0)
+                agreement::check(problem, variant, case, &*variant.answer_and_heap(case).0)
                     .map_err(|failure| failure.and(format_args!("that is with --seed {seed}")))
             })
         });
     }
-    Ok(agreed.map(|()| Sample { peak: Some(peak), answer: Some(fingerprint::of_debug(&given)), ..sample }))
+    // Other answers may differ in their text, and yet agree.
+    let answer = matches!(problem.agreement, Agreement::Equal).then(|| fingerprint::of_debug(&given));
+    Ok(agreed.map(|()| Sample { answer, ..with_heap(sample, &[used]) }))
+}
+
+/// `used` has an entry for each case of an input.
+fn with_heap(sample: Sample, used: &[HeapUse]) -> Sample {
+    let peak = used.iter().map(|case| case.peak).max().filter(|_| heap::is_counted());
+    Sample { peak, allocations: peak.map(|_| used.iter().map(|case| case.allocations).sum()), ..sample }
 }
 
 impl PendingJob<Answers> {

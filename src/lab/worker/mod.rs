@@ -5,14 +5,17 @@
 
 mod checked;
 mod counted;
+mod described;
 mod sampled;
 mod timed;
+mod turns;
 
 pub use checked::{Answers, Suite};
 pub use counted::{Count, ENTRY_POINT};
+pub use described::{Describe, Description, PROTOCOL};
 pub use sampled::{Repeat, SAMPLED_FUNCTION};
 use timed::WARM_UP_BELOW;
-pub use timed::{Time, Timer};
+pub use timed::{Time, TimeInTurns, Timer};
 
 use super::problem::{AnyProblem, AnyVariant, Case, Lab, Rotation, find_by_name};
 use crate::engine::{Recipe, Test};
@@ -44,6 +47,7 @@ pub trait Job: Serialize + DeserializeOwned {
 }
 
 /// What a job works on.
+#[derive(Clone, Copy)]
 pub struct Subject<'a> {
     problem: &'a AnyProblem,
     /// None for the oracle.
@@ -52,8 +56,8 @@ pub struct Subject<'a> {
     folder: &'a Path,
 }
 
-impl Subject<'_> {
-    fn variant(&self) -> Result<&AnyVariant> {
+impl<'a> Subject<'a> {
+    fn variant(&self) -> Result<&'a AnyVariant> {
         self.variant.context("the oracle only answers")
     }
 
@@ -67,7 +71,7 @@ impl Subject<'_> {
         }
     }
 
-    fn rotation(&self, inputs: &Inputs) -> Result<Rotation<'_>> {
+    fn rotation(&self, inputs: &Inputs) -> Result<Rotation<'a>> {
         Ok(match inputs {
             Inputs::Generated(recipe) => {
                 Rotation::of_kind(self.variant()?, self.problem.generator(&recipe.generator)?, recipe.clone())
@@ -162,7 +166,12 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         bail!("{FLAG} is for the lab's own use")
     };
     limit_vector_path(&widest.to_string_lossy())?;
-    let problem = lab.problem(&problem.to_string_lossy())?;
+    let problem = match lab.problem(&problem.to_string_lossy()) {
+        Err(_) if kind == Describe::KIND => {
+            return Ok(std::fs::write(Path::new(folder).join(REPLY_FILE), "null")?);
+        }
+        found => found?,
+    };
     let variant: Option<String> = serde_json::from_slice(variant.as_encoded_bytes())?;
     let variant = variant.map(|name| problem.variant(&name)).transpose()?;
     let subject = Subject { problem, variant, folder: Path::new(folder) };
@@ -171,6 +180,8 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         Suite::KIND => serve::<Suite>(&subject),
         Answers::KIND => serve::<Answers>(&subject),
         Time::KIND => serve::<Time>(&subject),
+        TimeInTurns::KIND => serve::<TimeInTurns>(&subject),
+        Describe::KIND => serve::<Describe>(&subject),
         Count::KIND => serve::<Count>(&subject),
         Repeat::KIND => serve::<Repeat>(&subject),
         kind => bail!("there is no job {kind:?}"),

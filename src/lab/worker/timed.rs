@@ -1,5 +1,6 @@
 //! One process's time for a variant on a kind of input.
 
+use super::turns::{batch_size, time_in_turns};
 use super::{Inputs, Job, Subject, vector_path_used};
 use crate::lab::problem::{Rotation, TURN_TIME};
 use crate::os::machine::yardstick;
@@ -14,10 +15,6 @@ use std::time::{Duration, Instant};
 pub const WARM_UP_BELOW: Duration = Duration::from_millis(40);
 /// Criterion makes eleven calls at the least, so a longer call is timed directly.
 const CRITERION_BELOW: Duration = Duration::from_millis(5);
-/// Calls are batched up to this, so that reading the clock does not count.
-const SHORTEST_BATCH: Duration = Duration::from_micros(400);
-/// A batch stops growing when it takes this long together with copying its inputs.
-const LONGEST_BATCH: Duration = Duration::from_millis(10);
 /// A page fault costs a few microseconds, so those further apart than this hardly show.
 const RARE_FAULTS: Nanos = Nanos(400e3);
 
@@ -47,18 +44,53 @@ impl Job for Time {
     }
 }
 
+/// Short calls of several variants, in one process.
+#[derive(Serialize, Deserialize)]
+pub struct TimeInTurns {
+    pub inputs: Inputs,
+    pub variants: Vec<String>,
+}
+
+impl Job for TimeInTurns {
+    const KIND: &'static str = "turns";
+    type Reply = Vec<Sample>;
+
+    fn work(self, subject: &Subject<'_>) -> Result<Vec<Sample>> {
+        let (mut ready, mut set_ups, mut made) = (Vec::new(), Vec::new(), Vec::new());
+        for name in &self.variants {
+            let variant = subject.problem.variant(name)?;
+            let mut rotation = Subject { variant: Some(variant), ..*subject }.rotation(&self.inputs)?;
+            set_ups.push(variant.has_set_up.then(|| rotation.set_up.into()));
+            let [_, second] = [(); 2].map(|()| time_batch(&mut rotation, 1));
+            let inputs = batch_size(&mut rotation, second.time, &mut made);
+            ready.push((rotation, inputs));
+        }
+        let (samples, yardstick) = (
+            time_in_turns(&mut Vec::from_iter(
+                ready.iter_mut().map(|(rotation, inputs)| (rotation, *inputs)),
+            )),
+            Some(yardstick()),
+        );
+        Ok(samples
+            .into_iter()
+            .zip(set_ups)
+            .map(|(sample, set_up)| Sample { set_up, yardstick, ..sample })
+            .collect())
+    }
+}
+
 pub(super) fn time_variant(
     subject: &Subject<'_>,
     rotation: &mut Rotation<'_>,
     timer: Timer,
 ) -> Result<Sample> {
-    let first = time_batch(rotation, 1);
+    let first = time_one(rotation);
     let sample = match timer {
         Timer::Once => first,
         #[cfg(feature = "criterion")]
         Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
             let second = time_batch(rotation, 1);
-            rotation.widen(second.time.duration());
+            rotation.widen(second.time);
             with_criterion(rotation, duration, subject.folder)?
         }
         _ => warm_if_short(subject, rotation, first),
@@ -75,42 +107,33 @@ pub(super) fn warm_if_short(subject: &Subject<'_>, rotation: &mut Rotation<'_>, 
     if first.time.duration() >= WARM_UP_BELOW && has_its_pages(&first) {
         return first;
     }
-    let second = time_batch(rotation, 1);
+    let second = time_one(rotation);
     if second.time.duration() > TURN_TIME {
-        return if has_its_pages(&second) { second } else { time_batch(rotation, 1) };
+        return if has_its_pages(&second) { second } else { time_one(rotation) };
     }
-    // A batch is whole turns, so that each has the same inputs.
-    let mut inputs = rotation.widen(second.time.duration());
-    loop {
-        let (start, batch) = (Instant::now(), time_batch(rotation, inputs));
-        if batch.time.0 * inputs as f64 >= Nanos::from(SHORTEST_BATCH).0
-            || start.elapsed() >= LONGEST_BATCH
-            || inputs >= 1 << 28
-        {
-            // Being interrupted would multiply so short a time, and two more batches cost less than a process.
-            let mut batches = [batch, time_batch(rotation, inputs), time_batch(rotation, inputs)];
-            batches.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
-            return batches[1].clone();
-        }
-        inputs *= 2;
-    }
+    let inputs = batch_size(rotation, second.time.duration(), &mut Vec::new());
+    time_in_turns(&mut [(rotation, inputs)]).remove(0)
 }
 
-/// The figures of one input, from so many in a row.
-fn time_batch(rotation: &mut Rotation<'_>, inputs: u64) -> Sample {
+fn time_one(rotation: &mut Rotation<'_>) -> Sample {
+    time_batch(rotation, 1).for_one_of(1)
+}
+
+/// What so many inputs in a row take.
+pub(super) fn time_batch(rotation: &mut Rotation<'_>, inputs: u64) -> Spent {
     let (mut left, mut spent) = (inputs * rotation.calls_an_input(), Spent::default());
     while left > 0 {
         let calls = rotation.calls.refill(left);
         spent.on(|| rotation.calls.make(calls));
         left -= calls;
     }
-    spent.for_one_of(inputs as u32)
+    spent
 }
 
 /// What some work has used.
-#[derive(Default)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Spent {
-    time: Duration,
+    pub time: Duration,
     system: Duration,
     page_faults: u64,
 }
@@ -120,12 +143,21 @@ impl Spent {
         let (before, start) = (Resources::own(), Instant::now());
         work();
         let (elapsed, after) = (start.elapsed(), Resources::own());
-        self.time += elapsed;
-        self.system += after.system.saturating_sub(before.system);
-        self.page_faults += after.page_faults - before.page_faults;
+        let (system, page_faults) =
+            (after.system.saturating_sub(before.system), after.page_faults - before.page_faults);
+        *self = self.and(Self { time: elapsed, system, page_faults });
     }
 
-    pub fn for_one_of(self, inputs: u32) -> Sample {
+    pub fn and(self, other: Self) -> Self {
+        Self {
+            time: self.time + other.time,
+            system: self.system + other.system,
+            page_faults: self.page_faults + other.page_faults,
+        }
+    }
+
+    pub fn for_one_of(self, inputs: u64) -> Sample {
+        let inputs = inputs as u32;
         Sample {
             time: Nanos::per_call(self.time, inputs),
             system: Some(Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),

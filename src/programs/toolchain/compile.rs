@@ -72,7 +72,9 @@ impl Job<'_> {
             false => argument,
         };
         // rustc names its temporary files after the output, so each layout has a folder.
-        let scripts = layouts::linker_flags(self.folder)?.into_iter().enumerate();
+        let scripts = layouts::linker_scripts(self.folder)?.into_iter();
+        let scripts =
+            scripts.map(|script| OsString::from_iter(["-T".as_ref(), script.as_os_str()])).enumerate();
         let links: Vec<_> =
             scripts.map(|(index, script)| (index, format!("{index}/program"), script)).collect();
         for linked in on_all_cores(&links, |(index, name, script)| {

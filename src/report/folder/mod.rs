@@ -15,6 +15,7 @@ pub const RECORD: &str = "run.json";
 pub const CSV: &str = "cells.csv";
 pub const PAGE: &str = "index.html";
 const MARKDOWN: &str = "report.md";
+const SUMMARY: &str = "summary.md";
 const SEAL_START: &str = "<!-- constlab ";
 /// Where a run goes if one of its files would replace the user's.
 const ASIDE_FOLDER: &str = "constlab";
@@ -36,18 +37,22 @@ pub fn prepare(folder: &Path) -> Result<()> {
 }
 
 impl Report<'_> {
-    /// The record, and everything that is made from it.
-    pub fn write(&self, folder: &Path, given: &Given) -> Result<()> {
+    /// The record, everything that is made from it, and the `summary` of any comparison.
+    pub fn write(&self, summary: Option<String>, folder: &Path, given: &Given) -> Result<()> {
         let record = scrub::record(self.record)?;
-        Report::of(&record).write_with(Some(serde_json::to_vec(&record)?), folder, given)
+        let mut files = Report::of(&record).files(Some(serde_json::to_vec(&record)?))?;
+        files.extend(
+            summary.map(|text| (SUMMARY.into(), (text.clone() + &seal(SUMMARY.as_ref(), &text)).into())),
+        );
+        write_files(&files, folder, given)
     }
 
     /// `record` is the text of the record, unless the folder has it already.
-    pub fn write_with(&self, record: Option<Vec<u8>>, folder: &Path, given: &Given) -> Result<()> {
+    pub fn files(&self, record: Option<Vec<u8>>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
         let mut files = files_of(&self.document());
         files.push((CSV.into(), scrub::text(&csv::render(&self.findings)?).into()));
         files.extend(record.map(|record| (RECORD.into(), record)));
-        write_files(&files, folder, given)
+        Ok(files)
     }
 }
 
@@ -63,7 +68,7 @@ pub fn files_of(blocks: &[Block]) -> Vec<(PathBuf, Vec<u8>)> {
     texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect()
 }
 
-/// A chart's last line. It no longer fits once the user renames or edits the chart.
+/// The last line of a chart or a summary. It no longer fits once the user renames or edits the file.
 fn seal(name: &Path, svg: &str) -> String {
     let content = name.as_os_str().as_encoded_bytes().chain(svg.as_bytes());
     format!("{SEAL_START}{} -->\n", files::digest(content).expect("memory can be read"))
@@ -94,8 +99,11 @@ pub fn write_files(files: &[(PathBuf, Vec<u8>)], folder: &Path, given: &Given) -
     staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::put_in_place)?;
     tell(format_args!("wrote {}", folder.join(PAGE).display()));
 
-    for path in folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path())
-    {
+    // A summary belongs to the record beside it.
+    let summary = files.iter().any(|(name, _)| name == Path::new(RECORD)).then(|| folder.join(SUMMARY));
+    let charts =
+        folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in charts.chain(summary) {
         if files.iter().all(|(name, _)| folder.join(name) != path)
             && !is_users(&path)
             && is_as_the_lab_wrote_it(&path)
@@ -115,7 +123,7 @@ fn is_the_labs(path: &Path) -> bool {
                 || load(path).is_ok()
         }
         Some("html") => start.contains(&format!("{TITLE}</title>")),
-        Some("md") => start.starts_with(&format!("# {TITLE}\n")),
+        Some("md") => start.starts_with(&format!("# {TITLE}\n")) || is_as_the_lab_wrote_it(path),
         Some("csv") => start.is_empty() || start.starts_with("problem,board,n,contender,input,status,"),
         Some("svg") => start.contains(canvas::MARK),
         _ => false,

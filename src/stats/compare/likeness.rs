@@ -2,6 +2,9 @@
 
 use crate::record::{Cell, Input, Kind, ProblemRun, Record};
 
+pub const UNSEEN_INPUTS: &str =
+    "the lab cannot see whether the inputs are the same; derive Debug for them, or see Bench::fingerprinted";
+
 /// Each holds why no verdict can be given.
 #[derive(Clone, PartialEq)]
 pub enum Unlike {
@@ -48,7 +51,6 @@ pub fn of_cells(is_bench: bool, inputs: [&Input; 2], cells: [&Cell; 2]) -> Optio
     } else if answers.is_some_and(|(was, is)| was != is) {
         Some(Unlike::Differs(format!("the answer on {name} has changed")))
     } else {
-        let why = "the lab cannot see whether the inputs are the same; derive Debug for them, or see Bench::fingerprinted";
-        (is_bench && fingerprints.is_none()).then(|| Unlike::Unknown(why.into()))
+        (is_bench && fingerprints.is_none()).then(|| Unlike::Unknown(UNSEEN_INPUTS.into()))
     }
 }

@@ -1,33 +1,29 @@
-//! What changed between two runs.
+//! What changed between two runs, or between the sides of one.
 
 mod likeness;
+mod runs;
+mod sides;
 
-use super::{Estimate, Fit};
-use crate::record::average::{mean, median, robust_deviation};
-use crate::record::text::listed_briefly;
-use crate::record::units::{Nanos, percent, times};
-use crate::record::{Board, Kind, Machine, ProblemRun, Record, SkipReason};
-use likeness::Unlike;
-use std::collections::BTreeMap;
+pub use runs::compare;
+pub use sides::compare_sides;
 
-/// A run has dozens of variants, and an alarm for any of them must stay rare.
-const NOISE_DEVIATIONS: f64 = 5.0;
-/// Times taken minutes apart differ by at least this, however many runs each rests on.
-const LEAST_NOISE: f64 = 0.02;
+use super::Ratio;
+use crate::record::units::Nanos;
+use crate::record::{ContenderInfo, Skip, SkipReason};
+
 /// A variant that is now skipped has regressed if the limit is this far above its old time.
 const SKIP_FACTOR: f64 = 3.0;
-/// A shorter call was flattered where it was replayed on one input.
-const SHORT_CALL: Nanos = Nanos(2e6);
 
-/// Shares, such as 0.02 for 2%.
-#[derive(Clone, Copy)]
+/// Shares, such as 0.02 for 2%. None for the default.
+#[derive(Clone, Copy, Default)]
 pub struct Thresholds {
-    pub instructions: f64,
-    pub time: f64,
+    pub instructions: Option<f64>,
+    pub time: Option<f64>,
 }
 
 #[derive(Default)]
 pub struct Comparison {
+    pub changes: Vec<Change>,
     pub warnings: Vec<String>,
     pub regressions: Vec<String>,
     pub improvements: Vec<String>,
@@ -40,69 +36,20 @@ pub struct Comparison {
     pub counts_compared: usize,
 }
 
-/// Old, then new.
-type Pair<'a> = (&'a Estimate<'a>, &'a Estimate<'a>);
-
-/// A contender's old and new figures on the inputs that two boards share.
-struct Matched<'a> {
-    label: String,
-    cells: Vec<Pair<'a>>,
-    /// Why a change would be no verdict.
-    doubt: Option<String>,
+/// One contender's figures on the new side, over those on the old.
+pub struct Change {
+    pub problem: String,
+    pub name: String,
+    /// The input or the size that the figures are of.
+    pub place: String,
+    /// The old and the new, and their ratio.
+    pub times: Option<([Nanos; 2], Ratio)>,
+    pub instruction_ratio: Option<f64>,
+    pub is_regression: bool,
 }
 
-/// One problem in the old run and in the new.
-#[derive(Clone, Copy)]
-struct Sides<'a> {
-    records: [&'a Record; 2],
-    runs: [&'a ProblemRun; 2],
-}
-
-pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison {
-    let mut found = Comparison::default();
-    let same_cpu = found.compare_machines(&old.machine, &new.machine);
-    for (_, which) in [(old, "old"), (new, "new")].iter().filter(|(run, _)| run.is_measured_the_older_way()) {
-        found
-            .warnings
-            .push(format!("the {which} run was measured the older way: in one layout, and not in rounds"));
-    }
-    for gone in old.problems.iter().filter(|run| problem(new, &run.name).is_none()) {
-        found.other.push(format!("{}: removed", gone.name));
-    }
-    for run in &new.problems {
-        let nothing = ProblemRun::default();
-        let sides = Sides { records: [old, new], runs: [problem(old, &run.name).unwrap_or(&nothing), run] };
-        found.compare_rosters(sides.runs[0], run);
-        let [old_fits, new_fits] = sides.runs.map(|run| run.boards.iter().map(Fit::of).collect::<Vec<_>>());
-        for mut matched in found.match_cells(sides, &old_fits, &new_fits) {
-            found.compare_instructions(&matched, thresholds.instructions);
-            if sides.runs[0].calling != run.calling {
-                found.warn(
-                    "short calls were timed on one input in only one run, so their times are not compared",
-                );
-                matched
-                    .cells
-                    .retain(|(old, new)| old.time >= SHORT_CALL || new.time.0 >= SKIP_FACTOR * SHORT_CALL.0);
-            }
-            if same_cpu && !matched.cells.is_empty() {
-                found.compare_times(&matched, thresholds.time);
-            }
-        }
-    }
-    if found.counts_compared == 0 && found.times_compared > 0 {
-        found.warn("the runs share no instruction counts, so only large changes can be seen");
-    }
-    if new.kind == Kind::Variants
-        && old.machine.bench_options.is_some() != new.machine.bench_options.is_some()
-    {
-        found.warn("only one run records its profile and features");
-    }
-    found
-}
-
-fn problem<'a>(record: &'a Record, name: &str) -> Option<&'a ProblemRun> {
-    record.problems.iter().find(|run| run.name == name)
-}
+/// How lines about a contender start, and whether the two sides may have done different jobs.
+type Subject<'a> = (&'a str, bool);
 
 fn push_once(lines: &mut Vec<String>, line: String) {
     if !lines.contains(&line) {
@@ -115,175 +62,37 @@ impl Comparison {
         self.times_compared + self.counts_compared == 0
     }
 
-    fn warn(&mut self, warning: &str) {
-        push_once(&mut self.warnings, warning.to_owned());
-    }
-
-    /// Whether their times can be compared.
-    fn compare_machines(&mut self, was: &Machine, is: &Machine) -> bool {
-        let settings = [
-            ("CPU", &was.cpu, &is.cpu),
-            ("vector path", &was.vector_path, &is.vector_path),
-            ("compiler", &was.compiler, &is.compiler),
-        ];
-        for (what, was, is) in settings.into_iter().filter(|(_, was, is)| was != is) {
-            self.warn(&format!("the {what} differs: {was}, then {is}"));
-        }
-        let is_unknown = was.cpu == Machine::UNKNOWN_CPU || is.cpu == Machine::UNKNOWN_CPU;
-        let same_cpu = !is_unknown && was.cpu == is.cpu && was.vector_path == is.vector_path;
-        if !same_cpu {
-            let which = if is_unknown { "an unknown CPU" } else { "different CPUs or vector paths" };
-            self.warn(&format!("times from {which} are not compared"));
-        }
-        same_cpu
-    }
-
-    fn compare_rosters(&mut self, old: &ProblemRun, new: &ProblemRun) {
-        for gone in old.contenders.iter().filter(|contender| new.contender(&contender.name).is_none()) {
-            self.other.push(format!("{}/{}: removed", new.name, gone.name));
-        }
-        for contender in &new.contenders {
-            let (label, before) =
-                (format!("{}/{}", new.name, contender.name), old.contender(&contender.name));
-            if before.is_none() {
-                self.other.push(format!("{label}: added"));
-            }
-            match (before.is_some_and(|before| before.failure.is_some()), &contender.failure) {
-                (false, Some(failure)) => self.regressions.push(format!("{label}: now fails: {failure}")),
-                (true, Some(failure)) => self.other.push(format!("{label}: still fails: {failure}")),
-                (true, None) => self.improvements.push(format!("{label}: no longer fails")),
-                (false, None) => {}
-            }
-        }
-    }
-
-    fn match_cells<'a>(
-        &mut self,
-        sides: Sides<'_>,
-        old: &'a [Fit<'a>],
-        new: &'a [Fit<'a>],
-    ) -> Vec<Matched<'a>> {
-        let old_inputs =
-            old.iter().flat_map(|fit| fit.board.inputs.iter().map(move |one| (&one.digest, (fit, one))));
-        let (old_inputs, run) = (BTreeMap::from_iter(old_inputs), sides.runs[1]);
-        let mut all = Vec::new();
-        for (fit, board) in new.iter().map(|fit| (fit, fit.board)) {
-            let unmatched = board.inputs.iter().filter(|input| !old_inputs.contains_key(&input.digest));
-            let unmatched = Vec::from_iter(unmatched.map(|input| &input.name));
-            if !unmatched.is_empty() {
-                let (place, inputs) = (board.place(), listed_briefly(&unmatched));
-                self.unjudged.push(format!("{} {place}: the old run lacks these inputs: {inputs}", run.name));
-            }
-            for name in run.sound().map(|contender| &contender.name) {
-                let label = format!("{}/{name} {}", run.name, board.place());
-                let (mut matched, mut old_worst) = (Matched { label, cells: Vec::new(), doubt: None }, None);
-                let of_builds = likeness::of_builds(sides.records, sides.runs, name);
-                for input in &board.inputs {
-                    let Some(&(old_fit, old_input)) = old_inputs.get(&input.digest) else { continue };
-                    let (Some(old), new) = (old_fit.get(name, &old_input.name), fit.get(name, &input.name))
-                    else {
-                        continue;
-                    };
-                    let cells = [old.cell, new.map_or(old.cell, |new| new.cell)];
-                    let of_cells = likeness::of_cells(run.is_bench(), [old_input, input], cells);
-                    let unlike = [of_builds.clone(), of_cells].into_iter().flatten();
-                    match unlike.min_by_key(|unlike| matches!(unlike, Unlike::Unknown(_))) {
-                        Some(Unlike::Differs(why)) => {
-                            let whom = if sides.records[1].kind == Kind::Programs { name } else { &run.name };
-                            push_once(&mut self.unjudged, format!("{whom}: {why}"));
-                            continue;
-                        }
-                        Some(Unlike::Unknown(why)) => {
-                            push_once(&mut self.unjudged, format!("{}: {why}", run.name));
-                            matched.doubt = Some(why);
-                        }
-                        None => {}
-                    }
-                    old_worst = Some(old.time.0.max(old_worst.unwrap_or(0.0)));
-                    matched.cells.extend(new.map(|new| (old, new)));
-                }
-                self.compare_skip(&matched, board, name, old_worst);
-                all.extend((!matched.cells.is_empty()).then_some(matched));
-            }
-        }
-        all
+    fn has_regressed(&self, label: &str) -> bool {
+        self.regressions.iter().any(|line| line.starts_with(&format!("{label}: ")))
     }
 
     /// Files a change under its verdict, if it can have one.
-    fn judge(&mut self, matched: &Matched<'_>, is_worse: bool, change: String) {
-        let lines = match (&matched.doubt, is_worse) {
-            (Some(_), _) => &mut self.unjudged,
-            (None, true) => &mut self.regressions,
-            (None, false) => &mut self.improvements,
+    fn judge(&mut self, (label, is_in_doubt): Subject<'_>, is_worse: bool, change: String) {
+        let lines = match (is_in_doubt, is_worse) {
+            (true, _) => &mut self.unjudged,
+            (false, true) => &mut self.regressions,
+            (false, false) => &mut self.improvements,
         };
-        lines.push(format!("{}: {change}", matched.label));
-        self.may_hide_a_regression |= is_worse && matched.doubt.is_some();
+        lines.push(format!("{label}: {change}"));
+        self.may_hide_a_regression |= is_worse && is_in_doubt;
     }
 
-    fn compare_skip(&mut self, matched: &Matched<'_>, board: &Board, name: &str, old_worst: Option<f64>) {
-        let Some((skip, old_worst)) = board.skips.iter().find(|skip| skip.contender == name).zip(old_worst)
-        else {
-            return;
-        };
-        let change = format!("took {}, and is now skipped: {}", Nanos(old_worst), skip.reason);
+    fn compare_failures(&mut self, label: &str, old: Option<&ContenderInfo>, new: &ContenderInfo) {
+        match (old.is_some_and(|old| old.failure.is_some()), &new.failure) {
+            (false, Some(failure)) => self.regressions.push(format!("{label}: now fails: {failure}")),
+            (true, Some(failure)) => self.other.push(format!("{label}: still fails: {failure}")),
+            (true, None) => self.improvements.push(format!("{label}: no longer fails")),
+            (false, None) => {}
+        }
+    }
+
+    fn compare_skip(&mut self, subject: Subject<'_>, skip: &Skip, old_worst: Nanos) {
+        let change = format!("took {old_worst}, and is now skipped: {}", skip.reason);
         match skip.reason {
-            SkipReason::SlowerThan(limit) if limit.0 > SKIP_FACTOR * old_worst => {
-                self.judge(matched, true, change)
+            SkipReason::SlowerThan(limit) if limit.0 > SKIP_FACTOR * old_worst.0 => {
+                self.judge(subject, true, change)
             }
-            _ => self.other.push(format!("{}: {change}", matched.label)),
-        }
-    }
-
-    fn compare_instructions(&mut self, matched: &Matched<'_>, threshold: f64) {
-        let ratios = matched.cells.iter().filter_map(|(old, new)| {
-            let (was, is) = (old.cell.counts.as_ref()?, new.cell.counts.as_ref()?);
-            let other_paths =
-                was.vector_path.as_ref().zip(is.vector_path.as_ref()).is_some_and(|(was, is)| was != is);
-            (!other_paths).then(|| (is.instructions as f64 / was.instructions as f64, &new.cell.input))
-        });
-        let mut ratios: Vec<_> = ratios.collect();
-        ratios.sort_by(|one, other| one.0.total_cmp(&other.0));
-        self.counts_compared += ratios.len();
-        let change = |&(ratio, input): &(f64, &String)| match ratio {
-            _ if matched.doubt.is_some() => format!("{} the instructions on {input}", times(ratio)),
-            1.0.. => format!("{} more instructions on {input}", percent(ratio - 1.0)),
-            _ => format!("{} fewer instructions on {input}", percent(1.0 - ratio)),
-        };
-        if let Some(most) = ratios.last().filter(|(ratio, _)| *ratio > 1.0 + threshold) {
-            self.judge(matched, true, change(most));
-        }
-        if let Some(least) = ratios.first().filter(|(ratio, _)| *ratio < 1.0 / (1.0 + threshold)) {
-            self.judge(matched, false, change(least));
-        }
-    }
-
-    /// In logarithms. A change must show both in the raw times and beside the yardstick, and must
-    /// pass the threshold and the noise. What other contenders did excuses nothing.
-    fn compare_times(&mut self, matched: &Matched<'_>, threshold: f64) {
-        let cells = &matched.cells;
-        self.times_compared += cells.len();
-        let change = mean(cells.iter().map(|(old, new)| (new.time.0 / old.time.0).ln())).unwrap_or(0.0);
-        let sides = [
-            Vec::from_iter(cells.iter().map(|pair| pair.0.cell)),
-            cells.iter().map(|pair| pair.1.cell).collect(),
-        ];
-        let [was, is] = sides
-            .each_ref()
-            .map(|cells| median(cells.iter().flat_map(|cell| &cell.yardstick).map(|time| time.0)));
-        let drift = was.zip(is).map_or(0.0, |(was, is)| (is / was).ln());
-        let deviations = sides
-            .iter()
-            .flatten()
-            .filter_map(|cell| robust_deviation(&Vec::from_iter(cell.times.iter().map(|time| time.0.ln()))));
-        let runs = sides.iter().map(|cells| cells.iter().map(|cell| cell.times.len()).sum::<usize>()).min();
-        let noise = median(deviations).unwrap_or(0.0) * (2.0 / runs.unwrap_or(1) as f64).sqrt();
-        let allowed = threshold.ln_1p() + NOISE_DEVIATIONS * noise.max(LEAST_NOISE);
-        let yardstick = was.and(is).map(|_| format!(", and the yardstick {}", times(drift.exp())));
-        let line = format!("takes {} the time{}", times(change.exp()), yardstick.unwrap_or_default());
-        if change - drift.max(0.0) > allowed || drift.min(0.0) - change > allowed {
-            self.judge(matched, change > 0.0, format!("{line}; {} is allowed", percent(allowed.exp_m1())));
-        } else if change.abs() > allowed {
-            self.other.push(format!("{}: {line}, so this may be drift", matched.label));
+            _ => self.other.push(format!("{}: {change}", subject.0)),
         }
     }
 }

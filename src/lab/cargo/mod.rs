@@ -1,12 +1,12 @@
-//! What Cargo knows of the running bench target, and that target linked again in each layout.
+//! What Cargo knows of the running bench target.
 
-use crate::os::process::{self, Finished, Launch, Limits};
-use crate::os::scratch::Stored;
-use crate::os::{files, layouts};
-use anyhow::{Context, Result, ensure};
+mod build;
+
+use crate::os::files;
+use crate::os::process::{Finished, Launch, Limits};
+use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::ffi::OsString;
-use std::io::BufRead;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -31,13 +31,16 @@ pub struct BenchTarget {
 /// The `cargo bench` that runs this target.
 #[derive(Clone)]
 pub struct Cargo {
-    manifest: PathBuf,
+    pub manifest: PathBuf,
+    pub workspace: PathBuf,
     package: String,
     pub bench: String,
     /// Where Cargo builds, and so where criterion and iai-callgrind keep their files.
     pub target_folder: PathBuf,
     /// Its flags that decide what is built.
-    flags: Vec<String>,
+    pub flags: Vec<String>,
+    /// For Cargo, on top of this process's.
+    pub variables: Vec<(&'static str, OsString)>,
     /// The package has other benches of the lab's, which work in the same folder.
     pub shares_its_folder: bool,
     /// No other bench of the lab's gets the same arguments.
@@ -48,6 +51,7 @@ pub struct Cargo {
 struct Metadata {
     packages: Vec<Package>,
     workspace_default_members: Vec<String>,
+    workspace_root: PathBuf,
     target_directory: PathBuf,
 }
 
@@ -63,12 +67,6 @@ struct Target {
     name: String,
     kind: Vec<String>,
     src_path: PathBuf,
-}
-
-#[derive(Deserialize)]
-struct Artifact {
-    target: Target,
-    executable: PathBuf,
 }
 
 impl Target {
@@ -87,7 +85,7 @@ impl BenchTarget {
     pub(crate) fn cargo(self) -> Result<Cargo> {
         let manifest = Path::new(self.manifest_folder).join("Cargo.toml");
         let listed =
-            run_cargo(&manifest, &["metadata", "--no-deps", "--format-version=1"].map(OsString::from))?;
+            run_cargo(&manifest, &["metadata", "--no-deps", "--format-version=1"].map(OsString::from), &[])?;
         let listed = serde_json::from_reader(files::open(listed.output().path())?)?;
         self.among(listed, manifest, &arguments_of_the_running_cargo())
     }
@@ -109,7 +107,9 @@ impl BenchTarget {
                 0 => listed.workspace_default_members.len() == 1,
                 named => named == 1,
             };
-        Ok(Cargo {
+        let cargo = Cargo {
+            workspace: listed.workspace_root.clone(),
+            variables: Vec::new(),
             package: package.name.clone(),
             bench: own.name.clone(),
             flags: build_flags(words),
@@ -117,7 +117,9 @@ impl BenchTarget {
             shares_its_folder,
             target_folder: listed.target_directory.clone(),
             manifest,
-        })
+        };
+        let named = cargo.values_of(&["--target-dir"]).next().map(std::path::absolute).transpose()?;
+        Ok(Cargo { target_folder: named.unwrap_or(cargo.target_folder), ..cargo })
     }
 }
 
@@ -131,55 +133,14 @@ impl Cargo {
         format!("{}{line} --", flags.unwrap_or_default())
     }
 
-    /// The profile and the features, wherever they were set, as Cargo hands them to the compiler.
-    pub fn compiler_options(&self) -> Result<String> {
-        // The compiler only prints its version, so this builds nothing.
-        let said = self.rustc(&["--verbose", "--color=never"], "--version".into())?.end_of_messages();
-        let line =
-            said.lines().rfind(|line| line.ends_with("--version`")).context("Cargo showed no command")?;
-        let mut options = code_options(&shlex::split(line.trim_end_matches('`')).unwrap_or_default());
-        // Features of dependencies reach other runs of the compiler.
-        let features = self.flags.windows(2).filter(|pair| ["--features", "-F"].contains(&&*pair[0]));
-        let features = features.flat_map(|pair| pair[1].split([',', ' '])).filter(|name| name.contains('/'));
-        options.extend(features.map(|name| format!("feature=\"{name}\"")));
-        options.sort();
-        Ok(options.join(" "))
+    /// The values that it was given for any of these flags.
+    pub fn values_of(&self, flags: &[&str]) -> impl Iterator<Item = &str> {
+        self.flags.windows(2).filter(|pair| flags.contains(&&*pair[0])).map(|pair| &*pair[1])
     }
-
-    /// Cargo keeps each of them, so a second run builds nothing.
-    pub fn link_layouts(&self) -> Result<Vec<PathBuf>> {
-        let running = PathBuf::from(process::own_executable()?);
-        let scripts = running.parent().context("the executable is in no folder")?.join("constlab-layouts");
-        let mut executables = Vec::new();
-        for script in layouts::linker_flags(&scripts)? {
-            let option = [OsString::from("-Clink-arg="), script].into_iter().collect();
-            executables.push(built_bench(&self.rustc(&["--message-format=json"], option)?.output())?);
-        }
-        let profile_folder = running.ancestors().nth(2).unwrap_or(Path::new(""));
-        let is_alike =
-            |built: &PathBuf| built.canonicalize().is_ok_and(|built| built.starts_with(profile_folder));
-        ensure!(executables.iter().all(is_alike), "Cargo built it with another profile or target");
-        ensure!(layouts::are_shifted(&executables), "the linker did not move the code");
-        Ok(executables)
-    }
-
-    /// Builds this target again, with one more option for the compiler.
-    fn rustc(&self, flags: &[&str], option: OsString) -> Result<Finished> {
-        let profile = self.flags.iter().all(|flag| flag != "--profile").then_some("--profile=bench");
-        let words = ["rustc", "--bench", &self.bench].into_iter().chain(flags.iter().copied()).chain(profile);
-        let words = words.chain(self.flags.iter().map(String::as_str)).chain(["--"]);
-        run_cargo(&self.manifest, &Vec::from_iter(words.map(OsString::from).chain([option])))
-    }
-}
-
-fn built_bench(messages: &Stored) -> Result<PathBuf> {
-    let lines = files::open(messages.path())?.lines().map_while(Result::ok);
-    let artifacts = lines.filter_map(|line| serde_json::from_str::<Artifact>(&line).ok());
-    Ok(artifacts.filter(|one| one.target.is_bench()).last().context("Cargo named no executable")?.executable)
 }
 
 /// The first word is Cargo's subcommand.
-fn run_cargo(manifest: &Path, words: &[OsString]) -> Result<Finished> {
+fn run_cargo(manifest: &Path, words: &[OsString], variables: &[(&str, OsString)]) -> Result<Finished> {
     let cargo = std::env::var_os("CARGO").context("this was not started by Cargo")?;
     let start = [cargo, words[0].clone(), "--manifest-path".into(), manifest.into()];
     let mut launch = Launch::new(start.iter().chain(&words[1..]), Limits::wall_only(BUILD_LIMIT));
@@ -192,10 +153,14 @@ fn run_cargo(manifest: &Path, words: &[OsString]) -> Result<Finished> {
     launch
         .environment
         .extend(std::env::vars_os().map(|(name, _)| name).filter(is_cargos).map(|name| (name, None)));
+    launch.environment.extend(variables.iter().map(|(name, value)| (name.into(), Some(value.clone()))));
     let finished = launch.run()?;
-    finished
-        .failure()
-        .map_or(Ok(finished), |failure| Err(anyhow::anyhow!("Cargo failed: {}", failure.detail)))
+    let Some(failure) = finished.failure() else { return Ok(finished) };
+    // The first error is the cause, and the line after it says where.
+    let said = finished.end_of_messages();
+    let cause =
+        Vec::from_iter(said.lines().skip_while(|line| !line.starts_with("error")).take(2).map(str::trim));
+    anyhow::bail!("Cargo says: {}", if cause.is_empty() { failure.detail } else { cause.join(" ") })
 }
 
 /// Cargo does not tell a bench which features and profile it has, but its command line does.
@@ -261,7 +226,7 @@ mod tests {
             });
             let listed = serde_json::json!({
                 "packages": [{ "name": "p", "manifest_path": "Cargo.toml", "targets": targets }],
-                "workspace_default_members": ["p"], "target_directory": "target",
+                "workspace_default_members": ["p"], "workspace_root": "", "target_directory": "target",
             });
             let target = super::BenchTarget { manifest_folder: "", crate_name: "my_own" };
             let words = shlex::split(line).unwrap();
