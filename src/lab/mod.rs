@@ -1,5 +1,8 @@
 //! Rust code as contenders: a `Bench` or a `Problem`, its workers, and the ranking of its variants.
 
+#[macro_use]
+mod grid;
+
 pub mod baseline;
 pub mod bench;
 pub mod cargo;
@@ -10,7 +13,6 @@ pub mod contender;
 pub mod cores;
 #[cfg(feature = "games")]
 pub mod games;
-mod grid;
 mod hang;
 pub mod heap;
 pub mod judges;

@@ -25,7 +25,7 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
         false => "",
     };
     let key = format!(
-        "Each one's worst case is bold.{choice} On the page, the shade darkens at {steps} the best time on that input."
+        "Each one's worst case is bold.{choice} On the page, the shade deepens at {steps} the best time on that input."
     );
     vec![Block::text(key), heat_map, descriptions(fit)]
 }

@@ -10,6 +10,9 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 
 const SCRIPTS: usize = 240;
+/// Shrinking can get stuck, so it starts again, up to this often, until few steps are left.
+const SHRUNK_SCRIPTS: usize = 8;
+const FEW_STEPS: usize = 8;
 const MOST_STEPS: usize = 600;
 /// Past two layers of 64-bit words.
 const LARGEST_SIZE: usize = 5000;
@@ -79,7 +82,11 @@ pub fn check_finder<F: Finder>() -> Result<(), String> {
                 }
                 continue;
             }
-            let keep = if value % 16 == 15 { u32::MAX as usize } else { value >> (value % 8) };
+            let keep = if value % 16 == 15 {
+                u32::MAX as usize
+            } else {
+                [value / 4, value / 4 % 4, value, 1][value % 4]
+            };
             calls.push(format!("cut({keep})"));
             let (mut lost, mut losing, mut run) = (Vec::new(), Vec::new(), 0);
             finder.cut(keep, |range| {
@@ -166,7 +173,7 @@ fn agree<T: Debug + PartialEq>(given: T, right: T) -> Result<(), String> {
     if given == right { Ok(()) } else { Err(format!("it gave {given:?}, not {right:?}")) }
 }
 
-/// Small scripts go first, since their faults are the easiest to read.
+/// Small scripts go first, since their faults shrink furthest.
 fn check(driver: Driver) -> Result<(), String> {
     let run = |size: usize, steps: &[Step]| {
         let mut calls = Vec::new();
@@ -174,15 +181,18 @@ fn check(driver: Driver) -> Result<(), String> {
         ran.map_err(|fault| format!("{}: {fault}", calls.join(", ")))
     };
     let mut rng = Rng::new(0);
-    for script in 1..=SCRIPTS {
-        let size = if script % 40 == 0 { LARGEST_SIZE } else { script };
-        let steps = random_steps(&mut rng, size);
-        if run(size, &steps).is_err() {
-            let (size, steps) = shrunk(size, steps, |size, steps| run(size, steps).is_err());
-            return run(size, &steps).and(Err("it goes wrong only some of the time".to_owned()));
+    let sizes = (1..=SCRIPTS).map(|script| 1 + script * script / SCRIPTS).chain([LARGEST_SIZE; 6]);
+    let scripts = sizes.map(|size| (size, random_steps(&mut rng, size)));
+    let failing = scripts.filter(|(size, steps)| run(*size, steps).is_err()).take(SHRUNK_SCRIPTS);
+    let mut simplest = Vec::new();
+    for (size, steps) in failing {
+        simplest.push(shrunk(size, steps, |size, steps| run(size, steps).is_err()));
+        if simplest.iter().any(|script| script.1.len() <= FEW_STEPS) {
+            break;
         }
     }
-    Ok(())
+    let Some((size, steps)) = simplest.into_iter().min_by_key(|script| script.1.len()) else { return Ok(()) };
+    run(size, &steps).and(Err("it goes wrong only some of the time".to_owned()))
 }
 
 /// Values mostly step up or down by one, which makes long runs and long climbs.
@@ -212,8 +222,11 @@ fn shrunk(
             }
         }
         for place in 0..steps.len() {
-            for simpler in [(0, steps[place].1), (steps[place].0, steps[place].1 / 2)] {
-                let kept = std::mem::replace(&mut steps[place], simpler);
+            let simplifiers: [fn(Step) -> Step; 3] =
+                [|step| (0, step.1), |step| (step.0, 0), |step| (step.0, step.1 / 2)];
+            for simplify in simplifiers {
+                let kept = steps[place];
+                steps[place] = simplify(kept);
                 if !fails(size, &steps) {
                     steps[place] = kept;
                 }

@@ -60,7 +60,7 @@ impl Problem for Split {
         };
         let mut others = Vec::new();
         split::each_variant(&mut others);
-        crate::grid!(
+        grid!(
             family,
             layout: type L = [ArrayOfStructs as "aos", StructOfArrays as "soa", PackedDiagonals as "packed"],
             window: type W = [FourDeques as "four", FusedDeque as "fused"]

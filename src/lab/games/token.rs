@@ -60,7 +60,7 @@ impl Problem for Token {
         };
         let mut others = Vec::new();
         token::each_variant(&mut others);
-        crate::grid!(
+        grid!(
             family,
             finder: type F = [
                 Runs<PlaceSet, LengthSet> as "btree",

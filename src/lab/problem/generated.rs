@@ -15,7 +15,11 @@ impl AnyProblem {
         } else {
             // The recipe stands for the text. A variant's own process checks it, and prints nothing.
             let recipe = Stored::of(format!("{} {sizes:?} {seed}", generator.name))?;
-            let test = sized(Test::new(generator.name, "", recipe)?, cases.len(), self.largest_size(&cases));
+            let test = sized(
+                Test::new(generator.name, generator.description, recipe)?,
+                cases.len(),
+                self.largest_size(&cases),
+            );
             Test { answer: Some(Stored::of("")?), ..test }
         };
         let items = self.items.as_ref().map(|items| cases.iter().map(&items.count).sum());
