@@ -26,20 +26,19 @@ int scan(int l, int r, int x) {
     return count;
 }
 
+int below(vector<int> values, int x) {
+    return lower_bound(values.begin(), values.end(), x) - values.begin();
+}
+
 int query(int l, int r, int x) {
     int first = (l + BLOCK - 1) / BLOCK, last = r / BLOCK;
     if (first >= last) return scan(l, r, x);
     int count = scan(l, first * BLOCK, x) + scan(last * BLOCK, r, x);
-    for (int block = first; block < last; ++block) {
-        vector<int> &values = sorted[block];
-        count += lower_bound(values.begin(), values.end(), x) - values.begin();
-    }
+    for (int block = first; block < last; ++block) count += below(sorted[block], x);
     return count;
 }
 
 int main() {
-    ios::sync_with_stdio(false);
-    cin.tie(nullptr);
     int n, operations;
     cin >> n >> operations;
     sorted.resize(n / BLOCK + 1);
@@ -54,7 +53,7 @@ int main() {
             update(l, x);
         } else {
             cin >> r >> x;
-            cout << query(l, r, x) << '\n';
+            cout << query(l, r, x) << endl;
         }
     }
 }

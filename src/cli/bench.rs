@@ -32,6 +32,9 @@ struct Options {
     /// Show which lines of each variant take the time, and write reports/profile, in place of a ranking
     #[arg(long, conflicts_with_all = ["baseline", "save_baseline", "seconds", "against", "builds"])]
     profile: bool,
+    /// With --profile, also show the instructions of the hot loops
+    #[arg(long, requires = "profile")]
+    asm: bool,
     #[command(flatten)]
     run: RunOptions,
     /// Also keep this run under a name, in reports/baselines
@@ -89,7 +92,7 @@ pub fn run(lab: &Lab, target: BenchTarget) -> Result<Status> {
         return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
     }
     if options.profile {
-        return options.run.profile(lab, &choice);
+        return options.run.profile(lab, &choice, options.asm);
     }
     let old = options.baseline.map(|name| Baseline::named(&name, cargo.as_ref())?.load()).transpose()?;
     let new = options.save_baseline.map(|name| Baseline::named(&name, cargo.as_ref())).transpose()?;

@@ -89,8 +89,9 @@ pub fn status_of(found: &Comparison) -> Result<Status> {
 }
 
 /// Writes the page and prints the hottest lines. Neither is lost if the other fails.
-pub fn conclude_profiles(found: &Profiles, out: &Path, as_json: bool) -> Result<Status> {
-    let Profiles { profiles, difference, notes, given } = found;
+pub fn conclude_profiles(mut found: Profiles, out: &Path, as_json: bool, shows_code: bool) -> Result<Status> {
+    found.profiles.iter_mut().for_each(|profile| profile.loops.retain(|_| shows_code));
+    let Profiles { profiles, difference, notes, given } = &found;
     notes.iter().for_each(warn);
     let files = folder::files_of(&page::page(profiles, difference.as_ref()));
     let written = if is_standard_output(out) { Ok(()) } else { folder::write_files(&files, out, given) };

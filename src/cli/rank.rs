@@ -56,9 +56,9 @@ impl RunOptions {
         rank(&requests, &Settings { bench, sides, command, ..self.settings() })
     }
 
-    pub fn profile(&self, lab: &Lab, choice: &Choice) -> Result<Status> {
+    pub fn profile(&self, lab: &Lab, choice: &Choice, shows_code: bool) -> Result<Status> {
         let profiles = of_variants(&choice.requests(lab)?, &self.settings())?;
-        conclude_profiles(&profiles, &self.out(DEFAULT_PROFILE_OUT), self.json)
+        conclude_profiles(profiles, &self.out(DEFAULT_PROFILE_OUT), self.json, shows_code)
     }
 
     fn settings(&self) -> Settings {

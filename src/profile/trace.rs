@@ -1,6 +1,6 @@
 //! What was seen of a running program, before any of it is charged to a line.
 
-use crate::record::profile::Events;
+use crate::record::profile::{Events, Loop};
 use crate::record::units::Nanos;
 
 /// One function at one address. An address has several when calls were inlined.
@@ -27,7 +27,28 @@ pub enum Kernel {
     Exit,
 }
 
+/// A file of code, by its number, and the start of an instruction in it.
+pub type Address = (usize, u64);
+
+/// An instruction that was run on its own.
 #[derive(Clone, Debug)]
+pub struct Step {
+    pub at: Address,
+    pub site: usize,
+    /// The memory that it read or wrote.
+    pub accessed: Option<u64>,
+    /// None unless it is a conditional branch.
+    pub is_taken: Option<bool>,
+}
+
+/// Hot machine code. Its instructions have no lines yet, but each has its site.
+pub struct Listing {
+    pub module: usize,
+    pub code: Loop,
+    pub sites: Vec<Site>,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Sample {
     /// Indices of sites, innermost first. A very deep stack lacks its middle.
     pub stack: Vec<usize>,
@@ -35,12 +56,19 @@ pub struct Sample {
     pub time: Nanos,
     pub kernel: Option<Kernel>,
     pub is_dividing: bool,
+    /// The instruction that took the time, and the one that was next to run.
+    pub at: [Address; 2],
+    /// Each run has addresses of its own.
+    pub run: usize,
+    /// What came next, for a few of the samples.
+    pub steps: Vec<Step>,
 }
 
 #[derive(Default)]
 pub struct Trace {
     pub sites: Vec<Site>,
     pub samples: Vec<Sample>,
+    pub listings: Vec<Listing>,
 }
 
 /// Callgrind's counts, instruction by instruction.

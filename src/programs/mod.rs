@@ -11,6 +11,7 @@ mod package;
 pub mod parameters;
 pub mod profiles;
 pub mod race;
+mod remarks;
 pub mod searches;
 pub mod setup;
 mod syntax;

@@ -2,6 +2,8 @@
 
 use super::built_in::Catalog;
 use super::contender::ProgramContender;
+use super::parameters::Source;
+use super::remarks;
 use super::setup::{Setup, SetupRequest};
 use super::toolchain::{Language, Layouts, command_words};
 use crate::engine::Selection;
@@ -46,7 +48,13 @@ pub fn profile(catalog: &dyn Catalog, request: &Request) -> Result<Profiles> {
     let judge = setup.judge(&variants)?;
     tests.iter_mut().filter(|test| test.answer.is_some()).try_for_each(|test| judge.ask_references(test))?;
     let notes = setup.notes.iter().cloned().chain(judge.disagreements()).collect();
-    let profiles = on_the_worst(&subjects, judge, tests, request.counts_instructions)?;
+    let mut profiles = on_the_worst(&subjects, judge, tests, request.counts_instructions)?;
+    for (profile, typed) in profiles.iter_mut().skip(variants.len()).zip(&request.programs) {
+        // A source that is too large to vary can still be profiled.
+        if let Ok(Some(source)) = Source::open(typed) {
+            remarks::add_to(profile, &source, &setup.toolchain)?;
+        }
+    }
     let difference = difference(&profiles);
     Ok(Profiles { profiles, difference, notes, given: setup.given.clone() })
 }

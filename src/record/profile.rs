@@ -4,7 +4,7 @@ use super::Failure;
 use super::units::Nanos;
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Profile {
     pub name: String,
     pub input: String,
@@ -22,6 +22,13 @@ pub struct Profile {
     pub kernel: Vec<Part>,
     pub stacks: Vec<Stack>,
     pub sources: Vec<Source>,
+    /// The machine code that takes the time, hottest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub loops: Vec<Loop>,
+    /// What `tune` would try first.
+    pub edits: Vec<String>,
+    /// Edits that it cannot show to be safe, each with its doubt.
+    pub suggestions: Vec<String>,
     /// A contender that fails on the input is profiled all the same.
     pub failure: Option<Failure>,
     /// What this profile cannot show, and why.
@@ -45,6 +52,28 @@ pub struct Line {
     pub last_level_misses: Option<u64>,
     pub branch_misses: Option<u64>,
     pub causes: Vec<Finding>,
+}
+
+/// An innermost loop, or a short function that has none.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Loop {
+    pub function: String,
+    pub is_loop: bool,
+    pub instructions: Vec<Instruction>,
+}
+
+/// One instruction of a `Loop`.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Instruction {
+    /// In its file.
+    pub address: u64,
+    /// In Intel's syntax.
+    pub text: String,
+    pub share: f64,
+    /// None unless it works on a whole vector.
+    pub vector_bits: Option<u32>,
+    /// The file, number and text of the user's line.
+    pub line: Option<(String, u32, String)>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -99,10 +128,13 @@ pub enum Cause {
     TreeContainer,
     HashContainer,
     Allocation,
+    Copying,
     Division,
+    SystemCalls,
     PageFaults,
     CacheMisses,
     BranchMisses,
+    NotVectorised,
 }
 
 /// Callgrind's instructions, first-level misses, last-level misses and branch misses.
@@ -129,6 +161,23 @@ pub struct Moved {
     /// A line's file and number, on each side that ran it.
     pub places: [Option<(String, u32)>; 2],
     pub times: [Nanos; 2],
+}
+
+impl Loop {
+    /// Without what it calls.
+    pub fn share(&self) -> f64 {
+        self.instructions.iter().map(|one| one.share).sum()
+    }
+
+    /// The widest vector that it loads or stores. Scalar code uses vector registers too.
+    pub fn vector_bits(&self) -> Option<u32> {
+        self.instructions.iter().filter(|one| one.text.contains('[')).filter_map(|one| one.vector_bits).max()
+    }
+
+    /// Whether it calls a function.
+    pub fn calls(&self) -> bool {
+        self.instructions.iter().any(|one| one.text.starts_with("call"))
+    }
 }
 
 impl Events {

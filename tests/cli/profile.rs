@@ -62,10 +62,25 @@ fn a_cause_is_named_only_where_there_is_evidence() {
         ("flush 200000", "endl", &["flushing"][..]),
         (&numbers, "cin >> x", &["stream_synchronisation"]),
         ("allocate 10000000", "vector<int>(", &["allocation"]),
+        ("chase 20000000", "// chase", &["cache_misses"]),
+        ("guess 50000000", "// guess", &["branch_misses"]),
         ("multiply 100000000", "% 1000003", &[]),
     ] {
         assert_eq!(causes(line(&profile(&desk, input, "./habits", 0), text)), expected);
     }
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn a_scalar_loop_is_listed_with_the_compilers_reason() {
+    let Some(desk) = has("gcc").then(Desk::new) else { return };
+    let source = "int a[999];\nint main() {\nfor (int r = 0; r < 300000; r++)\n\
+        for (int i = 0; i < 999; i++) { if (a[i] < 0) return 1; a[i] = r; }\n}";
+    desk.write("a.c", source);
+    let profile = profile(&desk, "", "--asm a.c", 0);
+    assert_eq!(causes(line(&profile, "a[i] = r")), ["not_vectorised"]);
+    let listed = profile["loops"][0]["instructions"].as_array().unwrap();
+    assert!(listed.iter().any(|one| one["line"][1] == 4 && one["share"].as_f64() > Some(0.0)), "{profile}");
 }
 
 #[test]

@@ -68,10 +68,38 @@ fn tune_writes_the_winner_and_reports_the_candidates_that_failed() {
 }
 
 #[test]
-fn with_no_time_there_is_no_gain_and_the_file_is_the_original() {
+#[ignore = "slow; CI runs it"]
+fn tune_makes_the_safe_edit_and_only_suggests_the_other() {
+    let Some(desk) = has("g++").then(Desk::new) else { return };
+    let source = "#include <cstdio>
+        #include <vector>
+        std::vector<int> a(100000);
+        __attribute__((noinline)) int safe(std::vector<int> v, int i) { return v[i]; } // Mine
+        __attribute__((noinline)) int risky(std::vector<int> w, int i) { if (i < 0) a[0]++; return w[0]; }
+        int main() {
+            int n, sum = 0;
+            scanf(\"%d\", &n);
+            for (int i = 0; i < n; i++) sum += safe(a, i);
+            for (int i = 0; i < n / 4; i++) sum += risky(a, i);
+            printf(\"%d\", sum);
+        }";
+    desk.write("a.cpp", source);
+    desk.write("1.in", "20000");
+    let result = desk.run("tune --input 1.in --seconds 15 --json --out b.cpp a.cpp").expect(0).json();
+    assert!(desk.read("b.cpp").ends_with(
+        &source.split_once('\n').unwrap().1.replace("(std::vector<int> v", "(const std::vector<int> &v")
+    ));
+    assert!(
+        result["suggestions"][0].as_str().unwrap().contains("On line 5, the original may change"),
+        "{result}"
+    );
+}
+
+#[test]
+fn with_no_time_nothing_is_tried_and_the_file_is_the_original() {
     let Some(desk) = desk() else { return };
     let ran = desk.run("tune --input 1.in --seconds 0.001 --out b.c 'my code/a.c'").expect(0);
-    ran.says("No gain").says("More --seconds");
+    ran.says("Nothing was tried: a build takes").says("more --seconds");
     assert_eq!(desk.read("b.c"), SLEEPER);
 }
 

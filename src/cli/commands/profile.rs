@@ -17,6 +17,9 @@ pub struct Options {
     /// Also count each line's instructions, cache misses and branch misses, with Valgrind
     #[arg(long)]
     instructions: bool,
+    /// Also show the instructions of the hot loops, with their samples and vector widths
+    #[arg(long)]
+    asm: bool,
     /// Where to write the page with the annotated source and the flame graph
     #[arg(long, value_name = "DIR", default_value = DEFAULT_PROFILE_OUT)]
     out: PathBuf,
@@ -29,8 +32,8 @@ pub struct Options {
 }
 
 pub fn run(lab: &Lab, options: Options) -> Result<Status> {
-    let Options { inputs, variants, instructions, out, json, programs } = options;
+    let Options { inputs, variants, instructions, asm, out, json, programs } = options;
     let (setup, selection) = inputs.into_parts();
     let request = Request { setup, selection, variants, programs, counts_instructions: instructions };
-    conclude_profiles(&profile(lab, &request)?, &out, json)
+    conclude_profiles(profile(lab, &request)?, &out, json, asm)
 }

@@ -91,6 +91,9 @@ fn describe(tuned: &Tuned, out: &Path) -> Vec<Block> {
             last.gain
         )));
         "the tuned source"
+    } else if let Some(obstacle) = &tuned.obstacle {
+        blocks.push(Block::text(format!("Nothing was tried: {obstacle}.")));
+        "the original"
     } else {
         let best = tuned.rejected.as_ref().map_or(String::new(), |(name, gain)| {
             format!(" The most promising, {name}, ran at {gain} the original's speed when measured afresh.")
@@ -104,6 +107,9 @@ fn describe(tuned: &Tuned, out: &Path) -> Vec<Block> {
             features => format!("It needs a CPU with {}, and may crash on any other.", listed(features)),
         };
         blocks.push(Block::text(format!("{} holds {file}. {needs}", out.display())));
+    }
+    if let Some(list) = Block::list(tuned.suggestions.iter().cloned()) {
+        blocks.extend([Block::text("These edits were not made, since they might change an answer:"), list]);
     }
     if let Some(list) = Block::list(tuned.failures.iter().map(|(name, failure)| format!("{name}: {failure}")))
     {
@@ -127,6 +133,8 @@ fn as_json(tuned: &Tuned) -> Value {
     json!({
         "gain": gain.estimate, "low": gain.low(), "high": gain.high(),
         "changes": tuned.changes.iter().map(|(change, _)| change).collect::<Vec<_>>(),
+        "change_gains": tuned.changes.iter().map(|(_, worth)| worth.map(|worth| worth.estimate)).collect::<Vec<_>>(),
+        "suggestions": tuned.suggestions, "obstacle": tuned.obstacle,
         "old_time_ns": time(0), "new_time_ns": time(1), "cpu_features": tuned.cpu_features, "diff": tuned.diff,
         "candidates": tuned.candidates_tried, "failures": failures.collect::<Vec<_>>(), "notes": tuned.notes,
     })

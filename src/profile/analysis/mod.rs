@@ -7,17 +7,19 @@ mod counts;
 mod difference;
 mod own_code;
 mod stacks;
+mod steps;
 #[cfg(test)]
 mod tests;
 
+pub use causes::HOT_SHARE;
 pub use difference::difference;
 pub use own_code::FindSource;
 
-use super::trace::{CallGraph, Frame, Sample, Trace};
-use crate::record::profile::{Call, Cause, Events, Function, Line, Part, Profile, Stack};
+use super::trace::{Address, CallGraph, Frame, Listing, Sample, Trace};
+use crate::record::profile::{Call, Cause, Events, Function, Line, Loop, Part, Profile, Stack};
 use crate::record::units::Nanos;
 use own_code::{OwnCode, OwnLine};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 /// Fewer samples of a line say nothing of what it spends its time on.
 const FEWEST_SAMPLES: usize = 20;
@@ -39,9 +41,8 @@ struct Tally {
     samples: usize,
     time: f64,
     total_time: f64,
-    kernel_time: f64,
     library_times: BTreeMap<String, f64>,
-    cause_times: BTreeMap<Cause, f64>,
+    cause_times: BTreeMap<Cause, BTreeMap<String, f64>>,
 }
 
 #[derive(Default)]
@@ -52,16 +53,18 @@ struct Tallies {
     kernel: BTreeMap<String, f64>,
     stacks: BTreeMap<Vec<Call>, f64>,
     outside: f64,
+    instructions: HashMap<Address, f64>,
 }
 
 pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
     let Observed { name, input, trace, runs, counts } = observed;
     let all_sites = trace.sites.iter().chain(counts.iter().flat_map(|counts| &counts.sites));
     let own = OwnCode::among(all_sites.flatten(), find_source);
-    let mut tallies = Tallies::default();
+    let (mut tallies, far, guesses) =
+        (Tallies::default(), steps::far_accesses(trace), steps::guesses(trace, &own));
     for sample in &trace.samples {
         let frames: Vec<_> = sample.stack.iter().flat_map(|&site| &trace.sites[site]).collect();
-        tallies.add(sample, &frames, &own);
+        tallies.add(sample, &frames, &own, &far);
     }
     let counts = counts.as_ref().map(|graph| counts::by_line(graph, &own));
     for (&line, (function, _)) in counts.iter().flatten() {
@@ -74,7 +77,10 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
         .map(|(&line, tally)| {
             let events =
                 counts.as_ref().map(|counts| counts.get(&line).map(|found| found.1).unwrap_or_default());
-            tally.to_line(&own, line, events, whole, runs_made)
+            Line {
+                causes: causes::of_line(tally, guesses.get(&line), whole),
+                ..tally.to_line(&own, line, events, whole)
+            }
         })
         .collect();
     lines.sort_by(|a, b| b.share.total_cmp(&a.share));
@@ -85,6 +91,10 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
     let mut kernel: Vec<_> =
         tallies.kernel.into_iter().map(|(name, time)| Part { name, share: time / whole }).collect();
     kernel.sort_by(|a, b| b.share.total_cmp(&a.share));
+    let share = |at| tallies.instructions.get(&at).map_or(0.0, |time| time / whole);
+    let mut loops: Vec<_> = trace.listings.iter().map(|listing| annotated(listing, &own, share)).collect();
+    loops.retain(|hot| hot.share() >= HOT_SHARE);
+    loops.sort_by(|a, b| b.share().total_cmp(&a.share()));
     let mut sources = own.into_sources();
     sources.retain(|source| lines.iter().any(|line| line.file == source.file));
     Profile {
@@ -103,15 +113,27 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
             .map(|(calls, time)| Stack { calls, share: time / whole })
             .collect(),
         sources,
-        failure: None,
-        missing: Vec::new(),
+        loops,
+        ..Profile::default()
     }
+}
+
+fn annotated(listing: &Listing, own: &OwnCode, share: impl Fn(Address) -> f64) -> Loop {
+    let mut code = listing.code.clone();
+    for (one, site) in code.instructions.iter_mut().zip(&listing.sites) {
+        let line = site.iter().find_map(|frame| own.line(frame));
+        one.line =
+            line.map(|line| (own.file(line).to_owned(), line.number, own.text(line).trim().to_owned()));
+        one.share = share((listing.module, one.address));
+    }
+    code
 }
 
 impl Tallies {
     /// `frames` are innermost first.
-    fn add(&mut self, sample: &Sample, frames: &[&Frame], own: &OwnCode) {
+    fn add(&mut self, sample: &Sample, frames: &[&Frame], own: &OwnCode, far: &HashMap<Address, String>) {
         let time = sample.time.0;
+        *self.instructions.entry(sample.at[0]).or_default() += time;
         let own_frames: Vec<_> =
             frames.iter().enumerate().filter_map(|(depth, frame)| Some((depth, own.line(frame)?))).collect();
         let mut seen = BTreeSet::new();
@@ -120,7 +142,7 @@ impl Tallies {
             self.lines.entry(line).or_insert_with(new).total_time += time;
         }
         let functions: Vec<_> = if let Some(&(depth, line)) = own_frames.first() {
-            self.lines.entry(line).or_default().charge(sample, &frames[..depth]);
+            self.lines.entry(line).or_default().charge(sample, &frames[..depth], far);
             own_frames.iter().map(|&(depth, _)| frames[depth].function.clone()).collect()
         } else {
             self.outside += time;
@@ -141,22 +163,19 @@ impl Tallies {
 
 impl Tally {
     /// `called` are the library's frames under the line, innermost first.
-    fn charge(&mut self, sample: &Sample, called: &[&Frame]) {
+    fn charge(&mut self, sample: &Sample, called: &[&Frame], far: &HashMap<Address, String>) {
         let time = sample.time.0;
         self.samples += 1;
         self.time += time;
-        if sample.kernel.is_some() {
-            self.kernel_time += time;
-        }
         if let Some(outermost) = called.last() {
             *self.library_times.entry(outermost.function.clone()).or_default() += time;
         }
-        for cause in causes::in_sample(sample, called) {
-            *self.cause_times.entry(cause).or_default() += time;
+        for (cause, detail) in causes::in_sample(sample, called, far) {
+            *self.cause_times.entry(cause).or_default().entry(detail).or_default() += time;
         }
     }
 
-    fn to_line(&self, own: &OwnCode, line: OwnLine, events: Option<Events>, whole: f64, runs: f64) -> Line {
+    fn to_line(&self, own: &OwnCode, line: OwnLine, events: Option<Events>, whole: f64) -> Line {
         let count = |kind: fn(Events) -> f64| events.map(|events| kind(events).round() as u64);
         let mostly_in = self.library_times.iter().find(|&(_, &time)| time > self.time / 2.0);
         let mostly_in = mostly_in.filter(|_| self.samples >= FEWEST_SAMPLES);
@@ -172,7 +191,7 @@ impl Tally {
             first_level_misses: count(Events::first_level_misses),
             last_level_misses: count(Events::last_level_misses),
             branch_misses: count(Events::branch_misses),
-            causes: causes::of_line(self, events, whole, runs),
+            causes: Vec::new(),
         }
     }
 }

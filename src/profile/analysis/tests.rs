@@ -1,5 +1,5 @@
 use super::*;
-use crate::profile::trace::{Cost, Kernel};
+use crate::profile::trace::{Cost, Kernel, Step};
 use crate::record::profile::Source;
 
 const TEXT: &str = "main\nfill\nsort\ncompare\nrecurse\n";
@@ -21,7 +21,7 @@ fn observed(stacks: Vec<(usize, Vec<Frame>)>) -> Observed {
     let mut trace = Trace::default();
     for (site, (count, frames)) in stacks.into_iter().enumerate() {
         trace.sites.push(frames);
-        let sample = Sample { stack: vec![site], time: Nanos(1000.0), kernel: None, is_dividing: false };
+        let sample = Sample { stack: vec![site], time: Nanos(1000.0), ..Sample::default() };
         trace.samples.extend(vec![sample; count]);
     }
     Observed { name: "a".to_owned(), input: "1.in".to_owned(), trace, runs: 1, counts: None }
@@ -86,18 +86,29 @@ fn a_cause_needs_enough_samples_and_enough_of_the_line() {
     );
 }
 
+/// The causes of a line all of whose time is at one instruction, which does this in each round of a loop.
+fn causes_of(step: impl Fn(u64) -> (Option<u64>, Option<bool>)) -> Vec<String> {
+    let mut seen = observed(vec![(40, vec![own("main", 1)])]);
+    for (index, sample) in (0..).zip(&mut seen.trace.samples) {
+        let steps = (30 * index..30 * index + 30).map(&step);
+        sample.steps =
+            steps.map(|(accessed, is_taken)| Step { at: (0, 0), site: 0, accessed, is_taken }).collect();
+    }
+    let found = line(&profile_of(&seen, TEXT), 1).causes.clone();
+    found.into_iter().map(|found| format!("{:?}: {}", found.cause, found.evidence)).collect()
+}
+
 #[test]
-fn simulated_misses_are_a_cause_only_on_a_line_that_stalls() {
-    let causes_with = |events| {
-        let mut seen = observed(vec![(1000, vec![own("main", 1)])]);
-        let costs = vec![Cost { function: 0, site: 0, callee: None, events }];
-        seen.counts = Some(CallGraph { sites: seen.trace.sites.clone(), costs });
-        causes(line(&profile_of(&seen, TEXT), 1))
-    };
-    assert_eq!(causes_with(Events([1e5, 1e4, 1e4, 0.0])), [Cause::CacheMisses]);
-    assert_eq!(causes_with(Events([1e6, 1e4, 1e4, 1.5e5])), [Cause::BranchMisses]);
-    assert_eq!(causes_with(Events([1e7, 1e5, 1e5, 1e5])), []);
-    assert_eq!(causes_with(Events([1e5, 10.0, 10.0, 10.0])), []);
+fn only_far_accesses_and_erratic_branches_are_causes() {
+    let random = |round| crate::record::Rng::new(round).bits();
+    let missing = "CacheMisses: 100% of the line's time, with a stride of 4,096 bytes";
+    assert_eq!(causes_of(|round| (Some(4096 * round), None)), [missing]);
+    assert!(causes_of(|round| (Some(random(round) % (1 << 26)), None))[0].contains("scattered"));
+    assert!(causes_of(|round| (None, Some(random(round) % 2 == 0)))[0].starts_with("BranchMisses"));
+    for length in 2..30 {
+        assert!(causes_of(|round| (Some(8 * round), Some(round % length == 0))).is_empty());
+    }
+    assert!(causes_of(|round| (Some(random(round) % (1 << 18)), None)).is_empty());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What each cause is called, and its usual remedy.
 
-use crate::record::profile::Cause;
+use crate::record::profile::{Cause, Finding};
 
 pub fn name(cause: Cause) -> &'static str {
     match cause {
@@ -9,16 +9,19 @@ pub fn name(cause: Cause) -> &'static str {
         Cause::TreeContainer => "tree container",
         Cause::HashContainer => "hash container",
         Cause::Allocation => "allocation",
+        Cause::Copying => "copying",
         Cause::Division => "division",
+        Cause::SystemCalls => "system calls",
         Cause::PageFaults => "page faults",
         Cause::CacheMisses => "cache misses",
         Cause::BranchMisses => "mispredicted branches",
+        Cause::NotVectorised => "not vectorised",
     }
 }
 
 /// `file` tells the language.
-pub fn remedy(cause: Cause, file: &str) -> &'static str {
-    match (cause, file.ends_with(".rs")) {
+pub fn remedy(finding: &Finding, file: &str) -> &'static str {
+    match (finding.cause, file.ends_with(".rs")) {
         (Cause::Flushing, false) => {
             "Write '\\n' for endl, and call cin.tie(nullptr). Only an interactive problem needs a flush."
         }
@@ -40,8 +43,13 @@ pub fn remedy(cause: Cause, file: &str) -> &'static str {
             "Index a Vec if the keys are small, or sort. Otherwise use with_capacity, and a cheaper hasher \
              than the default."
         }
-        (Cause::Allocation, _) => {
-            "Allocate outside the loop and reuse the buffer, reserve its size, and pass containers by reference."
+        (Cause::Allocation, _) => "Allocate outside the loop and reuse the buffer, or reserve its size.",
+        (Cause::Copying, _) => {
+            "Pass and loop by reference, swap rather than assign, and insert only at the end."
+        }
+        (Cause::SystemCalls, _) => "Each call costs a trip to the kernel. Make fewer, with more in each.",
+        (Cause::NotVectorised, _) => {
+            "If its rounds are independent and it has no early exit, the pragmas that `tune` tries may vectorise it."
         }
         (Cause::Division, _) => {
             "Make the divisor a compile-time constant, and the compiler multiplies instead. If it must vary, \
@@ -51,9 +59,11 @@ pub fn remedy(cause: Cause, file: &str) -> &'static str {
             "The first touch of each page of memory costs a trip to the kernel. Use smaller types, keep only \
              the rows that are needed, and reuse buffers."
         }
+        (Cause::CacheMisses, _) if finding.evidence.contains("stride") => {
+            "Walk memory in order: put the index of the innermost loop last, or give each field its own array."
+        }
         (Cause::CacheMisses, _) => {
-            "Walk memory in order (the last index in the innermost loop), use smaller types, or work in blocks \
-             that fit the cache."
+            "Use smaller types, keep together what is used together, or sort the accesses."
         }
         (Cause::BranchMisses, _) => {
             "The processor cannot guess this condition. Replace it with arithmetic, min or max, or order the \

@@ -2,6 +2,7 @@
 
 mod advice;
 mod flame;
+mod listing;
 mod source;
 
 use crate::report::lines::{self, LEAST_SHARE, MOST_ROWS, brief_name, code, file_and_line, fixed_table};
@@ -60,8 +61,12 @@ fn summary(profile: &Profile) -> Vec<Block> {
     let mut blocks = Vec::new();
     blocks.extend((!hot.is_empty()).then(|| hot_lines(profile, &hot)));
     blocks.extend(Block::list(findings(profile, &hot)));
+    let edits =
+        (!profile.edits.is_empty()).then(|| format!("`constlab tune` can {}.", listed(&profile.edits)));
+    blocks.extend(Block::list(edits.into_iter().chain(profile.suggestions.iter().cloned())));
     blocks.extend(functions(profile));
     blocks.extend(elsewhere(profile));
+    blocks.extend(listing::of_loops(profile));
     blocks.extend(warnings(profile).map(Block::warning));
     blocks
 }
@@ -71,7 +76,8 @@ fn hot_lines(profile: &Profile, lines: &[&Line]) -> Block {
         fixed_table().figures(["Time", "Line"]).code("Source").texts(["Mostly in"]).figures(COUNT_TITLES);
     for line in lines {
         let called = line.mostly_in.as_deref().map(brief_name);
-        let start = [percent(line.share), place(profile, line), code(&line.text), shown(called)];
+        let start =
+            [percent(line.share), place(profile, &line.file, line.line), code(&line.text), shown(called)];
         table.push(start.into_iter().chain(counts(line)));
     }
     table.into_block()
@@ -89,9 +95,8 @@ fn findings(profile: &Profile, lines: &[&Line]) -> Vec<String> {
     let mut advised = BTreeSet::new();
     let all = lines.iter().flat_map(|line| line.causes.iter().map(move |finding| (line, finding)));
     all.map(|(line, finding)| {
-        let (place, cause) = (place(profile, line), advice::name(finding.cause));
-        let remedy =
-            if advised.insert(finding.cause) { advice::remedy(finding.cause, &line.file) } else { "" };
+        let (place, cause) = (place(profile, &line.file, line.line), advice::name(finding.cause));
+        let remedy = if advised.insert(finding.cause) { advice::remedy(finding, &line.file) } else { "" };
         format!("Line {place}: {cause} ({}). {remedy}", finding.evidence).trim_end().to_owned()
     })
     .collect()
@@ -136,6 +141,6 @@ fn elsewhere(profile: &Profile) -> Option<Block> {
 }
 
 /// The file is named only if there are several.
-fn place(profile: &Profile, line: &Line) -> String {
-    if profile.sources.len() > 1 { file_and_line(&line.file, line.line) } else { line.line.to_string() }
+fn place(profile: &Profile, file: &str, line: u32) -> String {
+    if profile.sources.len() > 1 { file_and_line(file, line) } else { line.to_string() }
 }

@@ -40,7 +40,7 @@ pub fn call_graph(dumps: &[String]) -> CallGraph {
             }
         }
     }
-    CallGraph { sites: addresses.resolve().0, costs }
+    CallGraph { sites: addresses.resolve(|_| 0.0).0.into_iter().map(|(site, _)| site).collect(), costs }
 }
 
 fn parse_cost(line: &str, kinds: &[&str]) -> Option<(u64, Events)> {

@@ -15,7 +15,7 @@ mod tracer;
 
 pub use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
 
-use super::trace::{Kernel, Sample, Trace};
+use super::trace::{Address, Kernel, Sample, Step, Trace};
 use crate::os::process::{self, Finished, Launch, Limits};
 use crate::os::scratch;
 use crate::record::units::{Bytes, Nanos};
@@ -51,10 +51,15 @@ enum Entry {
         nanos: u64,
         state: State,
     },
+    /// What followed the last sample.
+    Steps(Vec<LoggedStep>),
     OutOfTime,
     /// Why nothing could be traced.
     Refused(String),
 }
+
+/// An instruction, the memory that it touched, and whether it branched.
+type LoggedStep = (Address, Option<u64>, Option<bool>);
 
 #[derive(Serialize, Deserialize)]
 enum State {
@@ -70,6 +75,7 @@ enum State {
 pub struct Recording {
     addresses: Addresses,
     samples: Vec<Sample>,
+    runs: usize,
 }
 
 impl Recording {
@@ -103,16 +109,23 @@ impl Recording {
 
     /// The program's files must still be there.
     pub fn into_trace(mut self) -> Trace {
-        let (sites, is_division) = self.addresses.resolve();
-        for sample in &mut self.samples {
-            sample.is_dividing = sample.stack.first().is_some_and(|&site| is_division[site]);
+        let mut heat = std::collections::HashMap::<_, f64>::new();
+        for &site in self.samples.iter().filter_map(|sample| sample.stack.first()) {
+            *heat.entry(site).or_default() += 1.0 / self.samples.len() as f64;
         }
-        Trace { sites, samples: self.samples }
+        let (resolved, listings) =
+            self.addresses.resolve(|site| heat.get(&site).copied().unwrap_or_default());
+        for sample in &mut self.samples {
+            let culprit = sample.stack.first().map(|&site| resolved[site].1).unwrap_or_default();
+            (sample.at, sample.is_dividing) = (culprit.at, culprit.is_division);
+        }
+        Trace { sites: resolved.into_iter().map(|(site, _)| site).collect(), samples: self.samples, listings }
     }
 
     /// True if the program ran out of time.
     fn read_log(&mut self, log: &Path) -> Result<bool> {
         let mut modules = Vec::new();
+        self.runs += 1;
         let entries = serde_json::Deserializer::from_reader(BufReader::new(File::open(log)?)).into_iter();
         // A tracer that was killed leaves half an entry.
         for entry in entries.map_while(Result::ok) {
@@ -120,6 +133,15 @@ impl Recording {
                 Entry::Module(path) => modules.push(self.addresses.module(&path)),
                 Entry::OutOfTime => return Ok(true),
                 Entry::Refused(reason) => bail!("cannot take samples: {reason}"),
+                Entry::Steps(steps) => {
+                    let step = |((module, address), accessed, is_taken): LoggedStep| {
+                        let site = self.addresses.site(modules[module], address, Role::Exact);
+                        Step { at: (modules[module], address), site, accessed, is_taken }
+                    };
+                    if let Some(sample) = self.samples.last_mut() {
+                        sample.steps = steps.into_iter().map(step).collect();
+                    }
+                }
                 Entry::Sample { stack, nanos, state } => {
                     let (innermost, kernel) = match state {
                         State::Running => (Role::Next, None),
@@ -136,7 +158,8 @@ impl Recording {
                         stack,
                         time: Nanos(nanos as f64),
                         kernel,
-                        is_dividing: false,
+                        run: self.runs,
+                        ..Sample::default()
                     });
                 }
             }

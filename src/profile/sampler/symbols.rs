@@ -2,7 +2,8 @@
 
 use super::instructions::Instructions;
 use super::names;
-use crate::profile::trace::{Frame, Site};
+use crate::profile::trace::{Address, Frame, Listing, Site};
+use crate::record::profile::Loop;
 use addr2line::gimli::{self, EndianSlice, RunTimeEndian};
 use object::{CompressionFormat, Object, ObjectSection, ObjectSymbol, ReadCache, SymbolKind};
 use std::collections::HashMap;
@@ -14,6 +15,8 @@ use std::path::{Path, PathBuf};
 const DEBUG_FOLDER: &str = "/usr/lib/debug/.build-id";
 /// Code that a compiler made of several lines has none. It gets one from up to this many bytes before it.
 const LOOK_BACK: u64 = 128;
+/// Code with less of the time is not listed.
+const LISTED_SHARE: f64 = 0.03;
 
 type Elf<'a> = object::File<'a, &'a ReadCache<File>>;
 type LineTables<'a> = addr2line::Context<EndianSlice<'a, RunTimeEndian>>;
@@ -26,6 +29,14 @@ pub enum Role {
     Return,
     /// An interrupt found it next to run. A processor finishes a slow instruction before it takes one.
     Next,
+}
+
+/// The instruction that took a sample's time.
+#[derive(Clone, Copy, Default)]
+pub struct Culprit {
+    /// It, and the one that was next to run.
+    pub at: [Address; 2],
+    pub is_division: bool,
 }
 
 /// The distinct addresses that were seen, each with the number of its site.
@@ -48,9 +59,9 @@ impl Addresses {
         *self.sites.entry((module, address, role)).or_insert(next)
     }
 
-    /// The sites, and whether each is a division.
-    pub fn resolve(&self) -> (Vec<Site>, Vec<bool>) {
-        let mut resolved = vec![(Site::new(), false); self.sites.len()];
+    /// `heat` gives a site's share of the time. Hot code that has line tables is listed.
+    pub fn resolve(&self, heat: impl Fn(usize) -> f64) -> (Vec<(Site, Culprit)>, Vec<Listing>) {
+        let (mut resolved, mut listings) = (vec![Default::default(); self.sites.len()], Vec::new());
         for (number, path) in self.modules.iter().enumerate() {
             let mut wanted = self.sites.iter().filter(|((module, ..), _)| *module == number).peekable();
             if wanted.peek().is_none() {
@@ -58,13 +69,23 @@ impl Addresses {
             }
             let data = File::open(path).ok().map(ReadCache::new);
             let elf = data.as_ref().and_then(|data| Elf::parse(data).ok());
-            let mut module = Module::new(path, elf.as_ref());
-            for (&(_, address, role), &site) in wanted {
-                let (address, is_division) = module.culprit(address, role);
-                resolved[site] = (module.frames(address), is_division);
+            let (mut module, mut stretches) = (Module::new(path, elf.as_ref()), HashMap::<_, f64>::new());
+            for (&(_, next, role), &site) in wanted {
+                let (address, is_division) = module.culprit(next, role);
+                let culprit = Culprit { at: [(number, address), (number, next)], is_division };
+                resolved[site] = (module.frames(address), culprit);
+                if heat(site) > 0.0
+                    && module.lines.is_some()
+                    && let Some(stretch) = module.function_at(address).and_then(|code| code.stretch(address))
+                {
+                    *stretches.entry(stretch).or_default() += heat(site);
+                }
             }
+            let hot = stretches.into_iter().filter(|&(_, share)| share >= LISTED_SHARE);
+            listings
+                .extend(hot.filter_map(|((stretch, is_loop), _)| module.listing(number, &stretch, is_loop)));
         }
-        resolved.into_iter().unzip()
+        (resolved, listings)
     }
 }
 
@@ -116,6 +137,13 @@ impl<'a> Module<'a> {
         let (Range { start, end }, (base, code)) = (self.symbol(address)?.0.clone(), self.code?);
         let code = code.get(start.checked_sub(base)? as usize..(end - base) as usize)?;
         Some(self.decoded.entry(start).or_insert_with(|| Instructions::decode(code, start)))
+    }
+
+    fn listing(&mut self, module: usize, stretch: &Range<u64>, is_loop: bool) -> Option<Listing> {
+        let instructions = self.function_at(stretch.start)?.listing(stretch)?;
+        let sites: Vec<_> = instructions.iter().map(|one| self.frames(one.address)).collect();
+        let function = sites.first()?.last()?.function.clone();
+        Some(Listing { module, code: Loop { function, is_loop, instructions }, sites })
     }
 
     fn frames(&mut self, address: u64) -> Site {

@@ -133,8 +133,7 @@ impl<'a> Definition<'a> {
     }
 
     fn describe(&self, source: &Source) -> String {
-        let line = 1 + bytecount::count(&source.text[..self.name.start], b'\n');
-        format!("{} on line {line}", self.path.join("::"))
+        format!("{} on line {}", self.path.join("::"), source.line_at(self.name.start))
     }
 }
 

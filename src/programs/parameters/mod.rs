@@ -6,7 +6,7 @@ mod source;
 mod tests;
 
 pub use constant::Constant;
-pub use source::{Edit, Source};
+pub use source::{Edit, Source, edited};
 
 use super::setup::Setup;
 use super::toolchain::{Built, Layouts};

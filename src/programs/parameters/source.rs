@@ -22,6 +22,7 @@ pub struct Source {
 }
 
 /// Text to put in the place of some bytes.
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Edit {
     pub bytes: Range<usize>,
     pub text: String,
@@ -31,6 +32,20 @@ impl Edit {
     pub fn insert(at: usize, text: String) -> Self {
         Self { bytes: at..at, text }
     }
+}
+
+/// New lines end as the text's first does. Of edits that overlap, the first is made.
+pub fn edited(old: &[u8], mut edits: Vec<Edit>) -> Vec<u8> {
+    let first_line = old.split(|&byte| byte == b'\n').next();
+    let line_end = if first_line.is_some_and(|line| line.ends_with(b"\r")) { "\r\n" } else { "\n" };
+    edits.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
+    let (mut text, mut copied) = (Vec::new(), 0);
+    for edit in edits {
+        let Some(kept) = old.get(copied..edit.bytes.start) else { continue };
+        text.extend([kept, edit.text.replace('\n', line_end).as_bytes()].concat());
+        copied = edit.bytes.end;
+    }
+    [&text, &old[copied..]].concat()
 }
 
 impl Source {
@@ -56,18 +71,14 @@ impl Source {
         Self { path: self.path.clone(), arguments: self.arguments.clone(), text, syntax, ..*self }
     }
 
-    /// New lines end as the file's first does. Of edits that overlap, the first is made.
-    pub fn edited(&self, mut edits: Vec<Edit>) -> Vec<u8> {
-        let first_line = self.text.split(|&byte| byte == b'\n').next();
-        let line_end = if first_line.is_some_and(|line| line.ends_with(b"\r")) { "\r\n" } else { "\n" };
-        edits.sort_by_key(|edit| edit.bytes.start);
-        let (mut text, mut copied) = (Vec::new(), 0);
-        for edit in edits {
-            let Some(kept) = self.text.get(copied..edit.bytes.start) else { continue };
-            text.extend([kept, edit.text.replace('\n', line_end).as_bytes()].concat());
-            copied = edit.bytes.end;
-        }
-        [&text, &self.text[copied..]].concat()
+    /// Its text, with these edits.
+    pub fn edited(&self, edits: Vec<Edit>) -> Vec<u8> {
+        edited(&self.text, edits)
+    }
+
+    /// The line that a byte is on, from 1.
+    pub fn line_at(&self, at: usize) -> u32 {
+        1 + bytecount::count(&self.text[..at], b'\n') as u32
     }
 
     /// Builds `text` for timing, as if it lay where this file does. `flags` follow the usual ones.

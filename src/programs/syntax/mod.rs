@@ -11,7 +11,7 @@ use serde::de::value::{Error, StrDeserializer};
 use std::cmp::Reverse;
 use std::ops::Range;
 use std::sync::OnceLock;
-use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator};
+use tree_sitter::{Parser, Query, QueryCursor, StreamingIterator, Tree};
 
 /// What a query can find. Beside one of these, a pattern may capture a `@name` and a `@value`.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
@@ -39,7 +39,9 @@ pub enum Kind {
     PresenceTest,
     /// It brings in another of the user's files.
     Include,
-    /// A directive that may configure the headers after it.
+    /// Declarations of code in another language.
+    Foreign,
+    /// A directive that may configure the headers after it, or an attribute of the whole file.
     Setting,
     /// Its strings list CPU features that the code needs.
     CpuFeatures,
@@ -144,6 +146,13 @@ pub fn public_java_type(text: &[u8]) -> Option<String> {
     syntax.all(Kind::PublicType).next().map(|name| syntax.text(&name.bytes).to_owned())
 }
 
+/// None for a language with no grammar.
+pub fn tree(language: &Language, text: &[u8]) -> Option<Tree> {
+    let mut parser = Parser::new();
+    parser.set_language(&(language.grammar.as_ref()?.parser)()).expect("the grammar suits this tree-sitter");
+    parser.parse(text, None)
+}
+
 fn parse(language: &Language, text: &[u8]) -> Vec<Node> {
     static QUERIES: [OnceLock<Query>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
     let Some(grammar) = &language.grammar else { return Vec::new() };
@@ -151,13 +160,12 @@ fn parse(language: &Language, text: &[u8]) -> Vec<Node> {
         .get_or_init(|| Query::new(&(grammar.parser)(), grammar.query).expect("it is valid"));
     let kind_named = |name: &&str| Kind::deserialize(StrDeserializer::<Error>::new(name)).ok();
     let kinds: Vec<_> = query.capture_names().iter().map(kind_named).collect();
-    let (mut parser, mut cursor) = (Parser::new(), QueryCursor::new());
-    parser.set_language(&(grammar.parser)()).expect("the grammar suits this tree-sitter");
+    let mut cursor = QueryCursor::new();
 
     let (mut nodes, mut pieces) = (Vec::new(), vec![(0, text)]);
     while let Some((start, piece)) = pieces.pop() {
         let is_whole = piece.len() == text.len();
-        let tree = parser.parse(piece, None).expect("nothing cancels it");
+        let tree = tree(language, piece).expect("it has a grammar");
         let place = |node: tree_sitter::Node<'_>| start + node.start_byte()..start + node.end_byte();
         let mut matches = cursor.matches(query, tree.root_node(), piece);
         while let Some(found) = matches.next() {

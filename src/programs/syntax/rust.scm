@@ -23,3 +23,6 @@
 (function_item (function_modifiers ["const" "async"]) body: (_) @restricted_body)
 ["for" "while" "loop"] @loop
 ([(identifier) (field_identifier)] @loop (#any-of? @loop "iter" "iter_mut" "into_iter"))
+
+(foreign_mod_item) @foreign
+(inner_attribute_item) @setting

@@ -161,6 +161,15 @@ impl Toolchain {
         }))
     }
 
+    /// Runs the compiler on one source with its usual flags and these options, for what it has to say.
+    pub fn examine(&self, source: &Path, language: &Language, options: &[&str]) -> Result<Finished> {
+        let options: Vec<_> = options.iter().map(OsString::from).collect();
+        let mut words: Vec<_> = language.tool()?.into_iter().map(OsString::from).collect();
+        words.extend(source_words(language.compiler, &options, &[std::path::absolute(source)?]));
+        words.extend(split(self.flags(language))?.into_iter().map(OsString::from));
+        Launch::new(words, Limits::COMPILER).run()
+    }
+
     /// As the user would type them.
     pub fn flags(&self, language: &Language) -> &str {
         &self.flags[language.index()]

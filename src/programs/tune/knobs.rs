@@ -1,9 +1,12 @@
 //! What `tune` may change in a source, and the text of each choice of changes.
 
+use super::edits::SourceEdit;
 use super::pragmas;
-use crate::programs::parameters::{Constant, Parameter, Source};
+use crate::programs::parameters::{Constant, Edit, Parameter, Source};
+use crate::record::profile::Profile;
 use anyhow::{Context, Result};
 use itertools::Itertools;
+use std::ops::Range;
 
 const O3: Change = Change::Optimize("O3");
 const UNROLL: Change = Change::Optimize("unroll-loops");
@@ -29,6 +32,8 @@ const BUNDLES: [&[Change]; 3] =
 enum Change {
     /// A constant, by its index, and a value.
     Set(usize, String),
+    /// An edit, with its title.
+    Edit(String, Vec<Edit>),
     Optimize(&'static str),
     Target(&'static str),
 }
@@ -37,13 +42,17 @@ enum Change {
 pub type Candidate = Vec<usize>;
 
 /// The candidates that there are, with no word of what they mean.
+#[derive(Clone)]
 pub struct Grid {
     /// How many settings each knob has.
     pub sizes: Vec<usize>,
     /// The first so many knobs are parameters, whose neighbouring settings are alike.
     pub parameters: usize,
+    /// The knobs after them are the edits of hot lines. The first `likely` are tried together.
+    pub edits: Range<usize>,
+    pub likely: usize,
     pub original: Candidate,
-    /// Settings of the other knobs that are worth trying together.
+    /// Settings of the remaining knobs that are worth trying together.
     pub bundles: Vec<Vec<usize>>,
 }
 
@@ -58,6 +67,8 @@ pub struct Knobs<'a> {
     constants: Vec<Constant<'a>>,
     /// Each knob's settings. None leaves the source as it is.
     settings: Vec<Vec<Option<Change>>>,
+    hot_edits: usize,
+    likely_edits: usize,
 }
 
 impl<'a> Knobs<'a> {
@@ -86,7 +97,34 @@ impl<'a> Knobs<'a> {
             let allowed = changes.iter().filter(is_allowed).cloned().map(Some);
             settings.push(std::iter::once(None).chain(allowed).collect());
         }
-        Ok(Self { source, constants, settings })
+        Ok(Self { source, constants, settings, hot_edits: 0, likely_edits: 0 })
+    }
+
+    /// The bytes that the parameters change. None if a value is no number, and so could change anything.
+    pub fn varied(&self) -> Option<Vec<Range<usize>>> {
+        let is_number = |value: &str| {
+            value.starts_with(|first: char| first.is_ascii_digit() || first == '-')
+                || ["true", "false"].contains(&value)
+        };
+        let values = self.settings.iter().flatten().flatten().filter_map(|change| match change {
+            Change::Set(constant, value) => {
+                Some(is_number(value).then(|| self.constants[*constant].set(value)))
+            }
+            _ => None,
+        });
+        Some(values.collect::<Option<Vec<_>>>()?.into_iter().flatten().map(|edit| edit.bytes).collect())
+    }
+
+    /// `edits` have the likely ones first. Those of cold lines go after the pragmas.
+    pub fn add_edits(&mut self, edits: &[SourceEdit], profile: &Profile) {
+        for edit in edits {
+            let Ok(change) = edit.change.clone() else { continue };
+            let is_hot = edit.is_hot(profile);
+            let at = if is_hot { self.constants.len() + self.hot_edits } else { self.settings.len() };
+            self.settings.insert(at, vec![None, Some(Change::Edit(edit.title.clone(), change))]);
+            self.hot_edits += usize::from(is_hot);
+            self.likely_edits += usize::from(edit.is_likely(profile));
+        }
     }
 
     pub fn grid(&self) -> Grid {
@@ -102,8 +140,13 @@ impl<'a> Knobs<'a> {
         Grid {
             sizes: self.settings.iter().map(Vec::len).collect(),
             parameters,
+            edits: parameters..parameters + self.hot_edits,
+            likely: self.likely_edits,
             original: with(&[]),
-            bundles: BUNDLES.iter().map(|bundle| with(bundle).split_off(parameters)).collect(),
+            bundles: BUNDLES
+                .iter()
+                .map(|bundle| with(bundle).split_off(parameters + self.hot_edits))
+                .collect(),
         }
     }
 
@@ -124,12 +167,14 @@ impl<'a> Knobs<'a> {
         for change in self.changes(candidate) {
             match change {
                 Change::Set(constant, value) => edits.extend(self.constants[*constant].set(value)),
+                Change::Edit(_, own) => edits.extend(own.iter().cloned()),
                 Change::Optimize(option) => options.push(*option),
                 Change::Target(feature) => features.push(*feature),
             }
         }
-        edits.extend(pragmas::edits(self.source, &options.join(","), &features.join(",")));
-        self.source.edited(edits)
+        // The pragmas go before any header that an edit brings, and two edits may bring the same.
+        let pragmas = pragmas::edits(self.source, &options.join(","), &features.join(","));
+        self.source.edited(pragmas.into_iter().chain(edits.into_iter().unique()).collect())
     }
 
     /// Such as "B=64 + O3 + avx2".
@@ -141,6 +186,7 @@ impl<'a> Knobs<'a> {
     fn word(&self, change: &Change) -> String {
         match change {
             Change::Set(constant, value) => format!("{}={value}", self.constants[*constant].name),
+            Change::Edit(title, _) => title.clone(),
             Change::Optimize(word) | Change::Target(word) => (*word).to_owned(),
         }
     }

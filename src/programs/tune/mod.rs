@@ -1,5 +1,7 @@
-//! Searches a source's parameters and pragmas, and writes the fastest version as one file.
+//! Searches a source's edits, parameters and pragmas, and writes the fastest version as one file.
 
+mod code;
+pub mod edits;
 mod knobs;
 mod pragmas;
 mod search;
@@ -13,6 +15,7 @@ use crate::engine::{NOTHING_PRINTED, Selection, Test};
 use crate::os::console::tell;
 use crate::os::scratch::Stored;
 use crate::programs::built_in::Catalog;
+use crate::record::text::listed;
 use crate::record::units::Nanos;
 use crate::record::{Failure, Verdict};
 use crate::search::out_file::OutFile;
@@ -46,6 +49,10 @@ pub struct Tuned {
     pub cpu_features: Vec<String>,
     pub diff: String,
     pub candidates_tried: usize,
+    /// Why none was tried, if none was.
+    pub obstacle: Option<String>,
+    /// Edits of hot lines that could not be shown to be safe, each with its doubt.
+    pub suggestions: Vec<String>,
     pub failures: Vec<(String, Failure)>,
     pub notes: Vec<String>,
     /// A result is worth showing even if its file could not be written.
@@ -64,18 +71,18 @@ pub fn tune(catalog: &dyn Catalog, request: &Request) -> Result<Result<Tuned, Fa
     let mut out = OutFile::new(&request.out, &setup.given)?;
     let tests = setup.tests(&request.selection)?;
 
-    let attempt = |knobs: &Knobs<'_>| match improve(&setup, knobs, tests.clone(), request, start) {
+    let attempt = |knobs: Knobs<'_>| match improve(&setup, knobs, tests.clone(), request, start) {
         Err(error) => error.downcast().map(|OriginalFailed(failure)| Err(failure)),
         Ok(improved) => Ok(Ok(improved)),
     };
-    let improved = match (attempt(&knobs)?, knobs.with_defaults(&request.parameters)) {
-        (Err(Failure { verdict: Verdict::CompileError, .. }), Some(text)) => {
+    let improved = match (knobs.with_defaults(&request.parameters), attempt(knobs)?) {
+        (Some(text), Err(Failure { verdict: Verdict::CompileError, .. })) => {
             tell(
                 "taking the first value of each parameter that the source does not define as the original's",
             );
-            attempt(&Knobs::of(&source.with_text(text), &request.parameters, request.may_change_floats)?)?
+            attempt(Knobs::of(&source.with_text(text), &request.parameters, request.may_change_floats)?)?
         }
-        (improved, _) => improved,
+        (_, improved) => improved,
     };
     let (tuned, text) = match improved {
         Ok(improved) => improved,
@@ -92,19 +99,31 @@ pub fn tune(catalog: &dyn Catalog, request: &Request) -> Result<Result<Tuned, Fa
 /// Also returns the text to write.
 fn improve(
     setup: &Setup<'_>,
-    knobs: &Knobs<'_>,
+    knobs: Knobs<'_>,
     tests: Vec<Test>,
     request: &Request,
     start: Instant,
 ) -> Result<(Tuned, Vec<u8>)> {
-    let grid = knobs.grid();
-    let (mut bench, mut search) = (Bench::new(setup, knobs, &grid, request, start), Search::new(&grid));
+    let mut bench = Bench::new(setup, knobs, request, start);
     tell(format_args!("building and checking {}", request.program));
-    let disagreements = bench.admit_original(tests)?;
+    let admission = bench.admit_original(tests)?;
+    let profile = bench.profile();
+    let found = match bench.knobs.varied() {
+        Some(varied) => edits::find(bench.knobs.source, &setup.toolchain, &profile, &varied)?,
+        None => Err("a --param whose value is no number could change its meaning".to_owned()),
+    };
+    let unread = found.as_ref().err().map(|why| format!("No edit of the source was tried: {why}."));
+    let found = found.unwrap_or_default();
+    bench.add_edits(&found, &profile);
+
+    let grid = bench.grid.clone();
+    let mut search = Search::new(&grid);
     let is_complete = search.run(&mut bench)?;
     let kept = search.prune(&mut bench)?;
     let (mut tuned, mut best) = (Tuned::default(), &grid.original);
-    match if kept.is_empty() { None } else { bench.measure_afresh(&search.leader)? } {
+    let last = if kept.is_empty() { None } else { bench.measure_afresh(&search.leader)? };
+    let knobs = &bench.knobs;
+    match last {
         Some(last) if is_a_gain(last.gain) => {
             best = &search.leader;
             let worth = |worth| if kept.len() == 1 { Some(last.gain) } else { worth };
@@ -117,16 +136,34 @@ fn improve(
     tuned.candidates_tried = bench.candidates_tried();
     tuned.failures = bench.failures.iter().map(|(one, failure)| (knobs.name(one), failure.clone())).collect();
 
-    let is_unproven = tuned.changes.iter().any(|(_, worth)| !worth.is_some_and(is_a_gain));
+    tuned.suggestions =
+        found.iter().filter(|edit| edit.is_likely(&profile)).filter_map(|edit| edit.suggestion()).collect();
+    tuned.obstacle = (tuned.candidates_tried == 0).then(|| match is_complete {
+        true => "no edit or pragma applies to this source".to_owned(),
+        false => format!(
+            "{}, which left too little of {}. Give more --seconds, or a smaller input",
+            bench.cost(),
+            Nanos::from(request.budget)
+        ),
+    });
+
+    let unproven: Vec<_> =
+        search.unproven.iter().filter_map(|(one, knob)| knobs.describe(one, *knob)).collect();
     let is_too_slow =
         tuned.winner.as_ref().is_some_and(|last| last.times[1].duration() > setup.limits.time());
     let notes = [
         (!bench.has_seen_output, NOTHING_PRINTED.to_owned()),
-        (!is_complete, "Time ran out before the search ended. More --seconds may find more.".to_owned()),
-        (is_unproven, "Not every change was shown to be needed. More --seconds may settle that.".to_owned()),
+        (
+            !is_complete && tuned.obstacle.is_none(),
+            "Time ran out before the search ended. More --seconds may find more.".to_owned(),
+        ),
+        (
+            !unproven.is_empty(),
+            format!("Left out, since time ran out before a gain was shown: {}.", listed(&unproven)),
+        ),
         (is_too_slow, format!("It is still over the time limit of {}.", Nanos::from(setup.limits.time()))),
     ];
-    tuned.notes = setup.notes.iter().cloned().chain(disagreements).collect();
+    tuned.notes = setup.notes.iter().cloned().chain(admission).chain(unread).collect();
     tuned.notes.extend(notes.into_iter().filter_map(|(applies, note)| applies.then_some(note)));
     Ok((tuned, knobs.text(best)))
 }

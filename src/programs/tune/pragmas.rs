@@ -39,12 +39,15 @@ pub fn edits(source: &Source, options: &str, features: &str) -> Vec<Edit> {
     let mut lines = Vec::from_iter((!options.is_empty()).then(|| optimize(options)));
     lines.extend((target.is_some() && source.language == Language::CXX).then(|| BEFORE_A_TARGET.to_owned()));
     lines.extend(target);
-    // Macros at the top may configure the headers, so they stay in front of ours.
+    lines.into_iter().map(|line| Edit::insert(place(source), line + "\n")).collect()
+}
+
+/// Where our own lines go. Settings at the top may configure the headers, so they stay in front.
+pub fn place(source: &Source) -> usize {
     let syntax = &source.syntax;
     let pass =
         |at, setting: &Node| if setting.bytes.start <= at { syntax.next_code(setting.bytes.end) } else { at };
-    let at = syntax.all(Kind::Setting).fold(syntax.next_code(0), pass);
-    lines.into_iter().map(|line| Edit::insert(at, line + "\n")).collect()
+    syntax.all(Kind::Setting).fold(syntax.next_code(0), pass)
 }
 
 /// Rust has no pragma for a whole file, and the attribute would change how a function may be

@@ -7,12 +7,12 @@ use super::knobs::{Candidate, Grid};
 use crate::stats::Ratio;
 use anyhow::Result;
 use itertools::Itertools;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 /// A smaller gain is not worth a change, and may not carry over to another machine.
 pub const LEAST_GAIN: f64 = 1.02;
-/// A change that seems worth this much stays, even if time ran out before that was certain.
-const TOO_MUCH_TO_LOSE: f64 = 1.1;
+/// The user hears of a change that seemed worth this much, and went for want of proof.
+const WORTH_A_WORD: f64 = 1.1;
 const LARGEST_BATCH: usize = 12;
 const MOST_COMBINATIONS: usize = 4096;
 
@@ -32,7 +32,9 @@ pub trait Trials {
 
 #[derive(Clone, Copy)]
 enum Step {
+    LikelyEdits,
     Parameter(usize),
+    EachEdit,
     Bundles,
     EachPragma,
     Combinations,
@@ -43,23 +45,31 @@ pub struct Search<'a> {
     tried: HashSet<Candidate>,
     /// Settings that failed when they alone were turned, each with its knob. They are not tried again.
     broken: Vec<(usize, usize)>,
+    /// What a setting of a knob was worth when it alone was turned.
+    worths: HashMap<(usize, usize), Ratio>,
     pub leader: Candidate,
+    /// Knobs that were turned back for want of proof, each with the leader that had it turned.
+    pub unproven: Vec<(Candidate, usize)>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(grid: &'a Grid) -> Self {
         let leader = grid.original.clone();
-        Self { grid, tried: HashSet::from([leader.clone()]), broken: Vec::new(), leader }
+        let (broken, worths, unproven) = Default::default();
+        Self { grid, tried: HashSet::from([leader.clone()]), broken, worths, leader, unproven }
     }
 
     /// False if time ran out first.
     pub fn run(&mut self, trials: &mut impl Trials) -> Result<bool> {
         let parameters = (0..self.grid.parameters).map(Step::Parameter);
-        let steps: Vec<_> = parameters.chain([Step::Bundles, Step::EachPragma]).collect();
+        let has_edits = !self.grid.edits.is_empty();
+        let mut steps = Vec::from_iter(has_edits.then_some(Step::LikelyEdits).into_iter().chain(parameters));
+        steps
+            .extend(has_edits.then_some(Step::EachEdit).into_iter().chain([Step::Bundles, Step::EachPragma]));
         loop {
             let tried = self.tried.len();
             for (index, &step) in steps.iter().enumerate() {
-                // The parameters and the bundles share the time. Single pragmas get what is left.
+                // The others share the time. Single pragmas and cold edits get what is left.
                 self.take(step, (steps.len() - 1 - index).max(1), trials)?;
             }
             if self.tried.len() == tried {
@@ -84,7 +94,7 @@ impl<'a> Search<'a> {
                 batch = spread(batch, room)
             }
             Step::Parameter(_) | Step::Combinations => batch.sort_by_key(|one| distance(one, &self.leader)),
-            Step::Bundles | Step::EachPragma => {}
+            _ => {}
         }
         batch.truncate(room);
         if batch.is_empty() {
@@ -92,9 +102,19 @@ impl<'a> Search<'a> {
         }
         self.tried.extend(batch.iter().cloned());
         let gains = trials.screen(&self.leader, &batch)?;
-        for failed in batch.iter().filter(|one| trials.has_failed(one)) {
-            let turned = (0..failed.len()).filter(|&knob| failed[knob] != self.leader[knob]);
-            self.broken.extend(turned.exactly_one().ok().map(|knob| (knob, failed[knob])));
+        for (one, gain) in batch.iter().zip(&gains) {
+            let turned = (0..one.len()).filter(|&knob| one[knob] != self.leader[knob]);
+            let Ok(knob) = turned.exactly_one() else { continue };
+            self.broken.extend(trials.has_failed(one).then_some((knob, one[knob])));
+            match *gain {
+                Some(gain) if self.leader[knob] == self.grid.original[knob] => {
+                    self.worths.insert((knob, one[knob]), gain)
+                }
+                Some(gain) if one[knob] == self.grid.original[knob] => {
+                    self.worths.insert((knob, self.leader[knob]), inverse(gain))
+                }
+                _ => None,
+            };
         }
         // Half the interval will do here, since whatever leads is measured twice more.
         let is_promising =
@@ -115,37 +135,55 @@ impl<'a> Search<'a> {
     fn untried(&self, step: Step) -> Vec<Candidate> {
         let (grid, leader) = (self.grid, &self.leader);
         let turns = |knob: usize| (0..grid.sizes[knob]).map(move |setting| turned(leader, knob, setting));
-        let (values, pragmas) = leader.split_at(grid.parameters);
+        let rest = &leader[grid.parameters..];
         let all: Vec<_> = match step {
+            Step::LikelyEdits if *leader != grid.original => Vec::new(),
+            Step::LikelyEdits => vec![
+                grid.edits.clone().take(grid.likely).fold(leader.clone(), |all, knob| turned(&all, knob, 1)),
+            ],
             Step::Parameter(knob) => turns(knob).collect(),
-            Step::Bundles => grid.bundles.iter().map(|bundle| [values, bundle].concat()).collect(),
-            Step::EachPragma => (grid.parameters..grid.sizes.len()).flat_map(turns).collect(),
+            Step::EachEdit => grid.edits.clone().flat_map(turns).collect(),
+            Step::Bundles => {
+                grid.bundles.iter().map(|bundle| [&leader[..grid.edits.end], bundle].concat()).collect()
+            }
+            Step::EachPragma => (grid.edits.end..grid.sizes.len()).flat_map(turns).collect(),
             Step::Combinations => {
                 let all = grid.sizes[..grid.parameters].iter().map(|&size| 0..size).multi_cartesian_product();
-                all.take(MOST_COMBINATIONS).map(|values| [&values, pragmas].concat()).collect()
+                all.take(MOST_COMBINATIONS).map(|values| [&values, rest].concat()).collect()
             }
         };
         let is_broken = |one: &Candidate| self.broken.iter().any(|&(knob, setting)| one[knob] == setting);
         all.into_iter().unique().filter(|one| !self.tried.contains(one) && !is_broken(one)).collect()
     }
 
-    /// Takes each change out of the leader in turn, and puts it back only if it is missed. Returns
-    /// the knobs that stay, each with what it is worth.
+    /// Takes each change out of the leader in turn, and puts it back only if it is shown to be missed.
+    /// Returns the knobs that stay, each with what it is worth. One that stands alone has no figure yet.
     pub fn prune(&mut self, trials: &mut impl Trials) -> Result<Vec<(usize, Option<Ratio>)>> {
         let (mut waiting, mut kept) = (self.grid.changed_knobs(&self.leader), Vec::new());
         while let Some(knob) = waiting.pop() {
             let without = turned(&self.leader, knob, self.grid.original[knob]);
-            // A change that stands alone is weighed by the last measurement.
-            let is_alone = without == self.grid.original;
-            let worth = if is_alone { None } else { trials.weigh(&self.leader, &without, waiting.len())? };
-            if worth.is_none_or(|worth| is_a_gain(worth) || worth.estimate >= TOO_MUCH_TO_LOSE) {
-                kept.insert(0, (knob, worth));
-            } else {
-                self.leader = without;
+            if without == self.grid.original {
+                return Ok(vec![(knob, None)]);
+            }
+            let weighed = trials.weigh(&self.leader, &without, waiting.len())?;
+            let is_open = weighed.is_none_or(|worth| worth.estimate >= WORTH_A_WORD);
+            let screened = self.worths.get(&(knob, self.leader[knob])).copied();
+            match weighed.into_iter().chain(screened.filter(|_| is_open)).find(|&worth| is_a_gain(worth)) {
+                Some(worth) => kept.insert(0, (knob, Some(worth))),
+                // The rest does not work without it.
+                None if trials.has_failed(&without) => kept.insert(0, (knob, None)),
+                None => {
+                    let with = std::mem::replace(&mut self.leader, without);
+                    self.unproven.extend(is_open.then_some((with, knob)));
+                }
             }
         }
         Ok(kept)
     }
+}
+
+fn inverse(ratio: Ratio) -> Ratio {
+    Ratio::within(1.0 / ratio.estimate, ratio.interval.map(|(low, high)| (1.0 / high, 1.0 / low)))
 }
 
 pub fn is_a_gain(ratio: Ratio) -> bool {

@@ -41,6 +41,8 @@ fn winner(parameters: &[usize], builds: usize, time: impl Fn(&[usize]) -> f64) -
         original: vec![0; sizes.len()],
         sizes,
         parameters: parameters.len(),
+        edits: parameters.len()..parameters.len(),
+        likely: 0,
         bundles: vec![vec![1; 3]],
     };
     let (mut search, mut trials) = (Search::new(&grid), Known { time, builds_left: builds });
@@ -74,11 +76,44 @@ fn spare_time_finds_a_combination_that_no_single_turn_leads_to() {
 }
 
 #[test]
+fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
+    struct Hurried<F>(Known<F>);
+    impl<F: Fn(&[usize]) -> f64> Trials for Hurried<F> {
+        fn room(&self, leader: &Candidate) -> usize {
+            self.0.room(leader)
+        }
+        fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
+            self.0.screen(leader, others)
+        }
+        fn weigh(&mut self, _: &Candidate, _: &Candidate, _: usize) -> Result<Option<Ratio>> {
+            Ok(None)
+        }
+        fn has_failed(&self, _: &Candidate) -> bool {
+            false
+        }
+    }
+    let grid = Grid {
+        sizes: vec![2; 3],
+        parameters: 0,
+        edits: 0..3,
+        likely: 2,
+        original: vec![0; 3],
+        bundles: Vec::new(),
+    };
+    let time = |one: &[usize]| 9.0 - 4.0 * one[0] as f64 - one[1] as f64;
+    let (mut search, mut trials) = (Search::new(&grid), Hurried(Known { time, builds_left: 1 }));
+    search.run(&mut trials).unwrap();
+    assert_eq!(search.leader, [1, 1, 0]);
+    search.prune(&mut trials).unwrap();
+    assert_eq!((search.leader, search.unproven), (vec![1, 0, 0], vec![(vec![1, 1, 0], 1)]));
+}
+
+#[test]
 fn neither_a_failure_nor_a_tiny_gain_wins() {
     assert_eq!(winner(&[3], 40, |one| [1.0, f64::NAN, 0.99][one[0]]), [0; 4]);
 }
 
-fn source(name: &str, text: &str) -> Source {
+pub fn source(name: &str, text: &str) -> Source {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), text).unwrap();
     Source::open(folder.path().join(name).to_str().unwrap()).unwrap().unwrap()

@@ -1,28 +1,36 @@
 //! Builds candidates and has the engine check and time them, within one budget for everything.
 
+use super::edits::SourceEdit;
 use super::knobs::{Candidate, Grid, Knobs};
 use super::search::Trials;
 use crate::engine::rounds::Plan;
 use crate::engine::{Contender, Engine, Experiment, StoppingRule, Test, borrowed};
 use crate::os::console::tell;
 use crate::os::machine::on_all_cores;
+use crate::profile::{analysis, observe};
 use crate::programs::contender::{Patience, ProgramContender};
 use crate::programs::setup::Setup;
 use crate::programs::toolchain::Built;
-use crate::record::text::listed_briefly;
+use crate::record::profile::{self, Profile};
+use crate::record::text::{counted, listed_briefly};
 use crate::record::units::Nanos;
 use crate::record::{Board, Failure};
 use crate::stats::{Fit, Ratio};
 use anyhow::Result;
 use indicatif::ProgressBar;
 use std::collections::HashMap;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
+/// The original stops being run on further inputs when this share of the budget is spent.
+const ADMISSION_SHARE: f64 = 0.3;
+/// A short original is sampled again and again for this share.
+const PROFILE_SHARE: f64 = 0.015;
 /// Shares of the budget: for one run on all the inputs that are timed, for weighing the winner's
 /// changes, and for the last measurement.
 const PASS_SHARE: f64 = 0.01;
 const WEIGHING_SHARE: f64 = 0.12;
-const LAST_SHARE: f64 = 0.15;
+const LAST_SHARE: Range<f64> = 0.1..0.2;
 /// A run in each layout.
 const FEWEST_RUNS: u32 = 4;
 const FEWEST_LAST_RUNS: u32 = 6;
@@ -38,8 +46,8 @@ pub struct OriginalFailed(pub Failure);
 
 pub struct Bench<'a> {
     setup: &'a Setup<'a>,
-    knobs: &'a Knobs<'a>,
-    grid: &'a Grid,
+    pub knobs: Knobs<'a>,
+    pub grid: Grid,
     budget: Duration,
     deadline: Instant,
     seed: u64,
@@ -67,20 +75,14 @@ pub struct LastMeasurement {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(
-        setup: &'a Setup<'a>,
-        knobs: &'a Knobs<'a>,
-        grid: &'a Grid,
-        request: &super::Request,
-        start: Instant,
-    ) -> Self {
+    pub fn new(setup: &'a Setup<'a>, knobs: Knobs<'a>, request: &super::Request, start: Instant) -> Self {
         let (builds, build_time, tests, spare_tests, spare_time, times, failures) = Default::default();
         let (budget, seed, has_seen_output) = (request.budget, request.selection.seed, false);
         let deadline = start + budget;
         Self {
             setup,
+            grid: knobs.grid(),
             knobs,
-            grid,
             budget,
             deadline,
             seed,
@@ -97,34 +99,91 @@ impl<'a> Bench<'a> {
     }
 
     /// Checks the original. Where nothing else gives the right answer, its own becomes that. Returns
-    /// what to say if sources of answers disagree.
-    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<Option<String>> {
+    /// what the user should know of that.
+    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<Vec<String>> {
         let original = self.grid.original.clone();
         self.build(&[&original])?;
         self.lone_build_time = self.build_time;
         let judge = self.setup.judge(&[])?;
         tests.iter_mut().try_for_each(|test| judge.ask_references(test))?;
-        self.tests = tests.iter().filter(|test| !test.is_timed).cloned().collect();
-        let experiment = self.run(&[&original], tests, Duration::MAX, None)?;
-        let mut timed: Vec<_> = experiment
-            .board
-            .cells
-            .iter()
-            .map(|cell| (cell.rough_time().duration(), experiment.test(&cell.input)))
-            .collect();
+        let (large, small): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.is_timed);
+        self.tests = small;
+        self.run(&[&original], self.tests.clone(), Duration::MAX, None)?;
+        let (mut timed, mut left_out) = (Vec::new(), 0);
+        for test in large {
+            if !timed.is_empty() && self.left() < self.budget.mul_f64(1.0 - ADMISSION_SHARE) {
+                left_out += 1;
+                continue;
+            }
+            let experiment = self.run(&[&original], vec![test], Duration::MAX, None)?;
+            let cells = experiment.board.cells.iter();
+            timed.extend(
+                cells.map(|cell| (cell.rough_time().duration(), experiment.test(&cell.input).clone())),
+            );
+        }
         timed.sort_by_key(|&(time, _)| std::cmp::Reverse(time));
         let mut times = Vec::new();
         for (time, test) in timed {
             if times.is_empty() || times.iter().sum::<Duration>() + time <= self.budget.mul_f64(PASS_SHARE) {
                 times.push(time);
-                self.tests.push(test.clone());
+                self.tests.push(test);
             } else {
                 self.spare_time += time;
-                self.spare_tests.push(test.clone());
+                self.spare_tests.push(test);
             }
         }
         self.times.insert(original, times);
-        Ok(judge.disagreements())
+        let left_out = (left_out > 0).then(|| {
+            format!(
+                "There was no time to run anything on {}. More --seconds would check them.",
+                counted(left_out, "input")
+            )
+        });
+        Ok(judge.disagreements().into_iter().chain(left_out).collect())
+    }
+
+    /// Of the original on its slowest input. Empty where the system allows none, since it only orders the search.
+    pub fn profile(&self) -> Profile {
+        let (source, original) = (self.knobs.source, self.program(&self.grid.original));
+        let name = source.path.file_name();
+        let find = |path: &str| {
+            let text = || String::from_utf8_lossy(&source.text).into_owned();
+            (std::path::Path::new(path).file_name() == name)
+                .then(|| profile::Source { file: path.to_owned(), text: text() })
+        };
+        let test = self
+            .tests
+            .iter()
+            .find(|test| test.is_timed)
+            .filter(|_| self.left() > self.pass(&self.grid.original) * 5);
+        let observed =
+            test.and_then(|test| observe(&original, test, self.budget.mul_f64(PROFILE_SHARE)).ok());
+        observed.map(|(observed, _)| analysis::profile(&observed, &find)).unwrap_or_default()
+    }
+
+    /// Before the search begins.
+    pub fn add_edits(&mut self, edits: &[SourceEdit], profile: &Profile) {
+        self.knobs.add_edits(edits, profile);
+        self.grid = self.knobs.grid();
+        self.builds = self.builds.drain().map(|(_, built)| (self.grid.original.clone(), built)).collect();
+        self.times = self.times.drain().map(|(_, times)| (self.grid.original.clone(), times)).collect();
+    }
+
+    /// What one more candidate would have taken.
+    pub fn cost(&self) -> String {
+        let [build, run] = [self.lone_build_time, self.slowest(&self.grid.original)].map(Nanos::from);
+        format!("a build takes {build} and a run {run}")
+    }
+
+    fn program(&self, candidate: &Candidate) -> ProgramContender {
+        // A program that is over the judge's limit is the one that most needs tuning.
+        let limits = self.setup.limits.with_time(self.setup.limits.time().max(self.budget / 4));
+        ProgramContender::new(
+            self.knobs.name(candidate),
+            self.builds[candidate].clone(),
+            limits,
+            self.setup.file_io.clone(),
+        )
     }
 
     pub fn candidates_tried(&self) -> usize {
@@ -135,7 +194,10 @@ impl<'a> Bench<'a> {
     pub fn measure_afresh(&mut self, winner: &Candidate) -> Result<Option<LastMeasurement>> {
         tell(format_args!("measuring {} against the original", self.knobs.name(winner)));
         let slowest_so_far = self.slowest(winner);
-        let spare = self.run(&[winner], self.spare_tests.clone(), Duration::MAX, None)?;
+        self.build(&[winner])?;
+        let others =
+            self.tests.iter().filter(|test| !test.is_timed).chain(&self.spare_tests).cloned().collect();
+        let spare = self.run(&[winner], others, Duration::MAX, None)?;
         if self.has_failed(winner) {
             return Ok(None);
         }
@@ -172,7 +234,9 @@ impl<'a> Bench<'a> {
 
     fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
         let runs = (self.pass(&self.grid.original) + self.pass(leader)) * FEWEST_LAST_RUNS;
-        self.spare_time + runs.max(self.budget.mul_f64(LAST_SHARE))
+        let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
+        self.spare_time.mul_f64(pace)
+            + runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
     }
 
     fn left_for_searching(&self, leader: &Candidate) -> Duration {
@@ -184,8 +248,10 @@ impl<'a> Bench<'a> {
 
     fn build(&mut self, candidates: &[&Candidate]) -> Result<()> {
         let new: Vec<_> = candidates.iter().copied().filter(|&one| !self.builds.contains_key(one)).collect();
-        let (start, knobs, toolchain) = (Instant::now(), self.knobs, &self.setup.toolchain);
-        let builds = on_all_cores(&new, |one| knobs.source.build(&knobs.text(one), toolchain, ""));
+        let (start, knobs, toolchain) = (Instant::now(), &self.knobs, &self.setup.toolchain);
+        // The original is profiled. Line tables leave its code as it is.
+        let flags = if self.builds.is_empty() { knobs.source.language.line_flags } else { "" };
+        let builds = on_all_cores(&new, |one| knobs.source.build(&knobs.text(one), toolchain, flags));
         if new.len() > 1 || self.builds.is_empty() {
             self.build_time = start.elapsed() / new.len() as u32;
         }
@@ -203,12 +269,9 @@ impl<'a> Bench<'a> {
         patience: Duration,
         timing: Option<Timing>,
     ) -> Result<Experiment> {
-        // A program that is over the judge's limit is the one that most needs tuning.
-        let limits = self.setup.limits.with_time(self.setup.limits.time().max(self.budget / 4));
         let contender = |(index, &candidate): (usize, &&Candidate)| {
-            let (name, built) = (self.knobs.name(candidate), self.builds[candidate].clone());
-            let program = ProgramContender::new(name, built, limits, self.setup.file_io.clone());
-            let is_hurried = index > 0 && patience < limits.time();
+            let program = self.program(candidate);
+            let is_hurried = index > 0 && patience < program.limits.time();
             if is_hurried { program.with_patience(Patience::Shorter(patience)) } else { program }
         };
         let contenders: Vec<_> = candidates.iter().enumerate().map(contender).collect();
@@ -253,7 +316,10 @@ impl<'a> Bench<'a> {
 impl Trials for Bench<'_> {
     fn room(&self, leader: &Candidate) -> usize {
         let runs = self.pass(leader) * FEWEST_RUNS;
-        self.left_for_searching(leader).saturating_sub(runs).div_duration_f64(self.build_time + runs) as usize
+        let room =
+            self.left_for_searching(leader).saturating_sub(runs).div_duration_f64(self.build_time + runs);
+        // What is kept for weighing is of no use until something has been tried.
+        (room as usize).max(usize::from(self.candidates_tried() == 0 && self.left() > self.build_time + runs))
     }
 
     fn screen(&mut self, leader: &Candidate, challengers: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
@@ -276,13 +342,18 @@ impl Trials for Bench<'_> {
         let spare = |bench: &Self| bench.left().saturating_sub(bench.kept_for_the_last(with));
         let build_time =
             if self.builds.contains_key(without) { Duration::ZERO } else { self.lone_build_time };
-        if spare(self) < build_time + self.pass(with) * 2 {
+        let knob = (0..with.len()).find(|&knob| with[knob] != without[knob]).unwrap_or_default();
+        // An edit that the profile called for is too much to lose, so it is weighed however late it is.
+        let is_likely = self.grid.edits.clone().take(self.grid.likely).any(|likely| likely == knob);
+        let runs = self.pass(with) * 2 * FEWEST_RUNS;
+        if !is_likely && spare(self) < (build_time + runs / 2) * (waiting as u32 + 1) {
             return Ok(None);
         }
-        tell(format_args!("weighing {} against {}", self.knobs.name(with), self.knobs.name(without)));
-        self.build(&[without])?;
+        tell(format_args!("weighing {}", self.knobs.describe(with, knob).unwrap_or_default()));
+        self.build(&[with, without])?;
         let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
             / (waiting as u32 + 1);
+        let share = if is_likely { share.max((2 * runs).min(self.budget / 10)) } else { share };
         let timing = Timing { rule: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
         let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
         let experiment = self.run(&[with, without], self.tests.clone(), patience, Some(timing))?;

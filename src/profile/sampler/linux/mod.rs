@@ -2,6 +2,7 @@
 
 mod log;
 mod ptrace;
+mod steps;
 mod thread;
 mod unwind;
 
@@ -21,6 +22,11 @@ const SHORTEST_MEAN_PAUSE: Duration = Duration::from_micros(250);
 /// The pauses grow with the time so far, so that the log of a long run stays small.
 const PAUSES_IN_TIME_SO_FAR: u32 = 2000;
 
+/// One sample in so many is followed step by step.
+const SAMPLES_A_STEPPING: u32 = 24;
+/// Stepping may take this much longer than the program itself has run.
+const STEPPING_ALLOWANCE: Duration = Duration::from_secs(1);
+
 struct Tracer<'a> {
     program: ThreadId,
     threads: BTreeMap<ThreadId, Thread>,
@@ -28,12 +34,22 @@ struct Tracer<'a> {
     /// The processor time of the threads that have begun to exit.
     spent: Duration,
     ended: Option<ExitStatus>,
+    /// The samples that found the program running its own code.
+    running: u32,
+    stepping: Duration,
 }
 
 pub fn trace(command: &mut Command, time_limit: Duration, log: &File) -> Result<Infallible> {
     let program = ptrace::spawn(command).context("the program could not be started under ptrace")?;
-    let mut tracer =
-        Tracer { program, threads: BTreeMap::new(), log: Log::new(log), spent: Duration::ZERO, ended: None };
+    let mut tracer = Tracer {
+        program,
+        threads: BTreeMap::new(),
+        log: Log::new(log),
+        spent: Duration::ZERO,
+        ended: None,
+        running: SAMPLES_A_STEPPING / 2,
+        stepping: Duration::ZERO,
+    };
     tracer.threads.insert(program, Thread::new(program, SHORTEST_MEAN_PAUSE));
     ptrace::resume(program, 0);
 
@@ -88,8 +104,11 @@ impl Tracer<'_> {
             let waiting = asleep.into_iter().find(|stop| Some(stop.thread) == busiest);
             counted.extend(waiting.map(|stop| Stopped { weight: passed, ..stop }));
         }
-        for Stopped { stack, weight, state, .. } in counted {
+        for Stopped { stack, weight, state, steps, .. } in counted {
             self.log.write(&Entry::Sample { stack, nanos: weight.as_nanos() as u64, state })?;
+            if !steps.is_empty() {
+                self.log.write(&Entry::Steps(steps))?;
+            }
         }
         Ok(passed)
     }
@@ -121,8 +140,29 @@ impl Tracer<'_> {
                 return Ok(None);
             }
         }
-        ptrace::resume(id, signal);
+        match stopped.as_mut().map_or(Ok(None), |stop| self.step_if_due(stop))? {
+            Some(event) => drop(self.handle(id, event, pause)?),
+            None => ptrace::resume(id, signal),
+        }
         Ok(stopped)
+    }
+
+    /// Returns the event that cut the stepping short, if one did.
+    fn step_if_due(&mut self, stop: &mut Stopped) -> Result<Option<Event>> {
+        // Other threads would run on meanwhile, unsampled.
+        let is_alone = self.threads.len() == 1 && matches!(stop.state, State::Running);
+        let Some(thread) = self.threads.get_mut(&stop.thread).filter(|_| is_alone) else { return Ok(None) };
+        self.running += 1;
+        if !self.running.is_multiple_of(SAMPLES_A_STEPPING)
+            || self.stepping > thread.last_time() + STEPPING_ALLOWANCE
+        {
+            return Ok(None);
+        }
+        let start = Instant::now();
+        let (steps, event) = steps::take(stop.thread, &mut thread.unwinder)?;
+        thread.pass_over();
+        (stop.steps, self.stepping) = (steps, self.stepping + start.elapsed());
+        Ok(event)
     }
 
     /// A process cannot be stopped while its memory is taken back, so that time is what is left over.

@@ -12,6 +12,7 @@ use std::time::Duration;
 
 pub type ThreadId = libc::pid_t;
 
+const ANY: ThreadId = -1;
 const OPTIONS: c_int = libc::PTRACE_O_TRACECLONE
     | libc::PTRACE_O_TRACEFORK
     | libc::PTRACE_O_TRACEVFORK
@@ -69,6 +70,14 @@ pub fn resume(thread: ThreadId, signal: c_int) {
     unsafe { libc::ptrace(libc::PTRACE_CONT, thread, 0usize, signal as usize) };
 }
 
+/// Runs one instruction of a stopped thread. It returns an event only if something else happened.
+pub fn step(thread: ThreadId) -> io::Result<Option<Event>> {
+    // SAFETY: this request takes no pointers.
+    unsafe { libc::ptrace(libc::PTRACE_SINGLESTEP, thread, 0usize, 0usize) };
+    let event = next_event(thread, libc::__WALL)?.map(|(_, event)| event);
+    Ok(event.filter(|event| !matches!(event, Event::Signal(libc::SIGTRAP))))
+}
+
 pub fn registers(thread: ThreadId) -> Option<user_regs_struct> {
     let mut registers = MaybeUninit::<user_regs_struct>::uninit();
     // SAFETY: the request fills exactly this structure, which is read only if it succeeded.
@@ -80,20 +89,20 @@ pub fn registers(thread: ThreadId) -> Option<user_regs_struct> {
 
 /// Waits for the next event of any traced thread.
 pub fn wait() -> io::Result<Option<(ThreadId, Event)>> {
-    next_event(libc::__WALL)
+    next_event(ANY, libc::__WALL)
 }
 
 /// An event that has already happened, if there is one.
 pub fn poll() -> io::Result<Option<(ThreadId, Event)>> {
-    next_event(libc::__WALL | libc::WNOHANG)
+    next_event(ANY, libc::__WALL | libc::WNOHANG)
 }
 
-fn next_event(flags: c_int) -> io::Result<Option<(ThreadId, Event)>> {
+fn next_event(of: ThreadId, flags: c_int) -> io::Result<Option<(ThreadId, Event)>> {
     let mut status = 0;
     // SAFETY: `rusage` is plain integers, and both pointers are to live values of the right types.
     let (thread, usage) = unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        (libc::wait4(-1, &mut status, flags, &mut usage), usage)
+        (libc::wait4(of, &mut status, flags, &mut usage), usage)
     };
     if thread == -1 {
         return Err(io::Error::last_os_error());

@@ -3,7 +3,7 @@
 use super::log::Log;
 use super::ptrace::{self, ThreadId};
 use super::unwind::Unwinder;
-use crate::profile::sampler::State;
+use crate::profile::sampler::{LoggedStep, State};
 use anyhow::Result;
 use libc::user_regs_struct;
 use std::fs::File;
@@ -24,7 +24,7 @@ const MINOR_FAULTS_FIELD: usize = 10;
 pub struct Thread {
     id: ThreadId,
     is_asked: bool,
-    unwinder: Unwinder,
+    pub unwinder: Unwinder,
     scheduler_figures: Option<File>,
     figures: Option<File>,
     /// Its processor time and page faults at the last sample.
@@ -41,6 +41,7 @@ pub struct Stopped {
     /// Since the last sample.
     pub ran: Duration,
     pub weight: Duration,
+    pub steps: Vec<LoggedStep>,
 }
 
 impl Stopped {
@@ -70,7 +71,7 @@ impl Thread {
         self.is_asked = ptrace::ask_to_stop(self.id);
     }
 
-    /// Leaves it asleep. Waking it would cost it time that is ours.
+    /// Leaves its time since the last sample uncounted: that of stepping, or of waking it, is ours.
     pub fn pass_over(&mut self) {
         self.time = self.time().unwrap_or(self.time);
     }
@@ -114,6 +115,7 @@ impl Thread {
             state,
             ran,
             weight,
+            steps: Vec::new(),
         }))
     }
 

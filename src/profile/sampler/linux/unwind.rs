@@ -109,7 +109,17 @@ impl Unwinder {
             && self.outer_calls.iter().all(|call| self.memory.word(call.slot) == Some(call.address))
     }
 
-    fn locate(&self, address: u64) -> Option<(usize, u64)> {
+    /// Enough bytes for any one instruction.
+    pub fn code(&mut self, address: u64) -> Vec<u8> {
+        [address, address + WORD]
+            .into_iter()
+            .filter_map(|at| self.memory.word(at))
+            .flat_map(u64::to_ne_bytes)
+            .collect()
+    }
+
+    /// The module of an address, and the address within it.
+    pub fn locate(&self, address: u64) -> Option<(usize, u64)> {
         let mapping = self.mappings.iter().find(|mapping| mapping.addresses.contains(&address))?;
         Some((mapping.module, address.wrapping_sub(mapping.shift)))
     }
