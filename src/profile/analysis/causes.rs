@@ -57,6 +57,10 @@ pub fn in_sample(sample: &Sample, called: &[&Frame], far: &HashMap<Address, Stri
     if causes.contains(&Cause::Flushing) {
         causes.retain(|&cause| cause != Cause::StreamSynchronisation);
     }
+    // Fresh memory costs its first touch, whoever makes that.
+    if causes.contains(&Cause::PageFaults) {
+        causes.retain(|cause| ![Cause::Allocation, Cause::Copying].contains(cause));
+    }
     let detail = match &sample.kernel {
         // Those of a flush or of the allocator have their cause already.
         Some(Kernel::Call(name)) if causes.is_empty() => Some((Cause::SystemCalls, format!("in {name}"))),

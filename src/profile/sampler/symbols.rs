@@ -142,6 +142,7 @@ impl<'a> Module<'a> {
     fn listing(&mut self, module: usize, stretch: &Range<u64>, is_loop: bool) -> Option<Listing> {
         let instructions = self.function_at(stretch.start)?.listing(stretch)?;
         let sites: Vec<_> = instructions.iter().map(|one| self.frames(one.address)).collect();
+        sites.iter().flatten().find(|frame| frame.place.is_some())?;
         let function = sites.first()?.last()?.function.clone();
         Some(Listing { module, code: Loop { function, is_loop, instructions }, sites })
     }

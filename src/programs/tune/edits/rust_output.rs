@@ -8,7 +8,7 @@ use crate::programs::syntax::{Kind, Node};
 use crate::programs::tune::code::{Doubt, among};
 
 const PRELUDE: &str = r#"#[allow(unused_macros)]
-macro_rules! print { ($($all:tt)*) => { crate::BufferedOutput::print(format_args!($($all)*)) } }
+macro_rules! print { ($($all:tt)*) => { $crate::BufferedOutput::print(format_args!($($all)*)) } }
 #[allow(unused_macros)]
 macro_rules! println {
     () => { print!("\n") };
