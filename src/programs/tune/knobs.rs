@@ -183,6 +183,16 @@ impl<'a> Knobs<'a> {
         if names.is_empty() { "the original".to_owned() } else { names }
     }
 
+    /// Such as "O3 + without avx2".
+    pub fn difference(&self, from: &Candidate, to: &Candidate) -> String {
+        let turned = self.settings.iter().zip(from.iter().zip(to)).filter(|(_, (from, to))| from != to);
+        let word = |(knob, (&from, &to)): (&Vec<Option<Change>>, (&usize, &usize))| match &knob[to] {
+            Some(change) => Some(self.word(change)),
+            None => Some(format!("without {}", self.word(knob[from].as_ref()?))),
+        };
+        turned.filter_map(word).join(" + ")
+    }
+
     fn word(&self, change: &Change) -> String {
         match change {
             Change::Set(constant, value) => format!("{}={value}", self.constants[*constant].name),

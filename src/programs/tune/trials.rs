@@ -319,11 +319,12 @@ impl Trials for Bench<'_> {
         let room =
             self.left_for_searching(leader).saturating_sub(runs).div_duration_f64(self.build_time + runs);
         // What is kept for weighing is of no use until something has been tried.
-        (room as usize).max(usize::from(self.candidates_tried() == 0 && self.left() > self.build_time + runs))
+        (room as usize)
+            .max(usize::from(self.candidates_tried() == 0 && self.left() > self.build_time + runs / 2))
     }
 
     fn screen(&mut self, leader: &Candidate, challengers: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
-        let names: Vec<_> = challengers.iter().map(|one| self.knobs.name(one)).collect();
+        let names: Vec<_> = challengers.iter().map(|one| self.knobs.difference(leader, one)).collect();
         tell(format_args!("trying {}", listed_briefly(&names)));
         let (all, start): (Vec<_>, _) =
             (std::iter::once(leader).chain(challengers).collect(), Instant::now());

@@ -22,11 +22,14 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         let is_assigned = |word: Node<'_>| {
             word.resolve() == Some(name) && word.role() == "left" && word.parent().is("assignment_expression")
         };
-        (uses().any(may_divide) && !uses().any(is_assigned)).then(|| Proposal {
+        let change = (uses().any(may_divide) && !uses().any(is_assigned)).then(|| rewrite(name, &spelled))?;
+        // It can do no harm, but only a division makes a doubt worth telling.
+        let only_cures = change.is_err().then_some(&[Cause::Division][..]);
+        Some(Proposal {
             title: format!("make `{}` const", name.text()),
             lines: lines_of(uses()),
-            only_cures: Some(&[Cause::Division]),
-            change: rewrite(name, &spelled),
+            only_cures,
+            change,
         })
     };
     globals.filter_map(proposal).collect()
