@@ -95,6 +95,9 @@ pub fn profile(observed: &Observed, find_source: FindSource) -> Profile {
     let mut loops: Vec<_> = trace.listings.iter().map(|listing| annotated(listing, &own, share)).collect();
     loops.retain(|hot| hot.share() >= HOT_SHARE);
     loops.sort_by(|a, b| b.share().total_cmp(&a.share()));
+    // An inner loop is listed already if the one around it is.
+    let mut listed = BTreeSet::new();
+    loops.retain(|hot| hot.instructions.iter().filter(|one| listed.insert(one.address)).count() > 0);
     let mut sources = own.into_sources();
     sources.retain(|source| lines.iter().any(|line| line.file == source.file));
     Profile {

@@ -31,6 +31,8 @@ const PROFILE_SHARE: f64 = 0.015;
 const PASS_SHARE: f64 = 0.01;
 const WEIGHING_SHARE: f64 = 0.12;
 const LAST_SHARE: Range<f64> = 0.1..0.2;
+/// What a measurement that must be made may take, even past the deadline.
+const LATE_SHARE: f64 = 0.1;
 /// A run in each layout.
 const FEWEST_RUNS: u32 = 4;
 const FEWEST_LAST_RUNS: u32 = 6;
@@ -206,7 +208,8 @@ impl<'a> Bench<'a> {
         let rival = slowest.filter(|cell| cell.rough_time().duration() > slowest_so_far);
         let tests = self.timed_tests().into_iter().chain(rival.map(|cell| spare.test(&cell.input).clone()));
         let (original, tests) = (self.grid.original.clone(), tests.collect());
-        let timing = Timing { rule: closely(0.1), end: self.deadline, most_runs: MOST_CLOSE_RUNS };
+        let end = self.deadline.max(Instant::now() + self.budget.mul_f64(LATE_SHARE));
+        let timing = Timing { rule: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
         let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
         let fit = Fit::of(&board);
         let [old, new] = [&original, winner].map(|one| fit.worst(&self.knobs.name(one)));
@@ -346,15 +349,15 @@ impl Trials for Bench<'_> {
         let knob = (0..with.len()).find(|&knob| with[knob] != without[knob]).unwrap_or_default();
         // An edit that the profile called for is too much to lose, so it is weighed however late it is.
         let is_likely = self.grid.edits.clone().take(self.grid.likely).any(|likely| likely == knob);
-        let runs = self.pass(with) * 2 * FEWEST_RUNS;
-        if !is_likely && spare(self) < (build_time + runs / 2) * (waiting as u32 + 1) {
+        let runs = self.pass(with) * FEWEST_RUNS;
+        if !is_likely && spare(self) < (build_time + runs) * (waiting as u32 + 1) {
             return Ok(None);
         }
         tell(format_args!("weighing {}", self.knobs.describe(with, knob).unwrap_or_default()));
         self.build(&[with, without])?;
         let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
             / (waiting as u32 + 1);
-        let share = if is_likely { share.max((2 * runs).min(self.budget / 10)) } else { share };
+        let share = if is_likely { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
         let timing = Timing { rule: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
         let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
         let experiment = self.run(&[with, without], self.tests.clone(), patience, Some(timing))?;
