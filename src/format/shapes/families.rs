@@ -136,12 +136,13 @@ pub fn shape(field: &Field, text: &str) -> Option<Shape> {
 /// The same family, with one number changed. None if the text names no family.
 pub fn nudged(field: &Field, text: &str, rng: &mut Rng) -> Option<String> {
     let (family, mut numbers) = parse(field, text)?;
-    let which = rng.below(numbers.len());
+    // The first number matters most.
+    let which = rng.below(numbers.len()).min(rng.below(numbers.len()));
     let (knob, old) = (&family.knobs[which], numbers[which]);
     let new = match rng.below(4) {
         // A stride is right or wrong, and a table that grows about doubles it.
         _ if knob.starts == MODULI => {
-            let wanted = old.saturating_mul(rng.range(1..=9)) / 2;
+            let wanted = old.saturating_mul([1, 4, 4, 8][rng.below(4)]) / 2;
             MODULI.iter().copied().min_by_key(|modulus| modulus.abs_diff(wanted))?
         }
         0 => old.saturating_mul(2).max(1),

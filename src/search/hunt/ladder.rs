@@ -40,7 +40,7 @@ impl<'a> Ladder<'a> {
     pub fn propose(&mut self, level: usize, rng: &mut Rng) -> Option<String> {
         (0..ATTEMPTS).find_map(|_| {
             let is_new = |name: &&String| !self.rungs[level].costs.contains_key(*name);
-            let name = match (level, rng.below(4)) {
+            let name = match (level, rng.below(5)) {
                 (1.., 0 | 1) => {
                     self.rungs[level - 1].ranked.iter().map(|(_, name)| name).find(is_new).cloned()
                 }
@@ -52,7 +52,7 @@ impl<'a> Ladder<'a> {
                 _ => {
                     // The best is changed most often, but any can be.
                     let ranked = &self.rungs[level].ranked;
-                    let rank = rng.log_uniform(ranked.len() as u32).min(rng.log_uniform(ranked.len() as u32));
+                    let rank = if rng.one_in(2) { 1 } else { rng.log_uniform(ranked.len() as u32) };
                     self.recipes.varied(&ranked.get(rank as usize - 1)?.1, rng)
                 }
             };
