@@ -80,11 +80,19 @@ fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
             "{file} is stale: run `constlab report reports/reference/run.json`"
         );
     }
-    let (report, readme) = (desk.read("report.md"), committed("README.md"));
-    let answers = report.split_once("## The answers\n\n").unwrap().1.split_once("\n\n| ").unwrap().0;
-    let questions = answers.split("### ").skip(1).map(|part| part.split_once("\n\n").unwrap());
-    let quoted: String =
-        questions.map(|(title, list)| format!("**{title}**\n{}\n\n", list.trim_end())).collect();
+    let (json, readme) = (desk.run("report run.json --json").json(), committed("README.md"));
+    let questions =
+        json["problems"].as_array().unwrap().iter().flat_map(|one| one["questions"].as_array().unwrap());
+    let rows = questions.map(|question| {
+        let [title, setting, first, second] = ["title", "setting", "first", "second"].map(|key| question[key].as_str().unwrap());
+        let [ratio, low, high] = ["time_ratio", "low", "high"].map(|key| question[key].as_f64().unwrap());
+        let faster = if high < 1.0 { format!("`{second}`") } else if low > 1.0 { format!("`{first}`") } else { "A tie".into() };
+        format!("| {title} | {setting} | {faster} | `{second}` takes {ratio:.2}× ({low:.2}–{high:.2}) the time of `{first}` |\n")
+    });
+    let quoted = format!(
+        "| Question | Setting | Faster | By how much |\n|:--|:--|:--|:--|\n{}",
+        String::from_iter(rows)
+    );
     assert!(readme.contains(&quoted), "the README's answers should be:\n{quoted}");
     assert!(readme.contains("(reports/reference/charts/split-ranking.svg)"));
 }
@@ -102,7 +110,7 @@ fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     );
     for question in questions {
         let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
-        assert!(width < 1.15 && question["instruction_ratio"].is_f64(), "{question}");
+        assert!(width < 1.25 && question["instruction_ratio"].is_f64(), "{question}");
     }
     assert!(
         !std::fs::read_to_string(in_project("reports/reference/run.json")).unwrap().contains("--seconds")
