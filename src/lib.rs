@@ -14,12 +14,6 @@
 //! The features `cli`, `criterion`, `games` and `iai` are on by default. A bench needs none of them, and
 //! builds much sooner without.
 
-// Without a feature, what only it calls is unused, and so is never compiled to code.
-#![cfg_attr(
-    not(all(feature = "cli", feature = "criterion", feature = "iai")),
-    allow(dead_code, unused_imports, unused_macros)
-)]
-
 // Each of these uses only those in the groups after its own, which tests/cli/layers.rs checks.
 mod cli;
 
@@ -64,49 +58,10 @@ pub use variants::common::solver::Solver;
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::cli::bench_main;
-    #[cfg(feature = "cli")]
-    pub use crate::cli::commands::cli_main;
-    #[cfg(feature = "criterion")]
-    pub use crate::cli::ordinary::criterion::criterion_main;
+    pub use crate::cli::*;
     pub use crate::lab::bench::identity::{Opaque, Probe};
     pub use crate::lab::cargo::BenchTarget;
     pub use crate::lab::heap::CountingAllocator;
-    #[cfg(feature = "iai")]
-    pub use {
-        crate::cli::ordinary::iai::iai_main, crate::lab::ordinary::iai_runner::add_pending_jobs,
-        iai_callgrind,
-    };
-}
-
-/// Defines `main` as the `constlab` command line over the given [`Lab`], and installs the global
-/// allocator that measures peak memory.
-///
-/// ```standalone_crate
-/// # mod target {
-/// constlab::cli_main!(constlab::Lab::built_in());
-/// # pub fn start() { main(); } }
-/// # fn printed(words: &[&str]) -> String {
-/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
-/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
-/// #     String::from_utf8(output.unwrap().stdout).unwrap()
-/// # }
-///
-/// // What that program prints, given these arguments:
-/// assert!(printed(&["list"]).contains("soa-fused"));
-/// ```
-#[cfg(feature = "cli")]
-#[macro_export]
-macro_rules! cli_main {
-    ($lab:expr) => {
-        #[global_allocator]
-        static HEAP: $crate::__private::CountingAllocator<::std::alloc::System> =
-            $crate::__private::CountingAllocator(::std::alloc::System);
-
-        fn main() -> ::std::process::ExitCode {
-            $crate::__private::cli_main($lab.as_ref())
-        }
-    };
 }
 
 /// Defines `main` for a bench target (`harness = false`) over the given [`Lab`], and
@@ -153,73 +108,6 @@ macro_rules! bench_main {
                     $crate::__private::bench_main(lab.as_ref(), $crate::__bench_target!())
                 }
             }
-        }
-    };
-}
-
-/// Defines `main` for a bench target (`harness = false`) in which criterion runs every variant of
-/// the given [`Lab`] on every generator, with its own flags, baselines and plots.
-///
-/// ```standalone_crate
-/// # mod target {
-/// constlab::criterion_main!(constlab::Lab::built_in());
-/// # pub fn start() { main(); } }
-/// # fn printed(words: &[&str]) -> String {
-/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
-/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
-/// #     String::from_utf8(output.unwrap().stdout).unwrap()
-/// # }
-///
-/// // What that program prints, given these arguments:
-/// assert!(printed(&["--bench", "--list"]).contains("split/rising/soa-fused"));
-/// ```
-#[cfg(feature = "criterion")]
-#[macro_export]
-macro_rules! criterion_main {
-    ($lab:expr) => {
-        fn main() -> ::std::process::ExitCode {
-            $crate::__private::criterion_main($lab.as_ref(), $crate::__bench_target!())
-        }
-    };
-}
-
-/// Defines `main` for a bench target (`harness = false`) in which iai-callgrind runs every variant
-/// of the given [`Lab`] on every generator, with its own flags, baselines and limits.
-///
-/// ```standalone_crate
-/// # mod target {
-/// constlab::iai_main!(constlab::Lab::built_in());
-/// # pub fn start() { main(); } }
-/// # fn printed(words: &[&str]) -> String {
-/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
-/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
-/// #     String::from_utf8(output.unwrap().stdout).unwrap()
-/// # }
-///
-/// // What that program prints, given these arguments:
-/// assert!(printed(&["--help"]).contains("--save-baseline"));
-/// ```
-#[cfg(feature = "iai")]
-#[macro_export]
-macro_rules! iai_main {
-    ($lab:expr) => {
-        // iai-callgrind's macros must expand in the bench target, whose package and file they look up.
-        mod constlab_iai {
-            use $crate::__private::iai_callgrind::{binary_benchmark_group, main};
-
-            binary_benchmark_group!(
-                name = lab;
-                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::add_pending_jobs(group)
-            );
-            main!(binary_benchmark_groups = lab);
-
-            pub fn benchmark() {
-                main();
-            }
-        }
-
-        fn main() -> ::std::process::ExitCode {
-            $crate::__private::iai_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
         }
     };
 }

@@ -5,6 +5,10 @@
 // Indices are positions in the game, as in the docs.
 #![allow(clippy::needless_range_loop)]
 
+#[cfg_attr(
+    not(feature = "games"),
+    allow(unused, reason = "the lab needs a few of these, and the games the rest")
+)]
 pub mod common;
 #[cfg(feature = "games")]
 pub mod split;

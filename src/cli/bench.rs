@@ -11,7 +11,7 @@ use crate::lab::rank::Choice;
 use crate::lab::sides::{Build, SideRequest};
 use crate::os::console::{tell, warn};
 use crate::report::Report;
-use crate::report::stored::compare_runs;
+use crate::report::comparison::compare_runs;
 use crate::stats::compare::compare_sides;
 use anyhow::Result;
 use clap::Parser;

@@ -50,10 +50,6 @@ fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitC
         Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == sampler::FLAG => sampler::main(rest).map(|()| Status::Fine),
         Some((flag, rest)) if flag == worker::FLAG => worker::main(lab, rest).map(|()| Status::Fine),
-        #[cfg(feature = "cli")]
-        Some((flag, rest)) if flag == crate::programs::calibrate::FLAG => {
-            crate::programs::calibrate::workload(lab, rest).map(|()| Status::Fine)
-        }
         _ => limit_vector_path().and_then(|()| command(&arguments)),
     };
     match status {

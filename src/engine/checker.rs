@@ -8,6 +8,10 @@ use std::path::Path;
 
 /// Each fault comes with what was found, or what the checker said.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only a checker program finds fault with itself or the answer")
+)]
 pub enum Ruling {
     Right,
     Wrong(String),

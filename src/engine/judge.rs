@@ -10,8 +10,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 pub const NOT_EVERY_TIME: &str = "it does not fail every time: another run passed";
-pub const NOTHING_PRINTED: &str = "Nothing at all was printed, so agreement proves nothing. If the programs read and \
-    write files by name, such as a.in and a.out, give --file-io a.";
 /// It takes this many answers to tell who is wrong.
 const FEWEST_VOTERS: usize = 3;
 const RETRIES: usize = 2;
@@ -35,7 +33,8 @@ pub struct Judge<'a> {
     pub most_trusted: Vec<String>,
     /// The digests of inputs and outputs that a checker program has passed.
     passed: HashSet<(String, String)>,
-    has_seen_output: bool,
+    /// False if every output and answer so far was blank, so that agreement proves nothing.
+    pub has_seen_output: bool,
     /// A reference that has failed on one test with an answer is spared the others.
     is_second_opinion_off: Cell<bool>,
     /// Each test on which a reference disagrees with the given answer, and a sentence that says so.
@@ -79,11 +78,6 @@ impl<'a> Judge<'a> {
             is_second_opinion_off,
             overruled,
         }
-    }
-
-    /// False if every output and answer so far was blank, so that agreement proves nothing.
-    pub fn has_seen_output(&self) -> bool {
-        self.has_seen_output
     }
 
     /// Whether the references and all of these are forms of one program, so that agreement proves nothing.

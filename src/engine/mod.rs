@@ -7,8 +7,9 @@ mod contender;
 mod count;
 #[cfg(test)]
 pub mod fake;
-mod input_source;
-mod judge;
+#[cfg(feature = "cli")]
+pub mod input_source;
+pub mod judge;
 mod recorder;
 pub mod rounds;
 mod stopping;
@@ -19,8 +20,7 @@ pub mod tests;
 pub use checker::{Cases, Checker, Ruling};
 pub use contender::{Attempt, Contender, Outcome, Placement, borrowed};
 pub use count::CountPlan;
-pub use input_source::{Draft, Draw, InputSource, Recipes, Refused, Selection};
-pub use judge::{Judge, NOTHING_PRINTED, ReferenceFailed};
+pub use judge::Judge;
 pub use recorder::{Measured, Recorder, was_interrupted};
 pub use stopping::StoppingRule;
 pub use test::{Recipe, Test};
@@ -157,22 +157,16 @@ impl<'a> Engine<'a> {
             let others = Vec::from_iter(cells[1..].iter().map(|cell| &*cell.contender));
             first.time_with(&others, tests[&cells[0].input], placement)
         };
-        rounds::run_in_groups(
-            &mut experiment.board,
-            (rule, plan, clock),
-            layouts,
-            &mut together,
-            |cell, placement| {
-                let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
-                match self.judge.assess(test, &contender.time(test, placement)?)? {
-                    Outcome::Done(sample) => return Ok(Some(sample)),
-                    Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
-                    Outcome::Failed(failure) => {
-                        self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
-                    }
+        rounds::run(&mut experiment.board, (rule, plan, clock), layouts, &mut together, |cell, placement| {
+            let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
+            match self.judge.assess(test, &contender.time(test, placement)?)? {
+                Outcome::Done(sample) => return Ok(Some(sample)),
+                Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
+                Outcome::Failed(failure) => {
+                    self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
                 }
-                Ok(None)
-            },
-        )
+            }
+            Ok(None)
+        })
     }
 }

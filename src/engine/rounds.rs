@@ -94,21 +94,9 @@ struct Rounds<'a, L, M> {
     failed: HashSet<String>,
 }
 
-/// Adds runs to cells that have one already. `measure` gives None for a contender that has failed,
-/// whose cells then leave the board.
+/// Adds runs to cells that have one already. Short runs on one input are first offered to `together`.
+/// `measure` gives None for a contender that has failed, whose cells then leave the board.
 pub fn run(
-    board: &mut Board,
-    rule: &StoppingRule,
-    plan: &Plan,
-    clock: &dyn Clock,
-    layouts: impl Fn(&str) -> usize,
-    measure: impl FnMut(&Cell, Placement) -> Result<Option<Sample>>,
-) -> Result<()> {
-    run_in_groups(board, (rule, plan, clock), layouts, &mut |_, _| Ok(None), measure)
-}
-
-/// The same, where short runs on one input are first offered to `together`.
-pub fn run_in_groups(
     board: &mut Board,
     (rule, plan, clock): (&StoppingRule, &Plan, &dyn Clock),
     layouts: impl Fn(&str) -> usize,

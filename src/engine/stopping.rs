@@ -66,11 +66,6 @@ impl Default for StoppingRule {
 }
 
 impl StoppingRule {
-    /// No ranking: just the first cell against each of the next `others`.
-    pub fn against_the_first_cell(others: usize) -> Self {
-        Self { places: 0, cells: (1..=others).map(|other| [0, other]).collect(), ..Self::default() }
-    }
-
     pub fn open_comparisons(&self, fit: &Fit<'_>) -> Vec<Open> {
         let urgent = self.close_looks.iter().filter_map(|[first, second]| {
             let sides = [fit.worst(first)?, fit.worst(second)?];

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Clone)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "some fields are for programs"))]
 pub struct Test {
     pub about: Input,
     /// The lab's own copy, as a judge would give it.

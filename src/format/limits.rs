@@ -3,7 +3,7 @@
 use super::build::{Builder, Scale, Wish};
 use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Place, Repeat, Span};
 use super::walk::{MOST_ROUNDS, Result, Round, Scope, Visitor, walk};
-use crate::os::files::LARGEST_FILE_BYTES;
+use crate::format::LARGEST_FILE_BYTES;
 use crate::record::Rng;
 
 /// A number or a letter takes 8 bytes of memory.

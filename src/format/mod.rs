@@ -22,7 +22,7 @@ mod retry;
 mod shapes;
 mod shrink;
 #[cfg(feature = "cli")]
-mod space;
+pub mod space;
 #[cfg(test)]
 mod tests;
 mod values;
@@ -30,12 +30,9 @@ mod walk;
 mod words;
 
 pub use recipe::Recipe;
-#[cfg(feature = "cli")]
-pub use space::Described;
 pub use values::Values;
 
 use crate::os::files;
-use crate::os::files::LARGEST_FILE_BYTES;
 use crate::os::files::decoded;
 use crate::record::Rng;
 use crate::record::text::printable;
@@ -46,6 +43,9 @@ use limits::Extent;
 use shapes::Shape;
 use std::io::Read;
 use std::path::Path;
+
+/// Of one input or answer.
+pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
 
 const MOST_FORMAT_BYTES: u64 = 64 << 10;
 /// Random values can leave a later field none, where `needs` could not foresee it.

@@ -1,7 +1,8 @@
 //! A format's inputs, as the tools see them: its own, or those of a package or of `--gen`.
 
 use super::{Format, Values, explore, recipe};
-use crate::engine::{Draft, Draw, InputSource, Recipes, Selection, Test};
+use crate::engine::Test;
+use crate::engine::input_source::{Draft, Draw, InputSource, Recipes, Selection};
 use crate::os::console::warn;
 use crate::os::files;
 use crate::os::scratch::Stored;

@@ -43,16 +43,16 @@ impl WorkerConfig {
 
 #[derive(Clone)]
 pub struct VariantContender {
-    info: ContenderInfo,
-    problem: &'static str,
+    pub(super) info: ContenderInfo,
+    pub(super) problem: &'static str,
     /// None for the oracle.
-    variant: Option<&'static str>,
-    sizes: std::ops::RangeInclusive<usize>,
+    pub(super) variant: Option<&'static str>,
+    pub(super) sizes: std::ops::RangeInclusive<usize>,
     /// False for a witness, whose slowness is not looked into.
-    may_hang: bool,
+    pub(super) may_hang: bool,
     /// Its process also sets it up, and runs the first variant to check it.
-    is_of_a_bench: bool,
-    memory: Option<Bytes>,
+    pub(super) is_of_a_bench: bool,
+    pub(super) memory: Option<Bytes>,
     pub workers: WorkerConfig,
     pub widest_path: VectorPath,
     pub timer: Timer,
@@ -129,12 +129,6 @@ impl VariantContender {
     /// Under a memory limit too.
     pub fn into_witness(self) -> Self {
         Self { memory: Some(WITNESS_MEMORY), may_hang: false, ..self }
-    }
-
-    /// The same variant kept to a narrower vector path, under a name of its own.
-    pub fn on_path(&self, path: VectorPath) -> Self {
-        let name = format!("{} on the {} path", self.info.name, path.name());
-        Self { info: ContenderInfo { name, ..self.info.clone() }, widest_path: path, ..self.clone() }
     }
 
     pub fn run_suite(&self) -> Result<Result<Passed, Failure>> {

@@ -28,6 +28,7 @@ pub fn version() -> Option<String> {
 
 /// What Callgrind is to count.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only a program is counted whole"))]
 pub enum Scope {
     /// A whole process, and those that it starts.
     Process,

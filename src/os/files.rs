@@ -10,9 +10,6 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
-/// Of one input or answer.
-pub const LARGEST_FILE_BYTES: u64 = 512 << 20;
-
 /// UTF-8 text from bytes that may start with the byte-order mark of UTF-8 or UTF-16.
 pub fn decoded(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
@@ -21,13 +18,6 @@ pub fn decoded(bytes: impl Read) -> impl Read {
 /// For reading. An error names the file.
 pub fn open(path: &Path) -> Result<BufReader<File>> {
     Ok(BufReader::with_capacity(1 << 16, File::open(path).with_context(|| path.display().to_string())?))
-}
-
-/// All of a file, as `decoded` gives it.
-pub fn read_decoded(path: &Path) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    decoded(open(path)?).read_to_end(&mut text).with_context(|| format!("cannot read {}", path.display()))?;
-    Ok(text)
 }
 
 /// In hexadecimal.

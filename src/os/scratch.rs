@@ -70,11 +70,6 @@ impl Stored {
     pub fn path(&self) -> &Path {
         &self.path
     }
-
-    /// Its size.
-    pub fn bytes(&self) -> u64 {
-        self.path.metadata().map_or(0, |metadata| metadata.len())
-    }
 }
 
 /// One folder serves all the files that are alive at once.

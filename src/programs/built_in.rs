@@ -1,6 +1,7 @@
 //! What programs need of a problem that is written in Rust. The command line joins the two.
 
-use crate::engine::{Contender, InputSource, Test};
+use crate::engine::input_source::InputSource;
+use crate::engine::{Contender, Test};
 use crate::profile::Subject;
 use crate::record::JudgeLimits;
 use anyhow::Result;

@@ -1,7 +1,8 @@
 //! Inputs that the user's generators print. A draft is a `Test`, since its format is unknown.
 
 use super::toolchain::{Executable, Toolchain};
-use crate::engine::{Draft, Draw, InputSource, Selection, Test};
+use crate::engine::Test;
+use crate::engine::input_source::{Draft, Draw, InputSource, Selection};
 use crate::os::console::warn;
 use crate::os::files::is_blank;
 use crate::record::Rng;

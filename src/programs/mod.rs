@@ -5,6 +5,7 @@ pub mod calibrate;
 mod checker;
 mod contender;
 mod generators;
+mod launch;
 mod limits;
 mod matrix;
 mod package;

@@ -6,7 +6,7 @@ use super::parameters::Source;
 use super::remarks;
 use super::setup::{Setup, SetupRequest};
 use super::toolchain::{Language, Layouts, command_words};
-use crate::engine::Selection;
+use crate::engine::input_source::Selection;
 use crate::engine::{Placement, Test};
 use crate::os::callgrind::{self, Scope};
 use crate::os::console::tell;
@@ -92,7 +92,7 @@ impl Profiled for ProgramContender {
         loop {
             let failure = recording.run(self.launch(executable, test, Placement::default()))?.err();
             runs += 1;
-            if failure.is_some() || recording.samples() >= ENOUGH_SAMPLES || start.elapsed() >= budget {
+            if failure.is_some() || recording.samples.len() >= ENOUGH_SAMPLES || start.elapsed() >= budget {
                 return Ok(Sampled { trace: recording.into_trace(), runs, failure });
             }
         }

@@ -6,10 +6,10 @@ use super::package::expectation::Expectation;
 use super::parameters::Sweep;
 use super::setup::{Setup, SetupRequest};
 use super::toolchain::Built;
+use crate::engine::input_source::Selection;
 use crate::engine::rounds::Plan;
 use crate::engine::{
-    CountPlan, Engine, Experiment, Measured, NOTHING_PRINTED, Recorder, Selection, StoppingRule, Test,
-    borrowed, was_interrupted,
+    CountPlan, Engine, Experiment, Measured, Recorder, StoppingRule, Test, borrowed, was_interrupted,
 };
 use crate::os::console::stage;
 use crate::os::machine::on_all_cores;
@@ -18,6 +18,7 @@ use crate::programs::built_in::Catalog;
 use crate::record::text::{UniqueNames, counted};
 use crate::record::{JudgeLimits, Kind, ProblemRun};
 use crate::report::folder;
+use crate::search::NOTHING_PRINTED;
 use crate::search::out_file::OutFile;
 use anyhow::{Result, ensure};
 use std::path::{Path, PathBuf};
@@ -86,7 +87,7 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
 
     recorder.notes.extend(setup.notes.iter().cloned().chain(engine.notes.drain(..)));
     recorder.notes.extend(
-        (!engine.judge.has_seen_output() && !experiment.board.cells.is_empty())
+        (!engine.judge.has_seen_output && !experiment.board.cells.is_empty())
             .then(|| NOTHING_PRINTED.to_owned()),
     );
     let mut run = ProblemRun {

@@ -21,8 +21,11 @@ pub fn add_to(profile: &mut Profile, source: &Source, toolchain: &Toolchain) -> 
                 .filter_map(|one| one.line.as_ref().filter(|line| is_own(&line.0)).map(|line| line.1)),
         )
     };
-    let scalar =
-        profile.loops.iter().filter(|hot| hot.is_loop && hot.vector_bits().is_none() && !hot.calls());
+    let scalar = profile.loops.iter().filter(|hot| {
+        hot.is_loop
+            && hot.vector_bits().is_none()
+            && hot.instructions.iter().all(|one| !one.text.starts_with("call"))
+    });
     let loops: Vec<_> = scalar.map(lines_of).collect();
     let around = |line: &Line| loops.iter().find(|lines| lines.contains(&line.line));
     let is_open = |line: &&mut Line| {

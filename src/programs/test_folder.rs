@@ -1,6 +1,7 @@
 //! The user's own test files: finding them, pairing them with answers, and copying them clean.
 
-use crate::os::files::{LARGEST_FILE_BYTES, decoded};
+use crate::format::LARGEST_FILE_BYTES;
+use crate::os::files::decoded;
 use crate::os::scratch::Stored;
 use anyhow::{Context, Result, bail, ensure};
 use std::collections::HashSet;

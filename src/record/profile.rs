@@ -173,11 +173,6 @@ impl Loop {
     pub fn vector_bits(&self) -> Option<u32> {
         self.instructions.iter().filter(|one| one.text.contains('[')).filter_map(|one| one.vector_bits).max()
     }
-
-    /// Whether it calls a function.
-    pub fn calls(&self) -> bool {
-        self.instructions.iter().any(|one| one.text.starts_with("call"))
-    }
 }
 
 impl Events {

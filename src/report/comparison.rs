@@ -1,8 +1,10 @@
 //! What changed between two runs, or between the sides of one.
 
 use super::{Block, Entry, Table, markdown};
+use crate::record::Record;
 use crate::record::text::counted;
-use crate::stats::compare::{Change, Comparison};
+use crate::stats::compare::{Change, Comparison, Thresholds, compare};
+use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 
 pub const SUMMARY_TITLE: &str = "constlab comparison";
@@ -78,4 +80,13 @@ pub fn json(found: &Comparison) -> Value {
         })
     };
     found.changes.iter().map(entry).collect()
+}
+
+pub fn compare_runs(old: &Record, new: &Record, thresholds: Thresholds) -> Result<Comparison> {
+    ensure!(
+        old.kind == new.kind,
+        "one record is of a race and the other of variants, so their figures do not compare"
+    );
+    // A stored record names no folder of the user's, so the other must be put in the same terms.
+    Ok(compare(&super::folder::scrub::record(old)?, &super::folder::scrub::record(new)?, thresholds))
 }

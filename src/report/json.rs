@@ -78,14 +78,3 @@ fn questions(findings: &Findings<'_>) -> Vec<Value> {
     });
     entries.collect()
 }
-
-/// `typed` are the contenders' names as the user gave them, before repeats were numbered.
-pub fn race(findings: &Findings<'_>, typed: &[String]) -> Value {
-    let mut race = json!({ "ranking": ranking(findings) });
-    super::matrix::extend_json(findings.run, &mut race);
-    for row in race["ranking"].as_array_mut().into_iter().flatten() {
-        let place = findings.run.contenders.iter().position(|contender| row["name"] == *contender.name);
-        row["name"] = json!(place.map(|place| &typed[place]));
-    }
-    race
-}

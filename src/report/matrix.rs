@@ -3,7 +3,6 @@
 use super::document::{Block, Entry, Table};
 use crate::record::text::{counted, listed_briefly};
 use crate::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
-use serde_json::{Value, json};
 
 /// A terminal gets no more rows than this. The report has them all.
 pub const MOST_BRIEF_TESTS: usize = 200;
@@ -82,7 +81,11 @@ fn expectations(matrix: &Matrix) -> Block {
     table.into_block()
 }
 
-fn stoppers<'a>(matrix: &'a Matrix, row: &MatrixRow, counts: impl Fn(Verdict) -> bool) -> Vec<&'a String> {
+pub fn stoppers<'a>(
+    matrix: &'a Matrix,
+    row: &MatrixRow,
+    counts: impl Fn(Verdict) -> bool,
+) -> Vec<&'a String> {
     let runs = matrix.tests.iter().zip(&row.runs);
     runs.filter(|(_, run)| run.verdict.is_some_and(&counts)).map(|(test, _)| test).collect()
 }
@@ -129,23 +132,4 @@ fn advice_text(advice: &LimitAdvice, run: &ProblemRun, matrix: &Matrix) -> Strin
         )
     }));
     text
-}
-
-/// Adds to the JSON of a race, and to each row of its ranking.
-pub fn extend_json(run: &ProblemRun, race: &mut Value) {
-    let Some(matrix) = &run.matrix else { return };
-    let seconds = |time: crate::record::units::Nanos| time.0 / 1e9;
-    race["time_limit"] = json!(run.judge.map(|judge| seconds(judge.time)));
-    race["suggested_time_limit"] = json!(matrix.advice.as_ref().and_then(|advice| advice.limit).map(seconds));
-    for ranked in race["ranking"].as_array_mut().into_iter().flatten() {
-        let Some(row) = matrix.rows.iter().find(|row| ranked["name"] == row.contender) else { continue };
-        let runs = matrix.tests.iter().zip(&row.runs).map(|(test, run)| {
-            let verdict = run.verdict.map_or(json!("ok"), |verdict| json!(verdict));
-            json!({ "name": test, "verdict": verdict, "time_ns": run.took.time, "was_stopped": run.took.was_stopped })
-        });
-        ranked["expected"] = json!(row.expected);
-        ranked["as_expected"] = json!(matrix.is_as_expected(row));
-        ranked["stopped_by"] = json!(stoppers(matrix, row, |_| true));
-        ranked["tests"] = runs.collect();
-    }
 }

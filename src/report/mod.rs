@@ -17,12 +17,11 @@ mod inputs;
 pub mod json;
 pub mod lines;
 pub mod markdown;
-mod matrix;
+pub mod matrix;
 mod memory;
 mod method;
 mod ranking;
 mod shares;
-pub mod stored;
 pub mod terminal;
 #[cfg(test)]
 mod tests;

@@ -1,6 +1,6 @@
 //! The large inputs of a stress test: every shape with extreme values, as large as the reference allows.
 
-use crate::engine::{Draft, Recipes};
+use crate::engine::input_source::{Draft, Recipes};
 use std::time::Duration;
 
 /// Sizes double from here, so that a slow reference shows before it meets an input far beyond it.

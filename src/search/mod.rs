@@ -5,11 +5,15 @@ pub mod hunt;
 pub mod out_file;
 pub mod stress;
 
-use crate::engine::{Contender, Draft, InputSource, Judge, Refused, Test};
+use crate::engine::input_source::{Draft, InputSource, Refused};
+use crate::engine::{Contender, Judge, Test};
 use crate::os::console::warn;
 use crate::os::users_files::Given;
 use anyhow::{Result, bail};
 use std::cell::RefCell;
+
+pub const NOTHING_PRINTED: &str = "Nothing at all was printed, so agreement proves nothing. If the programs read and \
+    write files by name, such as a.in and a.out, give --file-io a.";
 
 /// A contender, with where its inputs come from and who judges it.
 pub struct Subject<'a> {

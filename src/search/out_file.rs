@@ -75,3 +75,10 @@ fn spare_name(path: &Path, content: &Path) -> PathBuf {
     let spare = names.find(|name| name.symlink_metadata().is_err() || holds(name, content));
     spare.expect("a folder holds only so many files")
 }
+
+impl Stored {
+    /// Its size.
+    pub fn bytes(&self) -> u64 {
+        self.path().metadata().map_or(0, |metadata| metadata.len())
+    }
+}

@@ -2,7 +2,9 @@
 
 use super::Subject;
 use super::full_size::FullSize;
-use crate::engine::{Draft, Draw, NOTHING_PRINTED, Outcome, Placement, ReferenceFailed, Test};
+use crate::engine::input_source::{Draft, Draw};
+use crate::engine::judge::ReferenceFailed;
+use crate::engine::{Outcome, Placement, Test};
 use crate::os::console::{tell, warn};
 use crate::os::files;
 use crate::os::process::interrupt::Interrupted;
@@ -10,6 +12,7 @@ use crate::os::scratch::Stored;
 use crate::record::text::counted;
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{Failure, Verdict};
+use crate::search::NOTHING_PRINTED;
 use crate::search::out_file::OutFile;
 use anyhow::{Result, anyhow, bail, ensure};
 use std::collections::HashSet;
@@ -75,7 +78,7 @@ pub fn stress(subject: Subject<'_>, request: &Request) -> Result<Stressed> {
         if search.inputs == 0 {
             return search.subject.nothing_ran();
         }
-        ensure!(search.subject.judge.has_seen_output(), NOTHING_PRINTED);
+        ensure!(search.subject.judge.has_seen_output, NOTHING_PRINTED);
         if search.inputs > 1 && search.outputs.len() == 1 {
             warn(
                 "the answer was the same on every input. If the programs read the input from a file, give --file-io",

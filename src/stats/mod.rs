@@ -7,7 +7,7 @@ mod findings;
 mod fit;
 mod growth;
 mod head_to_head;
-mod ranking;
+pub mod ranking;
 mod ratio;
 mod reversals;
 
@@ -17,6 +17,6 @@ pub use findings::Findings;
 pub use fit::{Estimate, Fit};
 pub use growth::Exponent;
 pub use head_to_head::{HeadToHead, Measure};
-pub use ranking::{Standing, ranks};
+pub use ranking::Standing;
 pub use ratio::Ratio;
 pub use reversals::{LEVEL, Place, Reading};

@@ -1,6 +1,7 @@
 //! A lab's problems, as outside programs see them.
 
-use crate::engine::{Contender, InputSource, Test};
+use crate::engine::input_source::InputSource;
+use crate::engine::{Contender, Test};
 use crate::lab::commands::inputs::ProblemInputs;
 use crate::lab::contender::{VariantContender, WorkerConfig};
 use crate::lab::problem::{AnyProblem, Lab};

@@ -5,7 +5,7 @@ use crate::cli::output::{is_standard_output, status_of};
 use crate::cli::thresholds::ThresholdOptions;
 use crate::os::scratch::Stored;
 use crate::os::users_files::Given;
-use crate::report::stored::compare_runs;
+use crate::report::comparison::compare_runs;
 use crate::report::{comparison, folder, json};
 use crate::search::out_file::OutFile;
 use anyhow::Result;

@@ -1,6 +1,6 @@
 //! A generated input, as text.
 
-use crate::engine::Selection;
+use crate::engine::input_source::Selection;
 use crate::format::Format;
 use crate::lab::problem::{AnyProblem, Lab};
 use crate::programs::setup::{Setup, SetupRequest};

@@ -22,6 +22,7 @@ mod verify;
 use super::output::{conclude, conclude_profiles, is_standard_output, print_report};
 use super::{DEFAULT_OUT, DEFAULT_PROFILE_OUT, Status, command_line, main, print, print_blocks, seconds};
 use crate::lab::problem::Lab;
+use crate::programs;
 use clap::Parser;
 use std::process::ExitCode;
 
@@ -66,7 +67,11 @@ enum Command {
 
 /// What `cli_main!` runs.
 pub fn cli_main(lab: &Lab) -> ExitCode {
-    main(lab, |_| {
+    main(lab, |arguments| {
+        if let Some((_, rest)) = arguments.split_first().filter(|split| split.0 == programs::calibrate::FLAG)
+        {
+            return programs::calibrate::workload(lab, rest).map(|()| Status::Fine);
+        }
         lab.check_registry()?;
         match Command::parse() {
             Command::List(options) => list::run(lab, &options),
@@ -86,4 +91,33 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
             Command::Scale(options) => scale::run(lab, &options),
         }
     })
+}
+
+/// Defines `main` as the `constlab` command line over the given [`Lab`], and installs the global
+/// allocator that measures peak memory.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::cli_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["list"]).contains("soa-fused"));
+/// ```
+#[macro_export]
+macro_rules! cli_main {
+    ($lab:expr) => {
+        #[global_allocator]
+        static HEAP: $crate::__private::CountingAllocator<::std::alloc::System> =
+            $crate::__private::CountingAllocator(::std::alloc::System);
+
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::commands::cli_main($lab.as_ref())
+        }
+    };
 }

@@ -1,7 +1,7 @@
 //! Flags that several commands share.
 
 use super::seconds;
-use crate::engine::Selection;
+use crate::engine::input_source::Selection;
 use crate::programs::setup::SetupRequest;
 use crate::programs::toolchain::{Language, Toolchain};
 use crate::programs::words::Leniency;

@@ -5,8 +5,11 @@ use super::{DEFAULT_OUT, Status, command_line, conclude, is_standard_output, sec
 use crate::lab::problem::Lab;
 use crate::programs::parameters::{Parameter, Sweep};
 use crate::programs::race::{DEFAULT_BUDGET, Request, race};
+use crate::record::ProblemRun;
 use crate::report::{Report, json};
+use crate::stats::Findings;
 use anyhow::Result;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -59,7 +62,37 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         &report,
         &measured,
         None,
-        options.json.then(|| json::race(&report.findings[0], &typed)),
+        options.json.then(|| race_json(&report.findings[0], &typed)),
         &options.out,
     )
+}
+
+/// `typed` are the contenders' names as the user gave them, before repeats were numbered.
+fn race_json(findings: &Findings<'_>, typed: &[String]) -> Value {
+    let mut race = json!({ "ranking": json::ranking(findings) });
+    extend_json(findings.run, &mut race);
+    for row in race["ranking"].as_array_mut().into_iter().flatten() {
+        let place = findings.run.contenders.iter().position(|contender| row["name"] == *contender.name);
+        row["name"] = json!(place.map(|place| &typed[place]));
+    }
+    race
+}
+
+/// Adds to the JSON of a race, and to each row of its ranking.
+fn extend_json(run: &ProblemRun, race: &mut Value) {
+    let Some(matrix) = &run.matrix else { return };
+    let seconds = |time: crate::record::units::Nanos| time.0 / 1e9;
+    race["time_limit"] = json!(run.judge.map(|judge| seconds(judge.time)));
+    race["suggested_time_limit"] = json!(matrix.advice.as_ref().and_then(|advice| advice.limit).map(seconds));
+    for ranked in race["ranking"].as_array_mut().into_iter().flatten() {
+        let Some(row) = matrix.rows.iter().find(|row| ranked["name"] == row.contender) else { continue };
+        let runs = matrix.tests.iter().zip(&row.runs).map(|(test, run)| {
+            let verdict = run.verdict.map_or(json!("ok"), |verdict| json!(verdict));
+            json!({ "name": test, "verdict": verdict, "time_ns": run.took.time, "was_stopped": run.took.was_stopped })
+        });
+        ranked["expected"] = json!(row.expected);
+        ranked["as_expected"] = json!(matrix.is_as_expected(row));
+        ranked["stopped_by"] = json!(crate::report::matrix::stoppers(matrix, row, |_| true));
+        ranked["tests"] = runs.collect();
+    }
 }

@@ -1,11 +1,12 @@
 //! `constlab report`.
 
 use super::{Status, is_standard_output, print_report};
-use crate::report::stored::write_again;
+use crate::os::users_files::Given;
+use crate::record::Record;
 use crate::report::{Report, folder};
 use crate::stats::compare::{Thresholds, compare_sides};
-use anyhow::Result;
-use std::path::PathBuf;
+use anyhow::{Result, ensure};
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,4 +28,25 @@ pub fn run(options: &Options) -> Result<Status> {
     let found = compare_sides(&report.findings, Thresholds::default());
     print_report(&report, found.as_ref(), options.json.then(|| report.json()), out.unwrap_or(&options.run))?;
     written.map(|()| Status::Fine)
+}
+
+/// Writes the report of the record at `stored` into `out`, or else beside it. The record's own
+/// bytes go along unchanged, whatever its format.
+fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Result<()> {
+    let stored = folder::record_at(stored);
+    let target = out.or(stored.parent()).unwrap_or(Path::new(""));
+    let (there, mut given) = (target.join(folder::RECORD), Given::default());
+    given.add(&stored);
+    let identity = |record: &Record| (record.started_unix_seconds, record.took);
+    if folder::load(&there).is_ok_and(|other| identity(&other) == identity(report.record)) {
+        return folder::write_files(&report.files(None)?, target, &given);
+    }
+    ensure!(
+        out.is_some() || !there.exists(),
+        "{} is another run; choose a folder with --out",
+        there.display()
+    );
+    // A pipe cannot be read twice.
+    let text = if stored.is_file() { std::fs::read(&stored)? } else { serde_json::to_vec(report.record)? };
+    folder::write_files(&report.files(Some(text))?, target, &given)
 }

@@ -1,5 +1,8 @@
 //! `cargo bench --bench iai`.
 
+pub use crate::lab::ordinary::iai_runner::add_pending_jobs;
+pub use iai_callgrind;
+
 use super::{benchmarks, conclude};
 use crate::cli::{Status, main};
 use crate::lab::cargo::BenchTarget;
@@ -43,4 +46,44 @@ fn without_filter(arguments: &[OsString], filter: &str) -> Vec<OsString> {
     let has_none =
         |rest: &Vec<_>| CommandLineArgs::try_parse_from(rest).is_ok_and(|rest| rest.filter.is_none());
     shortened.find(has_none).unwrap_or_else(|| arguments.to_vec())
+}
+
+/// Defines `main` for a bench target (`harness = false`) in which iai-callgrind runs every variant
+/// of the given [`Lab`] on every generator, with its own flags, baselines and limits.
+///
+/// ```standalone_crate
+/// # mod target {
+/// constlab::iai_main!(constlab::Lab::built_in());
+/// # pub fn start() { main(); } }
+/// # fn printed(words: &[&str]) -> String {
+/// #     if std::env::args().len() > 1 { target::start(); std::process::exit(0); }
+/// #     let output = std::process::Command::new(std::env::current_exe().unwrap()).args(words).output();
+/// #     String::from_utf8(output.unwrap().stdout).unwrap()
+/// # }
+///
+/// // What that program prints, given these arguments:
+/// assert!(printed(&["--help"]).contains("--save-baseline"));
+/// ```
+#[macro_export]
+macro_rules! iai_main {
+    ($lab:expr) => {
+        // iai-callgrind's macros must expand in the bench target, whose package and file they look up.
+        mod constlab_iai {
+            use $crate::__private::ordinary::iai::iai_callgrind::{binary_benchmark_group, main};
+
+            binary_benchmark_group!(
+                name = lab;
+                benchmarks = |group: &mut BinaryBenchmarkGroup| $crate::__private::ordinary::iai::add_pending_jobs(group)
+            );
+            main!(binary_benchmark_groups = lab);
+
+            pub fn benchmark() {
+                main();
+            }
+        }
+
+        fn main() -> ::std::process::ExitCode {
+            $crate::__private::ordinary::iai::iai_main($lab.as_ref(), $crate::__bench_target!(), constlab_iai::benchmark)
+        }
+    };
 }

@@ -1,6 +1,7 @@
 //! A problem's inputs, for `race`, `stress` and `hunt`. A draft is the cases of one file.
 
-use crate::engine::{Draft, Draw, InputSource, Selection, Test};
+use crate::engine::Test;
+use crate::engine::input_source::{Draft, Draw, InputSource, Selection};
 use crate::lab::problem::suite::varied_case;
 use crate::lab::problem::{AnyGenerator, AnyProblem, Case};
 use crate::os::console::warn;
@@ -160,5 +161,15 @@ impl InputSource for ProblemInputs<'_> {
     fn cases_alone(&self, draft: &Draft) -> Vec<Draft> {
         let several = Some(cases(draft)).filter(|cases| cases.len() > 1).unwrap_or_default();
         several.chunks(1).map(|case| Draft::new("", case.to_vec())).collect()
+    }
+}
+
+impl AnyProblem {
+    pub fn max_n(&self, variant: &crate::lab::problem::AnyVariant) -> usize {
+        variant.about.max_n.min(*self.spec.accepted_n.end())
+    }
+
+    pub fn judge_allows(&self, case: &Case) -> bool {
+        self.spec.judge_n.contains(&(self.size)(case)) && (self.judge_allows_values)(case)
     }
 }

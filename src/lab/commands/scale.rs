@@ -101,7 +101,11 @@ fn row(
         &ProgressBar::hidden(),
     )?;
     let plan = Plan::silent(budget(&experiment.board, 1), sweep.seed);
-    engine.time(&mut experiment, &StoppingRule::against_the_first_cell(1), &plan)?;
+    engine.time(
+        &mut experiment,
+        &StoppingRule { places: 0, cells: vec![[0, 1]], ..StoppingRule::default() },
+        &plan,
+    )?;
     if let Some((failure, name)) =
         engine.infos().into_iter().find_map(|info| Some((info.failure?, info.name)))
     {
@@ -111,7 +115,7 @@ fn row(
     let [large, small] = fit.all() else { anyhow::bail!("{champion} does not take n = {largest}") };
     let words = ["solve", problem.spec.name, "--variant", champion].map(Into::into);
     let solve = Launch::new([own_executable()?].into_iter().chain(words), Limits::wall_only(CALL_LIMIT));
-    let finished = solve.reading(experiment.tests[0].input.path()).run()?;
+    let finished = Launch { input: Some(experiment.tests[0].input.path()), ..solve }.run()?;
     finished.failure().map_or(Ok(()), Err)?;
     let resident = Some(Bytes(finished.usage.resources.peak_bytes));
     Ok(Row { generator: generator.name, against_best, times: [large.time, small.time], resident })

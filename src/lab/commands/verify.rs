@@ -75,3 +75,15 @@ pub fn verify(problem: &AnyProblem) -> Result<Vec<Tally>> {
     }
     Ok(tallies)
 }
+
+impl VariantContender {
+    /// The same variant kept to a narrower vector path, under a name of its own.
+    fn on_path(&self, path: crate::variants::common::cpu::VectorPath) -> Self {
+        let name = format!("{} on the {} path", self.info.name, path.name());
+        Self {
+            info: crate::record::ContenderInfo { name, ..self.info.clone() },
+            widest_path: path,
+            ..self.clone()
+        }
+    }
+}

@@ -3,6 +3,8 @@
 use super::{Benchmark, Figure, read_json, written_since};
 use crate::lab::cargo::BenchTarget;
 use crate::lab::problem::Rotation;
+use crate::record::Sample;
+use crate::record::units::Nanos;
 use anyhow::{Context, Result};
 use criterion::{Bencher, BenchmarkId, Criterion};
 use std::cell::LazyCell;
@@ -75,4 +77,37 @@ fn figure<'a>(benchmark: Benchmark<'a>, path: &Path) -> Result<Figure<'a>> {
     };
     let interval = (number("/confidence_interval/lower_bound")?, number("/confidence_interval/upper_bound")?);
     Ok(Figure { benchmark, value: number("/point_estimate")?, interval })
+}
+
+/// For the growth sweep: the median of ten samples, in about `duration`. `folder` is the worker's `CRITERION_HOME`.
+pub fn sample(rotation: &mut Rotation<'_>, duration: Duration, folder: &Path) -> Result<Sample> {
+    use crate::record::average::median;
+    use criterion::SamplingMode;
+    use serde::Deserialize;
+
+    #[derive(Deserialize)]
+    struct Saved {
+        iters: Vec<f64>,
+        times: Vec<f64>,
+    }
+
+    // Only the raw samples are used, so criterion's own bootstrap is cut to what it accepts.
+    let mut criterion = Criterion::default()
+        .without_plots()
+        .sample_size(10)
+        .nresamples(10)
+        .warm_up_time(duration / 4)
+        .measurement_time(duration);
+    let (mut group, calls) = (criterion.benchmark_group("lab"), rotation.calls_an_input());
+    group
+        .sampling_mode(SamplingMode::Flat)
+        .bench_function("cell", |bencher| bencher.iter_custom(|inputs| rotation.calls.time(inputs * calls)));
+    group.finish();
+    // Criterion only logs a failure to write this.
+    let saved =
+        std::fs::read(folder.join("lab/cell/new/sample.json")).context("criterion saved no samples")?;
+    let saved: Saved = serde_json::from_slice(&saved)?;
+    let times = saved.times.iter().zip(&saved.iters).map(|(total, calls)| total / calls);
+    let time = median(times).map(Nanos::rounded).context("criterion took no samples")?;
+    Ok(Sample { time, ..Sample::default() })
 }

@@ -9,7 +9,8 @@ use crate::record::average::geometric_mean;
 use crate::record::text::counted;
 use crate::record::units::grouped;
 use crate::report::{Block, Entry, Table};
-use crate::stats::{Ratio, ranks};
+use crate::stats::Ratio;
+use crate::stats::ranking::ranks;
 use anyhow::Result;
 
 pub struct Figure<'a> {

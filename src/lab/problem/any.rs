@@ -48,6 +48,10 @@ pub struct Items {
 type Cases<'a> = Box<dyn Iterator<Item = Case> + 'a>;
 
 /// The function fields are those of [`Problem`].
+#[cfg_attr(
+    not(feature = "cli"),
+    expect(dead_code, reason = "only the command shrinks a case, or asks the judge")
+)]
 pub struct AnyProblem {
     pub spec: Spec,
     pub variants: Vec<AnyVariant>,
@@ -67,7 +71,7 @@ pub struct AnyProblem {
     pub mutate: fn(&Case, &Case, &mut Rng) -> Option<Case>,
     pub simpler: fn(&Case) -> Cases<'_>,
     read_case: fn(&mut Reader<'_>) -> Result<Case, InputError>,
-    judge_allows_values: fn(&Case) -> bool,
+    pub judge_allows_values: fn(&Case) -> bool,
 }
 
 impl AnyProblem {
@@ -171,14 +175,6 @@ impl AnyProblem {
             return auto.or(self.variants.last()).context("the problem has no variants");
         };
         self.variant(name)
-    }
-
-    pub fn max_n(&self, variant: &AnyVariant) -> usize {
-        variant.about.max_n.min(*self.spec.accepted_n.end())
-    }
-
-    pub fn judge_allows(&self, case: &Case) -> bool {
-        self.spec.judge_n.contains(&(self.size)(case)) && (self.judge_allows_values)(case)
     }
 
     pub fn largest_size(&self, cases: &[Case]) -> usize {

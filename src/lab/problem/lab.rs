@@ -2,8 +2,6 @@
 
 use super::{AnyProblem, Problem, find_by_name, suite};
 use crate::lab::bench::Bench;
-#[cfg(feature = "games")]
-use crate::lab::games::{Split, Token};
 use anyhow::Result;
 
 /// The problems to verify, rank and report. Hand it to [`bench_main!`](crate::bench_main) or
@@ -26,17 +24,6 @@ impl Lab {
     /// ```
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// The lab of the two games, `split` and `token`.
-    ///
-    /// ```
-    /// let answers = constlab::Lab::built_in().solve("token", "1\n3\n0 0 0\n");
-    /// assert_eq!(answers.unwrap(), "1\n");
-    /// ```
-    #[cfg(feature = "games")]
-    pub fn built_in() -> Self {
-        Self::new().with::<Split>().with::<Token>()
     }
 
     /// Adds a problem, as in the example of [`Problem`].

@@ -177,10 +177,6 @@ impl Spec {
         self
     }
 
-    pub(crate) fn published(self, variant: &'static str) -> Self {
-        Self { published: Some(variant), ..self }
-    }
-
     pub(crate) fn most_cases_a_file(&self) -> usize {
         if self.counts_cases { self.judge_most_cases } else { 1 }
     }

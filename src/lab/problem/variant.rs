@@ -4,7 +4,6 @@ use super::calls::{Calls, InTurn};
 use super::{Case, Problem};
 use crate::lab::heap::{self, HeapUse};
 use crate::variants::common::about::About;
-use crate::variants::common::registry::Visitor;
 use crate::variants::common::solver::Solver;
 use std::any::Any;
 use std::borrow::Borrow;
@@ -49,15 +48,6 @@ impl<P: Problem> Variant<P> {
         let entry =
             AnyVariant { about: S::ABOUT, has_set_up: false, routine: Rc::new(routine), source: None };
         Self(entry, PhantomData)
-    }
-
-    /// For a solver under `variants/`, which can be exported.
-    pub(crate) fn built_in<S>() -> Self
-    where
-        S: Solver<Answer = P::Answer>,
-        P::Case: Borrow<S::Case>,
-    {
-        Self(AnyVariant { source: Some(std::any::type_name::<S>()), ..Self::of::<S>().0 }, PhantomData)
     }
 }
 
@@ -120,6 +110,7 @@ pub(crate) struct AnyVariant {
     pub has_set_up: bool,
     pub(crate) routine: Rc<dyn Routine>,
     /// The type of a built-in variant's solver, with whole paths.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `export` reads it"))]
     pub source: Option<&'static str>,
 }
 
@@ -144,11 +135,5 @@ impl AnyVariant {
     /// Does any set-up. What is left is what is measured: solving, without printing.
     pub fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_> {
         self.routine.prepare(cases)
-    }
-}
-
-impl<P: Problem<Case = Vec<u32>>> Visitor<P::Answer> for Vec<Variant<P>> {
-    fn visit<S: Solver<Case = [u32], Answer = P::Answer>>(&mut self) {
-        self.push(Variant::built_in::<S>());
     }
 }

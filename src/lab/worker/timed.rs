@@ -13,8 +13,6 @@ use std::time::{Duration, Instant};
 
 /// A shorter first call only warms up, since touching its code for the first time would show in it.
 pub const WARM_UP_BELOW: Duration = Duration::from_millis(40);
-/// Criterion makes eleven calls at the least, so a longer call is timed directly.
-const CRITERION_BELOW: Duration = Duration::from_millis(5);
 /// A page fault costs a few microseconds, so those further apart than this hardly show.
 const RARE_FAULTS: Nanos = Nanos(400e3);
 
@@ -87,11 +85,12 @@ pub(super) fn time_variant(
     let first = time_one(rotation);
     let sample = match timer {
         Timer::Once => first,
+        // Criterion makes eleven calls at the least, so a longer call is timed directly.
         #[cfg(feature = "criterion")]
-        Timer::Criterion(duration) if first.time.duration() < CRITERION_BELOW => {
+        Timer::Criterion(duration) if first.time.duration() < Duration::from_millis(5) => {
             let second = time_batch(rotation, 1);
             rotation.widen(second.time);
-            with_criterion(rotation, duration, subject.folder)?
+            crate::lab::ordinary::criterion::sample(rotation, duration, subject.folder)?
         }
         _ => warm_if_short(subject, rotation, first),
     };
@@ -165,42 +164,4 @@ impl Spent {
             ..Sample::default()
         }
     }
-}
-
-/// `folder` is the worker's `CRITERION_HOME`.
-#[cfg(feature = "criterion")]
-fn with_criterion(
-    rotation: &mut Rotation<'_>,
-    duration: Duration,
-    folder: &std::path::Path,
-) -> Result<Sample> {
-    use crate::record::average::median;
-    use anyhow::Context;
-    use criterion::{Criterion, SamplingMode};
-
-    #[derive(Deserialize)]
-    struct Saved {
-        iters: Vec<f64>,
-        times: Vec<f64>,
-    }
-
-    // Only the raw samples are used, so criterion's own bootstrap is cut to what it accepts.
-    let mut criterion = Criterion::default()
-        .without_plots()
-        .sample_size(10)
-        .nresamples(10)
-        .warm_up_time(duration / 4)
-        .measurement_time(duration);
-    let (mut group, calls) = (criterion.benchmark_group("lab"), rotation.calls_an_input());
-    group
-        .sampling_mode(SamplingMode::Flat)
-        .bench_function("cell", |bencher| bencher.iter_custom(|inputs| rotation.calls.time(inputs * calls)));
-    group.finish();
-    // Criterion only logs a failure to write this.
-    let saved =
-        std::fs::read(folder.join("lab/cell/new/sample.json")).context("criterion saved no samples")?;
-    let saved: Saved = serde_json::from_slice(&saved)?;
-    let times = saved.times.iter().zip(&saved.iters).map(|(total, calls)| total / calls);
-    let time = median(times).map(Nanos::rounded).context("criterion took no samples")?;
-    Ok(Sample { time, ..Sample::default() })
 }

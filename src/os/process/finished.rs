@@ -1,7 +1,7 @@
 //! What a process left behind, and whether it ended well.
 
 use super::{Limits, Stop, Usage, supervisor};
-use crate::os::files::{self, end_of, start_of};
+use crate::os::files::{self, end_of};
 use crate::os::scratch::Stored;
 use crate::record::text::{ending, excerpt};
 use crate::record::units::Nanos;
@@ -40,13 +40,9 @@ impl Finished {
         Took { time: if was_stopped { limits.time() } else { time }.into(), was_stopped }
     }
 
-    fn messages_path(&self) -> PathBuf {
+    /// Where its standard error is.
+    pub fn messages_path(&self) -> PathBuf {
         self.folder.path().join(supervisor::MESSAGES)
-    }
-
-    /// The start of standard error.
-    pub fn messages(&self) -> String {
-        start_of(&self.messages_path(), 1 << 16)
     }
 
     /// The end of standard error.
@@ -57,11 +53,6 @@ impl Finished {
     /// The end of standard error, on one line.
     pub fn last_words(&self) -> String {
         ending(&end_of(&self.messages_path(), 1 << 12), 400)
-    }
-
-    /// None if a signal ended it.
-    pub fn exit_code(&self) -> Option<i32> {
-        ExitStatus::from_raw(self.usage.wait_status).code()
     }
 
     /// Why the process did not end well, whatever its answer was.

@@ -35,11 +35,6 @@ impl Limits {
         }
     }
 
-    /// Sets the limit on CPU time, and the guard that goes with it.
-    pub const fn with_time(self, cpu: Duration) -> Self {
-        Self { cpu: Some(cpu), wall: cpu.saturating_mul(2).saturating_add(Duration::from_secs(2)), ..self }
-    }
-
     /// The time limit, on whichever clock it is.
     pub fn time(self) -> Duration {
         self.cpu.unwrap_or(self.wall)

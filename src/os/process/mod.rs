@@ -86,7 +86,7 @@ enum Stop {
 pub struct Usage {
     pub wall: Nanos,
     pub resources: Resources,
-    wait_status: i32,
+    pub wait_status: i32,
     stopped_for: Option<Stop>,
 }
 
@@ -114,17 +114,6 @@ impl<'a> Launch<'a> {
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
         let words = words.into_iter().map(Into::into).collect();
         Self { words, limits, environment: Vec::new(), input: None, private_files: None, file_io: None }
-    }
-
-    /// With this file as its input.
-    pub fn reading(self, input: &'a Path) -> Self {
-        Self { input: Some(input), ..self }
-    }
-
-    /// Runs it in a private folder, and adds these to what that holds.
-    pub fn given(mut self, files: &[GivenFile]) -> Self {
-        self.private_files.get_or_insert_default().extend_from_slice(files);
-        self
     }
 
     /// Adds to the environment that it inherits.

@@ -8,22 +8,12 @@ use std::path::{Component, Path, PathBuf};
 #[derive(Clone, Debug)]
 pub struct GivenFile {
     /// Relative to the folder.
-    name: PathBuf,
+    pub name: PathBuf,
     pub original: PathBuf,
-    is_link: bool,
+    pub is_link: bool,
 }
 
 impl GivenFile {
-    /// Each run gets a fresh copy, which it may spoil. `original` is a file, and `name` may have folders.
-    pub fn copy(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
-        Self { name: name.into(), original: original.into(), is_link: false }
-    }
-
-    /// For what must stay among its neighbours, as a script that imports them must.
-    pub fn link(name: impl Into<PathBuf>, original: impl Into<PathBuf>) -> Self {
-        Self { is_link: true, ..Self::copy(name, original) }
-    }
-
     fn put_in(&self, folder: &Path) -> std::io::Result<()> {
         let place = folder.join(&self.name);
         std::fs::create_dir_all(place.parent().unwrap_or(folder))?;

@@ -74,7 +74,7 @@ enum State {
 #[derive(Default)]
 pub struct Recording {
     addresses: Addresses,
-    samples: Vec<Sample>,
+    pub samples: Vec<Sample>,
     runs: usize,
 }
 
@@ -101,10 +101,6 @@ impl Recording {
             Failure::new(Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.time())))
         };
         Ok(ran_out_of_time.then(late).or_else(|| finished.failure()).map_or(Ok(finished), Err))
-    }
-
-    pub fn samples(&self) -> usize {
-        self.samples.len()
     }
 
     /// The program's files must still be there.

@@ -7,16 +7,16 @@ pub fn readable(symbol: &str) -> String {
     // What follows marks a compiler's copy (`.isra.0`, `.cold`) or a library's version (`@@GLIBC`).
     let symbol = symbol.split(['.', '@']).next().unwrap_or(symbol);
     #[cfg(feature = "cli")]
-    if let Some(name) = cpp_name(symbol) {
+    if let Some(name) =
+        cpp_demangle::Symbol::new(symbol).ok().filter(|_| symbol.starts_with("_Z")).and_then(|parsed| {
+            parsed
+                .demangle_with_options(&cpp_demangle::DemangleOptions::new().no_params().no_return_type())
+                .ok()
+        })
+    {
         return without_arguments(&name).replace("__cxx11::", "");
     }
     without_arguments(symbol)
-}
-
-#[cfg(feature = "cli")]
-fn cpp_name(symbol: &str) -> Option<String> {
-    let parsed = symbol.starts_with("_Z").then(|| cpp_demangle::Symbol::new(symbol))?.ok()?;
-    parsed.demangle_with_options(&cpp_demangle::DemangleOptions::new().no_params().no_return_type()).ok()
 }
 
 /// Rust's line tables give an inlined function no path, so its file's module stands in for one.

@@ -2,7 +2,8 @@
 
 use super::Package;
 use super::description::{self, GeneratorCall, Input};
-use crate::engine::{Draft, Draw, InputSource, Selection, Test};
+use crate::engine::Test;
+use crate::engine::input_source::{Draft, Draw, InputSource, Selection};
 use crate::os::console::warn;
 use crate::os::process::Launch;
 use crate::programs::toolchain::Layouts;

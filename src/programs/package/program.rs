@@ -4,7 +4,7 @@
 //! header takes the place of a stale one.
 
 use super::description::existing_file;
-use crate::os::files::{self, normalized, start_of};
+use crate::os::files::{normalized, start_of};
 use crate::programs::toolchain::Language;
 use anyhow::{Context, Result};
 use std::collections::BTreeMap;
@@ -98,8 +98,11 @@ impl Program {
         let path = self.companions.get(path).map_or(path, PathBuf::as_path);
         let bytes = if self.build.has_preprocessor() {
             // Errors, assertions and profiles then name the real file, not the copy.
-            [format!("#line 1 {:?}\n", path.to_string_lossy()).into_bytes(), files::read_decoded(path)?]
-                .concat()
+            [
+                format!("#line 1 {:?}\n", path.to_string_lossy()).into_bytes(),
+                crate::programs::launch::read_decoded(path)?,
+            ]
+            .concat()
         } else {
             std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?
         };

@@ -11,13 +11,15 @@ mod trials;
 
 use super::parameters::{Parameter, Source};
 use super::setup::{Setup, SetupRequest};
-use crate::engine::{NOTHING_PRINTED, Selection, Test};
+use crate::engine::Test;
+use crate::engine::input_source::Selection;
 use crate::os::console::tell;
 use crate::os::scratch::Stored;
 use crate::programs::built_in::Catalog;
 use crate::record::text::listed;
 use crate::record::units::Nanos;
 use crate::record::{Failure, Verdict};
+use crate::search::NOTHING_PRINTED;
 use crate::search::out_file::OutFile;
 use crate::stats::Ratio;
 use anyhow::{Context, Result};

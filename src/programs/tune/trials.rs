@@ -293,7 +293,7 @@ impl<'a> Bench<'a> {
                 self.times.insert(candidate.clone(), times.collect());
             }
         }
-        self.has_seen_output |= engine.judge.has_seen_output();
+        self.has_seen_output |= engine.judge.has_seen_output;
         for (&candidate, info) in candidates.iter().zip(engine.infos()) {
             match info.failure {
                 Some(failure) if *candidate == self.grid.original => {

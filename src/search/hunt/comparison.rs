@@ -1,8 +1,9 @@
 //! Compares the noisy costs of a few inputs, in the engine's shuffled rounds.
 
 use super::search::Cost;
+use crate::engine::input_source::Draft;
 use crate::engine::rounds::{self, WallClock};
-use crate::engine::{Draft, Placement, StoppingRule};
+use crate::engine::{Placement, StoppingRule};
 use crate::record::units::Nanos;
 use crate::record::{Board, Cell, Sample};
 use crate::stats::Fit;
@@ -56,7 +57,14 @@ impl<'a> Comparison<'a> {
         let measure = |cell: &Cell, placement| {
             Ok(Some(sample(cost.measure(&self.drafts[cell.input.parse::<usize>()?], placement)?)))
         };
-        rounds::run(&mut self.board, rule, &plan, &WallClock, |_| 1, measure)?;
+        rounds::run(&mut self.board, (rule, &plan, &WallClock), |_| 1, &mut |_, _| Ok(None), measure)?;
         Ok(Fit::of(&self.board))
+    }
+}
+
+impl StoppingRule {
+    /// No ranking: just the first cell against each of the next `others`.
+    pub fn against_the_first_cell(others: usize) -> Self {
+        Self { places: 0, cells: (1..=others).map(|other| [0, other]).collect(), ..Self::default() }
     }
 }

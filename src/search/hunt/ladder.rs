@@ -1,7 +1,7 @@
 //! The search among recipes. Most are tried only at a small size, where a run is cheap and quadratic
 //! work already shows. The costliest move up a size, and are tuned again there.
 
-use crate::engine::Recipes;
+use crate::engine::input_source::Recipes;
 use crate::record::Rng;
 use std::collections::HashMap;
 

@@ -9,7 +9,8 @@ mod tests;
 pub use search::{Found, Gain, Plan};
 
 use super::Subject;
-use crate::engine::{Contender, Draft, Outcome, Placement, Test};
+use crate::engine::input_source::Draft;
+use crate::engine::{Contender, Outcome, Placement, Test};
 use crate::os::callgrind::{self, HOW_TO_INSTALL};
 use crate::os::console::{tell, warn};
 use crate::os::files::have_same_content;
@@ -197,7 +198,7 @@ impl Runner<'_> {
                 Ok(NO_COST)
             }
             Err(Ok(failure)) => {
-                let failure = failure.and(&format!("this is {}, the one to be spared", spared.name()));
+                let failure = failure.and(format!("this is {}, the one to be spared", spared.name()));
                 self.subject.contender = self.options.spared.take().expect("it has just run");
                 bail!(failure)
             }

@@ -6,7 +6,8 @@
 
 use super::comparison::Comparison;
 use super::ladder::{DIVISORS, Ladder, TOP};
-use crate::engine::{Draft, InputSource, Placement, StoppingRule};
+use crate::engine::input_source::{Draft, InputSource};
+use crate::engine::{Placement, StoppingRule};
 use crate::os::console::warn;
 use crate::record::Rng;
 use crate::record::average::median;

@@ -1,7 +1,8 @@
 //! The search, on costs that are counted rather than timed.
 
 use super::search::{self, Cost, Gain, Plan};
-use crate::engine::{Draft, InputSource, Placement, Recipes};
+use crate::engine::Placement;
+use crate::engine::input_source::{Draft, InputSource, Recipes};
 use crate::format::Format;
 use crate::lab::games::Token;
 use crate::lab::problem::{Case, Lab};

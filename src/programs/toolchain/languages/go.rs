@@ -13,7 +13,10 @@ pub fn build(go: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built>
     launch.words.extend(["build".into(), "-buildmode=exe".into(), "-o".into(), program.clone().into()]);
     for (index, source) in sources.iter().enumerate() {
         // Errors, panics and profiles then name the real file, not the copy.
-        let text = [format!("//line {}:1\n", source.display()).into_bytes(), files::read_decoded(source)?];
+        let text = [
+            format!("//line {}:1\n", source.display()).into_bytes(),
+            crate::programs::launch::read_decoded(source)?,
+        ];
         let copy = folder.join(format!("go/{index}.go"));
         files::write_atomically(&copy, &text.concat()[..])?;
         launch.words.push(copy.into());

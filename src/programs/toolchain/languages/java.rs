@@ -54,7 +54,7 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
     words.push("-J-XX:-UsePerfData".into());
     let mut names = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let text = files::read_decoded(source)?;
+        let text = crate::programs::launch::read_decoded(source)?;
         // A judge takes `public class Main` from a file of any name, but javac does not.
         let stem = source.file_stem().unwrap_or_default().display().to_string();
         let name = crate::programs::syntax::public_java_type(&text).unwrap_or(stem);
