@@ -43,6 +43,7 @@ pub fn convert(run: &mut ProblemRun, stored: &Value) -> Result<()> {
     let OldRun { boards, mut noise_floor } = OldRun::deserialize(stored)?;
     let cells = run.boards.iter_mut().chain(&mut run.sweep).flat_map(|board| &mut board.cells);
     for cell in cells.filter(|cell| cell.rounds.is_empty()) {
+        ensure!(!cell.times.is_empty(), "{:?} has no times", cell.contender);
         (cell.rounds, cell.layouts) = (vec![0; cell.times.len()], vec![0; cell.times.len()]);
     }
     for (board, old) in run.boards.iter_mut().zip(boards) {

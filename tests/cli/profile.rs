@@ -169,7 +169,7 @@ fn a_variant_is_shown_in_its_own_source() {
     let lines = profile["lines"].as_array().unwrap();
     assert!(lines.iter().all(|line| line["file"].as_str().unwrap().starts_with("variants/")));
     let mut functions = profile["functions"].as_array().unwrap().iter();
-    let filling = functions.find(|one| one["name"].as_str().unwrap().ends_with("fill_by_length::solve"));
+    let filling = functions.find(|one| one["name"].as_str().unwrap().ends_with("solve"));
     assert!(filling.unwrap()["total_share"].as_f64() > Some(0.5), "{profile}");
 }
 

@@ -178,7 +178,7 @@ fn sources_are_timed_in_every_layout_and_a_ready_executable_in_one() {
     );
     let mut race = desk.command("race --input tests --seconds 3 a.c a.rs ./sum");
     let ran = Ran::of(race.env("PLACES_IN_C", desk.path("c"))).expect(0);
-    assert_eq!(ran.out.matches("Only one code layout could be had for ./sum,").count(), 1, "{}", ran.out);
+    assert_eq!(ran.out.matches("Only one code layout was timed for ./sum,").count(), 1, "{}", ran.out);
     for places in ["c", "rs"].map(|name| desk.read(name)) {
         assert_eq!(places.lines().collect::<std::collections::BTreeSet<_>>().len(), 4, "{places}");
     }

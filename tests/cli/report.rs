@@ -59,7 +59,7 @@ fn names_stay_text_in_every_format() {
     let desk = rebuild(&record);
     for file in ["index.html", "report.md", "charts/----i--ranking.svg"] {
         let text = desk.read(file);
-        assert!(text.contains("ript&gt;") && !text.contains("<script>|") && !text.contains("<i>"), "{file}");
+        assert!(text.contains("&lt;scr") && !text.contains("<script>|") && !text.contains("<i>"), "{file}");
     }
     assert!(desk.read("report.md").contains(r"=&lt;script&gt;\|\[x\](y) \*"));
     assert!(desk.read("cells.csv").contains(",'=<script>|[x](y) *,"));

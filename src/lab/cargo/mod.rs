@@ -35,7 +35,7 @@ pub struct Cargo {
     pub workspace: PathBuf,
     package: String,
     pub bench: String,
-    /// Where Cargo builds, and so where criterion and iai-callgrind keep their files.
+    /// Where Cargo builds.
     pub target_folder: PathBuf,
     /// Its flags that decide what is built.
     pub flags: Vec<String>,
@@ -48,11 +48,12 @@ pub struct Cargo {
 }
 
 #[derive(Deserialize)]
-struct Metadata {
+pub(crate) struct Metadata {
     packages: Vec<Package>,
     workspace_default_members: Vec<String>,
     workspace_root: PathBuf,
-    target_directory: PathBuf,
+    /// Criterion and iai-callgrind keep their files there.
+    pub target_directory: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -83,11 +84,17 @@ impl Target {
 
 impl BenchTarget {
     pub(crate) fn cargo(self) -> Result<Cargo> {
-        let manifest = Path::new(self.manifest_folder).join("Cargo.toml");
-        let listed =
-            run_cargo(&manifest, &["metadata", "--no-deps", "--format-version=1"].map(OsString::from), &[])?;
-        let listed = serde_json::from_reader(files::open(listed.output().path())?)?;
+        let (manifest, listed) = self.metadata()?;
         self.among(listed, manifest, &arguments_of_the_running_cargo())
+    }
+
+    /// Its package's manifest, and what Cargo says of that.
+    pub(crate) fn metadata(self) -> Result<(PathBuf, Metadata)> {
+        let manifest = Path::new(self.manifest_folder).join("Cargo.toml");
+        let words = ["metadata", "--no-deps", "--format-version=1"].map(OsString::from);
+        let listed =
+            serde_json::from_reader(files::open(run_cargo(&manifest, &words, &[])?.output().path())?)?;
+        Ok((manifest, listed))
     }
 
     fn among(self, listed: Metadata, manifest: PathBuf, words: &[String]) -> Result<Cargo> {

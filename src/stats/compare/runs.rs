@@ -83,6 +83,12 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
     found
 }
 
+/// Format 1 has its yardstick beside the runs of round 0 alone, so only those can be told from drift.
+fn time(estimate: &Estimate<'_>) -> f64 {
+    let first_round = &estimate.cell.times[..estimate.cell.rounds.partition_point(|&round| round == 0)];
+    Nanos::median(first_round).filter(|_| first_round.len() > 1).unwrap_or(estimate.time).0
+}
+
 fn problem<'a>(record: &'a Record, name: &str) -> Option<&'a ProblemRun> {
     record.problems.iter().find(|run| run.name == name)
 }
@@ -221,7 +227,7 @@ impl Comparison {
     fn compare_times(&mut self, matched: &Matched<'_>, threshold: f64) -> ([Nanos; 2], Ratio) {
         let cells = &matched.cells;
         self.times_compared += cells.len();
-        let change = mean(cells.iter().map(|(old, new)| (new.time.0 / old.time.0).ln())).unwrap_or(0.0);
+        let change = mean(cells.iter().map(|(old, new)| (time(new) / time(old)).ln())).unwrap_or(0.0);
         let sides = [
             Vec::from_iter(cells.iter().map(|pair| pair.0.cell)),
             cells.iter().map(|pair| pair.1.cell).collect(),
@@ -249,7 +255,7 @@ impl Comparison {
         } else if change.abs() > allowed {
             self.other.push(format!("{}: {line}, so this may be drift", matched.label));
         }
-        let old = geometric_mean(cells.iter().map(|pair| pair.0.time.0)).unwrap_or(1.0);
+        let old = geometric_mean(cells.iter().map(|pair| time(pair.0))).unwrap_or(1.0);
         let interval = ((change - drift.max(0.0) - noise).exp(), (change - drift.min(0.0) + noise).exp());
         ([old, old * change.exp()].map(Nanos::rounded), Ratio::within(change.exp(), Some(interval)))
     }

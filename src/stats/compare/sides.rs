@@ -70,7 +70,9 @@ impl Comparison {
             .copied()
             .filter(is_worse)
             .max_by(|&one, &other| shown(one).estimate.total_cmp(&shown(other).estimate));
-        let pair = worst_change.or_else(|| on_the_worst(&pairs))?;
+        let gains = pairs.iter().copied().filter(|&pair| shown(pair).is_below(1.0 / bound));
+        let best_change = gains.min_by(|&one, &other| shown(one).estimate.total_cmp(&shown(other).estimate));
+        let pair = worst_change.or(best_change).or_else(|| on_the_worst(&pairs))?;
         let (time, input) = (fit.ratio(pair.1, pair.0), &pair.1.cell.input);
         let is_better = shown(pair).is_below(1.0 / bound);
         // Other build settings are an experiment, and gate nothing.
