@@ -18,6 +18,12 @@ fn main() {
     {
         println!("cargo:rustc-link-arg-bins=-no-pie");
     }
+    // Windows gives the main thread 1 MB of stack, and the limits on nesting count on the 8 of the others.
+    match &*variable("TARGET") {
+        target if target.ends_with("windows-msvc") => println!("cargo:rustc-link-arg=/STACK:8388608"),
+        target if target.contains("windows-gnu") => println!("cargo:rustc-link-arg=-Wl,--stack,8388608"),
+        _ => {}
+    }
     // `variants` is also embedded whole, for `export`.
     println!("cargo:rerun-if-changed=variants");
     println!("cargo:rerun-if-changed=src");

@@ -122,3 +122,16 @@ macro_rules! __bench_target {
         }
     };
 }
+
+/// iai-callgrind does not build for Windows, so there this defines a `main` that says so.
+#[cfg(all(feature = "iai", windows))]
+#[macro_export]
+macro_rules! iai_main {
+    ($lab:expr) => {
+        fn main() -> ::std::process::ExitCode {
+            let _unused = || $lab;
+            ::std::eprintln!("constlab: iai-callgrind needs Valgrind, which does not run on Windows");
+            ::std::process::ExitCode::from(2)
+        }
+    };
+}

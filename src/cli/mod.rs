@@ -3,7 +3,7 @@
 mod bench;
 #[cfg(feature = "cli")]
 pub mod commands;
-#[cfg(any(feature = "criterion", feature = "iai"))]
+#[cfg(any(feature = "criterion", all(feature = "iai", unix)))]
 pub mod ordinary;
 mod output;
 mod rank;
@@ -85,7 +85,7 @@ fn print_blocks(blocks: &[Block]) -> Result<()> {
 /// The command line of this process, as it could be typed again after `start`.
 fn command_line(start: &str) -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let words = shlex::try_join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
+    let words = crate::os::words::join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
     Some(format!("{start} {words}").trim_end().trim_end_matches(" --").to_owned())
 }
 

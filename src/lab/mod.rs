@@ -16,7 +16,7 @@ pub mod games;
 mod hang;
 pub mod heap;
 pub mod judges;
-#[cfg(any(feature = "criterion", feature = "iai"))]
+#[cfg(any(feature = "criterion", all(feature = "iai", unix)))]
 pub mod ordinary;
 pub mod problem;
 pub mod profiles;

@@ -15,7 +15,7 @@ use std::time::Duration;
 const SIMULATION: [&str; 5] =
     ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"];
 /// Ends a message that Valgrind is missing.
-pub const HOW_TO_INSTALL: &str = "install it, for instance with: sudo apt-get install valgrind";
+pub const HOW_TO_INSTALL: &str = super::system::TRAITS.how_to_get_valgrind;
 
 /// Callgrind's names for instructions, first-level misses, last-level misses and branch misses.
 pub const EVENT_NAMES: [&[&str]; 4] =

@@ -1,12 +1,12 @@
 //! Reading files in constant memory, and writing them so that none is ever half there.
 
 use super::process::interrupt;
+use super::system;
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use sha2::{Digest, Sha256};
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
@@ -71,13 +71,23 @@ fn part_of(path: &Path, start: u64, most_bytes: u64) -> String {
 }
 
 /// The same for every name of a file, links included.
-pub fn identity(path: &Path) -> Option<(u64, u64)> {
-    path.metadata().ok().map(|metadata| (metadata.dev(), metadata.ino()))
+pub fn identity(path: &Path) -> Option<file_id::FileId> {
+    file_id::get_file_id(path).ok()
 }
 
-/// Makes a symbolic link.
-pub fn link(target: &Path, name: &Path) -> io::Result<()> {
-    std::os::unix::fs::symlink(target, name)
+/// Absolute and without links, in a form that other programs take.
+pub fn real(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
+/// With `/` between its parts, whatever the system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
+}
+
+/// As `chmod`, where the system has modes.
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    system::permissions(mode).map_or(Ok(()), |permissions| std::fs::set_permissions(path, permissions))
 }
 
 /// Without `..`, and without asking the file system, where the file may not be.
@@ -101,7 +111,7 @@ pub fn made_folder(folder: &Path) -> Result<&Path> {
 
 pub fn write_script(path: &Path, text: &str) -> Result<()> {
     write_atomically(path, text.as_bytes())?;
-    Ok(std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?)
+    Ok(set_mode(path, 0o755)?)
 }
 
 /// For a bare name, that is `.`.
@@ -112,7 +122,7 @@ pub fn folder_of(path: &Path) -> &Path {
 /// Commands that write to one folder take turns, each until it drops this. Where there are no locks,
 /// the result is worth more than the turn.
 pub fn take_turn(folder: &Path) -> Option<File> {
-    File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+    system::lock_folder(folder).ok()
 }
 
 /// New content for a file, written beside it and ready to take its place.
@@ -134,7 +144,7 @@ impl Staged {
         interrupt::catch_signals()?;
         let mut stage = || {
             // A link stays, and what it points to is replaced.
-            let path = path.canonicalize().unwrap_or(path.to_owned());
+            let path = real(path).unwrap_or(path.to_owned());
             if path.symlink_metadata().is_ok_and(|metadata| !metadata.is_file()) {
                 io::copy(&mut content, &mut File::create(&path)?)?;
                 return anyhow::Ok(Self { path, file: None });
@@ -142,8 +152,11 @@ impl Staged {
             let folder = folder_of(&path);
             std::fs::create_dir_all(folder)?;
             let kept = model.metadata().ok().map(|metadata| metadata.permissions());
-            let at_first = kept.clone().unwrap_or(Permissions::from_mode(0o666));
-            let mut file = tempfile::Builder::new().permissions(at_first).tempfile_in(folder)?;
+            let mut builder = tempfile::Builder::new();
+            if let Some(usual) = system::permissions(0o666) {
+                builder.permissions(kept.clone().unwrap_or(usual));
+            }
+            let mut file = builder.tempfile_in(folder)?;
             // The umask has no say in those that are kept.
             kept.map_or(Ok(()), |kept| file.as_file().set_permissions(kept))?;
             io::copy(&mut content, file.as_file_mut())?;

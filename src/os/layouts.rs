@@ -19,6 +19,7 @@ pub const PADDING_VARIABLE: &str = "CONSTLAB_PADDING";
 /// Writes a linker script for each layout into `folder`. A linker takes one after `-T`.
 /// GNU ld and lld both take these.
 pub fn linker_scripts(folder: &Path) -> Result<Vec<PathBuf>> {
+    anyhow::ensure!(super::system::TRAITS.has_layouts, "only Linux's linkers can shift the code");
     let written = |shift: &usize| {
         // The padding holds `.fini` only so that it counts as code, and shares the code's segment.
         let script = format!(

@@ -8,7 +8,7 @@ use std::process::Command;
 /// What a record says of where it was made.
 pub fn describe() -> Machine {
     Machine {
-        cpu: cpu_name().unwrap_or_else(|| Machine::UNKNOWN_CPU.to_owned()),
+        cpu: super::system::cpu_name().unwrap_or_else(|| Machine::UNKNOWN_CPU.to_owned()),
         cores: cores(),
         system: format!("{} {}", std::env::consts::OS, std::env::consts::ARCH),
         vector_path: VectorPath::current().name().to_owned(),
@@ -49,18 +49,6 @@ pub fn first_line(program: &str, arguments: &[&str]) -> Option<String> {
     let output =
         Command::new(program).args(arguments).output().ok().filter(|output| output.status.success())?;
     String::from_utf8_lossy(&output.stdout).lines().next().map(str::to_owned)
-}
-
-/// Virtual machines give many CPUs one name, so the family and model go with it.
-fn cpu_name() -> Option<String> {
-    let info = std::fs::read_to_string("/proc/cpuinfo").ok()?;
-    let field = |name| {
-        info.lines()
-            .filter_map(|line| line.split_once(':'))
-            .find(|(key, _)| key.trim() == name)
-            .map(|(_, value)| value.trim())
-    };
-    Some(format!("{} (family {}, model {})", field("model name")?, field("cpu family")?, field("model")?))
 }
 
 /// Runs `work` on each item, on up to eight cores. Nothing may be timed meanwhile.

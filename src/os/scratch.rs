@@ -1,11 +1,11 @@
 //! Temporary files. They are removed when dropped, which a signal lets happen too.
 
 use super::process::interrupt;
+use super::system;
 use anyhow::{Context, Result, ensure};
 use std::any::Any;
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, Weak};
 use tempfile::{NamedTempFile, TempDir};
@@ -16,25 +16,24 @@ const LEAST_FREE_BYTES: u64 = 64 << 10;
 /// Only its owner can look into it: tests and solutions may be secret.
 pub fn folder() -> Result<TempDir> {
     interrupt::catch_signals()?;
-    tempfile::Builder::new()
-        .prefix("constlab-")
-        .permissions(Permissions::from_mode(0o700))
-        .tempdir()
-        .with_context(cannot_write)
+    let mut builder = tempfile::Builder::new();
+    if let Some(owner_only) = system::permissions(0o700) {
+        builder.permissions(owner_only);
+    }
+    builder.prefix("constlab-").tempdir().with_context(cannot_write)
 }
 
 /// Fails if the folder's disk is full.
 pub fn ensure_room(folder: &Path) -> Result<()> {
-    let disk = rustix::fs::statvfs(folder)?;
-    // Some file systems have no size to report.
-    let is_full = disk.f_blocks > 0 && disk.f_bavail.saturating_mul(disk.f_frsize) < LEAST_FREE_BYTES;
+    let is_full = system::bytes_free(folder)?.is_some_and(|free| free < LEAST_FREE_BYTES);
     ensure!(!is_full, "{}: the disk is full", cannot_write());
     Ok(())
 }
 
 /// The message for any failure to write a temporary file.
 pub fn cannot_write() -> String {
-    format!("cannot write to the temporary folder {} (TMPDIR names another)", std::env::temp_dir().display())
+    let (folder, variable) = (std::env::temp_dir(), system::TRAITS.temporary_variable);
+    format!("cannot write to the temporary folder {} ({variable} names another)", folder.display())
 }
 
 /// A file that is there for as long as any clone of this is.

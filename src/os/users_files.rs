@@ -7,7 +7,7 @@ use std::path::Path;
 /// The files that a command was given. Nothing that it writes may replace them.
 #[derive(Clone, Default)]
 pub struct Given {
-    files: HashSet<(u64, u64)>,
+    files: HashSet<file_id::FileId>,
     /// As a package's tests are. An input that is saved is then as private as the lab's own copy.
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only programs have inputs saved"))]
     pub are_secret: bool,

@@ -50,6 +50,7 @@ pub fn on_the_worst(
     tests: Vec<Test>,
     counts: bool,
 ) -> Result<Vec<Profile>> {
+    sampler::tracer()?;
     let contenders = subjects.iter().map(|subject| &*subject.contender as &dyn Contender).collect();
     let mut engine = Engine::new(contenders, judge);
     let test = worst_test(&mut engine, tests)?;

@@ -27,8 +27,7 @@ pub enum Kernel {
     Exit,
 }
 
-/// A file of code, by its number, and the start of an instruction in it.
-pub type Address = (usize, u64);
+pub use crate::os::system::samples::Address;
 
 /// An instruction that was run on its own.
 #[derive(Clone, Debug)]

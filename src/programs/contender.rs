@@ -3,9 +3,11 @@
 use super::toolchain::{Built, Executable};
 use crate::engine::{Attempt, Contender, Outcome, Placement, Test};
 use crate::os::callgrind::{self, Scope};
+use crate::os::console::warn;
 use crate::os::layouts::PADDING_VARIABLE;
 use crate::os::process::{Launch, Limits, own_executable};
-use crate::record::units::{Bytes, Nanos};
+use crate::os::system::TRAITS;
+use crate::record::units::Nanos;
 use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Verdict};
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -84,13 +86,17 @@ impl ProgramContender {
         let used = finished.usage.resources;
         let sample = Sample {
             time: finished.usage.wall,
-            cpu: Some(used.cpu().into()),
-            system: Some(Nanos(used.system.as_nanos() as f64)),
-            page_faults: Some(used.page_faults),
-            peak: Some(Bytes(used.peak_bytes)),
+            cpu: used.cpu.filter(|_| TRAITS.has_fine_cpu_clock).map(Into::into),
+            system: used.system.map(|system| Nanos(system.as_nanos() as f64)),
+            page_faults: used.page_faults,
+            peak: used.peak,
             ..Sample::default()
         };
         let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
+        if used.cpu.is_none() && matches!(outcome, Outcome::Done(_)) {
+            static SAID: std::sync::Once = std::sync::Once::new();
+            SAID.call_once(|| warn("this system counts no CPU time or peak memory, so time limits are on the wall time"));
+        }
         let took = Some(finished.took());
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
     }

@@ -1,12 +1,10 @@
 //! Running a process as a judge runs a program, and reading what it leaves.
 
 use crate::os::files::{self, start_of};
-use crate::os::process::{Finished, GivenFile, Launch, Limits};
+use crate::os::process::{Exit, Finished, GivenFile, Launch, Limits};
 use anyhow::{Context, Result};
 use std::io::Read;
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 use std::time::Duration;
 
 impl<'a> Launch<'a> {
@@ -47,9 +45,9 @@ impl Finished {
         start_of(&self.messages_path(), 1 << 16)
     }
 
-    /// None if a signal ended it.
+    /// None if it crashed.
     pub fn exit_code(&self) -> Option<i32> {
-        ExitStatus::from_raw(self.usage.wait_status).code()
+        if let Exit::Status(code) = self.usage.exit { Some(code) } else { None }
     }
 }
 

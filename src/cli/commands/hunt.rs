@@ -105,7 +105,7 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         );
         Some(format!(
             "To make it again: constlab gen {}",
-            shlex::try_join(words.iter().map(String::as_str)).ok()?
+            crate::os::words::join(words.iter().map(String::as_str)).ok()?
         ))
     };
     let (lines, status) = match hunt(lab, (&setup, options.generators), &named, &request)? {

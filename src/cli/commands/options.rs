@@ -132,7 +132,7 @@ fn file_stem(text: &str) -> Result<String> {
         .filter(|_| !text.contains(','))
         .unwrap_or(text);
     ensure!(
-        !stem.split(',').any(str::is_empty) && !stem.contains('/'),
+        !stem.split(',').any(str::is_empty) && !stem.contains(std::path::is_separator),
         "give a name with no folder, such as a for a.in and a.out"
     );
     Ok(stem.to_owned())

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "criterion")]
 pub mod criterion;
-#[cfg(feature = "iai")]
+#[cfg(all(feature = "iai", unix))]
 pub mod iai;
 
 use super::{Status, print, print_blocks};

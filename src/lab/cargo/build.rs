@@ -108,7 +108,11 @@ fn copy_keeping_times(from: &Path, to: &Path) -> Result<()> {
         let copy = to.join(entry.path().strip_prefix(from)?);
         files::made_folder(files::folder_of(&copy))?;
         std::fs::copy(entry.path(), &copy)?;
-        std::fs::File::open(&copy)?.set_modified(entry.metadata()?.modified()?)?;
+        // Windows has copied the time too, and would not set it through this handle.
+        let time = entry.metadata()?.modified()?;
+        if copy.metadata()?.modified()? != time {
+            std::fs::File::open(&copy)?.set_modified(time)?;
+        }
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 mod build;
 
-use crate::os::files;
+use crate::os::{files, words};
 use crate::os::process::{Finished, Launch, Limits};
 use anyhow::{Context, Result};
 use serde::Deserialize;
@@ -134,9 +134,9 @@ impl Cargo {
     /// The start of a command line that runs this target alone, built in the same way.
     pub fn command(&self) -> String {
         let start = ["cargo", "bench", "-p", &self.package, "--bench", &self.bench].into_iter();
-        let line = shlex::try_join(start.chain(self.flags.iter().map(String::as_str))).unwrap_or_default();
+        let line = words::join(start.chain(self.flags.iter().map(String::as_str))).unwrap_or_default();
         let flags = std::env::var("RUSTFLAGS").ok().filter(|flags| !flags.is_empty());
-        let flags = flags.and_then(|flags| Some(format!("RUSTFLAGS={} ", shlex::try_quote(&flags).ok()?)));
+        let flags = flags.and_then(|flags| Some(format!("RUSTFLAGS={} ", words::join([&*flags]).ok()?)));
         format!("{}{line} --", flags.unwrap_or_default())
     }
 
@@ -172,9 +172,7 @@ fn run_cargo(manifest: &Path, words: &[OsString], variables: &[(&str, OsString)]
 
 /// Cargo does not tell a bench which features and profile it has, but its command line does.
 fn arguments_of_the_running_cargo() -> Vec<String> {
-    let line =
-        std::fs::read(format!("/proc/{}/cmdline", std::os::unix::process::parent_id())).unwrap_or_default();
-    String::from_utf8_lossy(&line).split('\0').take_while(|&word| word != "--").map(str::to_owned).collect()
+    crate::os::system::parents_arguments().into_iter().take_while(|word| word != "--").collect()
 }
 
 /// A value may follow a long flag after `=`, and a short one directly.

@@ -117,7 +117,7 @@ fn row(
     let solve = Launch::new([own_executable()?].into_iter().chain(words), Limits::wall_only(CALL_LIMIT));
     let finished = Launch { input: Some(experiment.tests[0].input.path()), ..solve }.run()?;
     finished.failure().map_or(Ok(()), Err)?;
-    let resident = Some(Bytes(finished.usage.resources.peak_bytes));
+    let resident = finished.usage.resources.peak;
     Ok(Row { generator: generator.name, against_best, times: [large.time, small.time], resident })
 }
 

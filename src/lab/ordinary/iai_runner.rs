@@ -5,7 +5,7 @@
 //! the same executable, so nothing has to be installed. The runner starts a worker under Valgrind.
 
 use crate::os::process::{self, Launch, interrupt};
-use crate::os::scratch;
+use crate::os::{scratch, system};
 use anyhow::{Context, Result, anyhow};
 use iai_callgrind::{
     Bench, BinaryBenchmark, BinaryBenchmarkConfig, BinaryBenchmarkGroup, Callgrind, Command, EntryPoint,
@@ -44,7 +44,7 @@ impl Job {
 
 /// Puts the jobs and the runner in `folder`. With these variables, this executable then runs them.
 fn stage(jobs: &[Job], folder: &Path) -> Result<Vec<(&'static str, OsString)>> {
-    std::os::unix::fs::symlink(process::own_executable()?, folder.join(RUNNER))?;
+    system::link(process::own_executable()?.as_ref(), &folder.join(RUNNER))?;
     let search_path = std::env::var_os("PATH").unwrap_or_default();
     let search_path =
         std::env::join_paths([folder.to_owned()].into_iter().chain(std::env::split_paths(&search_path)))?;

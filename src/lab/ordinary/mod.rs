@@ -2,9 +2,9 @@
 
 #[cfg(feature = "criterion")]
 pub mod criterion;
-#[cfg(feature = "iai")]
+#[cfg(all(feature = "iai", unix))]
 pub mod iai;
-#[cfg(feature = "iai")]
+#[cfg(all(feature = "iai", unix))]
 pub mod iai_runner;
 mod ranking;
 

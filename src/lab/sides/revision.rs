@@ -20,7 +20,7 @@ impl Revision {
     /// In the repository that `manifest` is in.
     pub fn find(manifest: &Path, name: &str) -> Result<Self> {
         let root = git(files::folder_of(manifest), &["rev-parse", "--show-toplevel"], None);
-        let root = PathBuf::from(root.context("--against needs a git repository")?.trim_end());
+        let root = files::real(root.context("--against needs a git repository")?.trim_end())?;
         let words = ["rev-parse", "--verify", "--quiet", "--end-of-options", &format!("{name}^{{commit}}")];
         let Ok(commit) = git(&root, &words, None) else { bail!("git knows no revision {name:?}") };
         Ok(Self { root, commit: commit.trim_end().to_owned() })
@@ -29,7 +29,7 @@ impl Revision {
     /// Puts its files into `folder`, unless they are there already. Returns what `manifest` is there.
     pub fn copy_to(&self, folder: &Path, manifest: &Path, workspace: &Path) -> Result<PathBuf> {
         let (tree, stamp) = (folder.join("tree"), folder.join("commit"));
-        let inside = |path: &Path| Some(tree.join(path.canonicalize().ok()?.strip_prefix(&self.root).ok()?));
+        let inside = |path: &Path| Some(tree.join(files::real(path).ok()?.strip_prefix(&self.root).ok()?));
         let old_manifest = inside(manifest).context("the package is outside its repository")?;
         if std::fs::read_to_string(&stamp).ok().as_ref() != Some(&self.commit) {
             // Until the stamp is back, an interrupt leaves nothing that passes for a whole copy.
@@ -62,7 +62,7 @@ impl Revision {
                 let absolute = path.starts_with("..").then(|| files::normalized(&original.join(path)));
                 let outside = absolute.filter(|path| !path.starts_with(&self.root) && path.exists());
                 outside.map_or(piece.to_owned(), |outside| {
-                    format!("{}{}", outside.display(), &piece[path.len()..])
+                    format!("{}{}", files::with_slashes(&outside), &piece[path.len()..])
                 })
             });
             let changed = String::from_iter(pieces);
@@ -78,7 +78,7 @@ impl Revision {
 fn export(repository: &Path, commit: &str, tree: &Path, index: &Path) -> Result<()> {
     _ = std::fs::remove_file(index);
     git(repository, &["read-tree", commit], Some(index))?;
-    let prefix = format!("--prefix={}/", files::made_folder(tree)?.display());
+    let prefix = format!("--prefix={}/", files::with_slashes(files::made_folder(tree)?));
     git(repository, &["checkout-index", "--all", "--force", &prefix], Some(index))?;
     for entry in git(repository, &["ls-tree", "-r", "-z", commit], None)?.split('\0') {
         if let Some((commit, path)) =

@@ -52,7 +52,7 @@ impl Job for Count {
             let count = calls.refill(count);
             constlab_counted_call(&mut *calls, count);
             if self.ends_with_the_call {
-                signal_hook::low_level::exit(0);
+                crate::os::system::exit_at_once();
             }
             Ok(vector_path_used())
         };

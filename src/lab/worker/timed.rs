@@ -4,7 +4,7 @@ use super::turns::{batch_size, time_in_turns};
 use super::{Inputs, Job, Subject, vector_path_used};
 use crate::lab::problem::{Rotation, TURN_TIME};
 use crate::os::machine::yardstick;
-use crate::os::process::Resources;
+use crate::os::system::own_resources;
 use crate::record::Sample;
 use crate::record::units::Nanos;
 use anyhow::Result;
@@ -139,11 +139,11 @@ pub(super) struct Spent {
 
 impl Spent {
     pub fn on(&mut self, work: impl FnOnce()) {
-        let (before, start) = (Resources::own(), Instant::now());
+        let (before, start) = (own_resources(), Instant::now());
         work();
-        let (elapsed, after) = (start.elapsed(), Resources::own());
-        let (system, page_faults) =
-            (after.system.saturating_sub(before.system), after.page_faults - before.page_faults);
+        let (elapsed, after) = (start.elapsed(), own_resources());
+        let system = after.system.unwrap_or_default().saturating_sub(before.system.unwrap_or_default());
+        let page_faults = after.page_faults.unwrap_or(0) - before.page_faults.unwrap_or(0);
         *self = self.and(Self { time: elapsed, system, page_faults });
     }
 
@@ -156,11 +156,11 @@ impl Spent {
     }
 
     pub fn for_one_of(self, inputs: u64) -> Sample {
-        let inputs = inputs as u32;
+        let (inputs, counted) = (inputs as u32, own_resources());
         Sample {
             time: Nanos::per_call(self.time, inputs),
-            system: Some(Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),
-            page_faults: Some(self.page_faults / u64::from(inputs)),
+            system: counted.system.map(|_| Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),
+            page_faults: counted.page_faults.map(|_| self.page_faults / u64::from(inputs)),
             ..Sample::default()
         }
     }

@@ -1,16 +1,14 @@
 //! What a process left behind, and whether it ended well.
 
-use super::{Limits, Stop, Usage, supervisor};
+use super::Limits;
+use super::supervisor::{self, Exit, Stop, Usage};
 use crate::os::files::{self, end_of};
 use crate::os::scratch::Stored;
 use crate::record::text::{ending, excerpt};
 use crate::record::units::Nanos;
 use crate::record::{Failure, Took, Verdict};
-use rustix::process::Signal;
 use std::io::{BufRead, Read};
-use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::ExitStatus;
 use std::sync::Arc;
 use tempfile::TempDir;
 
@@ -35,7 +33,7 @@ impl Finished {
     /// The time that its limit counts, and no more than that limit.
     pub fn took(&self) -> Took {
         let (usage, limits) = (&self.usage, self.limits);
-        let time = if limits.cpu.is_some() { usage.resources.cpu() } else { usage.wall.duration() };
+        let time = limits.cpu.and(usage.resources.cpu).unwrap_or(usage.wall.duration());
         let was_stopped = time > limits.time() || matches!(usage.stopped_for, Some(Stop::Cpu | Stop::Wall));
         Took { time: if was_stopped { limits.time() } else { time }.into(), was_stopped }
     }
@@ -73,10 +71,10 @@ impl Finished {
         let messages = size(&self.messages_path());
         let printed = size(&self.output).max(size(&self.folder.path().join(supervisor::OUTPUT)))
             + if limits.counts_messages { messages } else { 0 };
-        let is_over = limits.resident_bytes().is_some_and(|limit| usage.resources.peak_bytes > limit)
+        let is_over = limits.resident_bytes().zip(usage.resources.peak).is_some_and(|(limit, peak)| peak.0 > limit)
             || usage.stopped_for == Some(Stop::Memory)
             || self.message_that(is_java_out_of_memory).is_some();
-        let was_cut_off = ExitStatus::from_raw(usage.wait_status).signal() == Some(Signal::XFSZ.as_raw());
+        let was_cut_off = usage.exit == Exit::FileTooLong || usage.stopped_for == Some(Stop::FileSize);
         let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
             (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
         } else if let Some(limit) = limits.output.filter(|limit| printed > limit.0) {
@@ -103,8 +101,13 @@ impl Finished {
     }
 
     fn bad_status(&self) -> Option<Failure> {
-        let status = ExitStatus::from_raw(self.usage.wait_status);
-        (!status.success()).then(|| Failure::new(Verdict::RuntimeError, format!("it ended with {status}")))
+        let end = match &self.usage.exit {
+            Exit::Status(0) => return None,
+            Exit::Status(code) => &format!("exit status: {code}"),
+            Exit::Crash(name) => name,
+            Exit::FileTooLong => "a file that was too long",
+        };
+        Some(Failure::new(Verdict::RuntimeError, format!("it ended with {end}")))
     }
 
     fn missing_output(&self) -> Option<Failure> {

@@ -3,7 +3,7 @@
 //! Every supervisor watches one pipe. A signal writes to it, and the lab's death closes it; either
 //! way the supervisors kill their children. The lab then unwinds, removing its temporary files.
 
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use crate::os::system;
 use std::io::{self, PipeReader};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, OnceLock};
@@ -28,23 +28,7 @@ pub fn catch_signals() -> anyhow::Result<&'static PipeReader> {
     static STOP_PIPE: OnceLock<io::Result<PipeReader>> = OnceLock::new();
     let install = || {
         let (reader, writer) = io::pipe()?;
-        for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
-            // `nohup` asks for that, and its wish stands.
-            if signal == SIGHUP && is_ignored(signal) {
-                continue;
-            }
-            signal_hook::flag::register(signal, Arc::clone(&INTERRUPTED))?;
-            signal_hook::low_level::pipe::register(signal, writer.try_clone()?)?;
-        }
-        Ok(reader)
+        system::catch_signals(&INTERRUPTED, writer).map(|()| reader)
     };
     STOP_PIPE.get_or_init(install).as_ref().map_err(|error| anyhow::anyhow!("cannot catch signals: {error}"))
-}
-
-fn is_ignored(signal: i32) -> bool {
-    // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only fills it in.
-    unsafe {
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(signal, std::ptr::null(), &mut action) == 0 && action.sa_sigaction == libc::SIG_IGN
-    }
 }

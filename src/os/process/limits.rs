@@ -41,12 +41,12 @@ impl Limits {
     }
 
     /// For each file that the process writes. A judge's tight limit on the output is none on a log.
-    pub(super) fn file_size(self) -> Option<Bytes> {
+    pub fn file_size(self) -> Option<Bytes> {
         self.output.map(|output| Bytes(output.0.max(128 << 20)))
     }
 
     /// The memory at which it is stopped.
-    pub(super) fn resident_bytes(self) -> Option<u64> {
+    pub fn resident_bytes(self) -> Option<u64> {
         self.memory.map(|memory| memory.0 + self.memory_overhead.0)
     }
 }

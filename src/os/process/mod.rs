@@ -4,91 +4,28 @@
 //! starts at its parent's, so the parent must be small; and a separate process can still clean up
 //! when the lab itself is killed.
 
-mod cores;
-mod family;
 mod finished;
 pub mod interrupt;
 mod limits;
 mod private_folder;
 pub mod supervisor;
 
-pub use cores::on_one_core;
+pub use super::system::on_one_core;
 pub use finished::Finished;
 pub use limits::Limits;
 pub use private_folder::GivenFile;
+pub use supervisor::{Exit, Look, Order, Resources};
 
-use super::scratch;
-use crate::record::units::Nanos;
+use super::{scratch, system};
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::Arc;
-use std::time::Duration;
+use supervisor::Usage;
 
 /// In `file_io`, these name the standard streams.
 const STANDARD_STREAMS: [&str; 2] = ["stdin", supervisor::OUTPUT];
-
-/// What the kernel counts for a process.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Resources {
-    pub user: Duration,
-    pub system: Duration,
-    pub page_faults: u64,
-    pub peak_bytes: u64,
-}
-
-impl Resources {
-    /// Of this process so far.
-    pub fn own() -> Self {
-        Self::of(libc::RUSAGE_SELF)
-    }
-
-    /// In the program and in the kernel.
-    pub fn cpu(&self) -> Duration {
-        self.user + self.system
-    }
-
-    fn of(whom: libc::c_int) -> Self {
-        // SAFETY: all zeros are a valid `rusage`, and the call only fills it in.
-        Self::from(unsafe {
-            let mut usage = std::mem::zeroed();
-            libc::getrusage(whom, &mut usage);
-            usage
-        })
-    }
-}
-
-impl From<libc::rusage> for Resources {
-    fn from(usage: libc::rusage) -> Self {
-        let duration = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
-        Self {
-            user: duration(usage.ru_utime),
-            system: duration(usage.ru_stime),
-            page_faults: (usage.ru_minflt + usage.ru_majflt) as u64,
-            peak_bytes: usage.ru_maxrss as u64 * if cfg!(target_os = "macos") { 1 } else { 1024 },
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-enum Stop {
-    Cpu,
-    Wall,
-    Memory,
-    Interrupt,
-}
-
-/// What a supervisor reports of a run.
-#[derive(Debug, Serialize, Deserialize)]
-pub struct Usage {
-    pub wall: Nanos,
-    pub resources: Resources,
-    pub wait_status: i32,
-    stopped_for: Option<Stop>,
-}
 
 /// A run that is about to start.
 pub struct Launch<'a> {
@@ -100,6 +37,8 @@ pub struct Launch<'a> {
     pub input: Option<&'a Path>,
     /// It runs in a private folder that holds only these. With None, it runs in the current folder.
     pub private_files: Option<Vec<GivenFile>>,
+    /// It runs there instead.
+    pub folder: Option<&'a Path>,
     /// Its input is NAME.in in a private folder, and its output NAME.out. `INPUT,OUTPUT` names both in full.
     pub file_io: Option<&'a str>,
 }
@@ -113,7 +52,7 @@ impl<'a> Launch<'a> {
     /// In the current folder, with empty standard input.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
         let words = words.into_iter().map(Into::into).collect();
-        Self { words, limits, environment: Vec::new(), input: None, private_files: None, file_io: None }
+        Self { words, limits, environment: Vec::new(), input: None, private_files: None, folder: None, file_io: None }
     }
 
     /// Adds to the environment that it inherits.
@@ -130,7 +69,7 @@ impl<'a> Launch<'a> {
         let mut supervisor = Command::new(own_executable()?);
         // What a compiler or Valgrind leaves there, when it is killed, goes with the folder.
         std::fs::create_dir(&temporary).with_context(scratch::cannot_write)?;
-        supervisor.env("TMPDIR", temporary);
+        supervisor.env(system::TRAITS.temporary_variable, temporary);
 
         let names = self.input_and_output();
         let names = names.each_ref().map(String::as_str);
@@ -144,6 +83,9 @@ impl<'a> Launch<'a> {
             )?;
             supervisor.current_dir(&private).env("PWD", &private);
         }
+        if let Some(folder) = self.folder {
+            supervisor.current_dir(folder).env("PWD", folder);
+        }
         let [copy, answer] =
             names.map(|name| if is_named(name) { &private } else { folder.path() }.join(name));
         if let Some(input) = self.input {
@@ -156,19 +98,18 @@ impl<'a> Launch<'a> {
             };
         }
         let input = self.input.filter(|_| !is_named(names[0])).map(|_| copy.clone());
-        let order = supervisor::Order {
+        let order = Order {
             limits: self.limits,
             input,
             folder: folder.path().to_owned(),
-            cores: cores::ALL.get().cloned().unwrap_or_default(),
+            cores: system::all_cores(),
         };
-        let output = supervisor
+        // Ctrl-C must not kill it before it has cleaned up.
+        let output = system::shield(&mut supervisor)
             .arg(supervisor::FLAG)
             .arg(serde_json::to_string(&order)?)
             .args(&self.words)
             .stdin(interrupt::catch_signals()?.try_clone()?)
-            // Ctrl-C must not kill it before it has cleaned up.
-            .process_group(0)
             .output()
             .context("cannot start a supervisor")?;
         interrupt::check()?;
@@ -180,7 +121,9 @@ impl<'a> Launch<'a> {
         ensure!(output.status.success(), "a supervisor failed ({}): {said}", output.status);
         let usage: Result<Usage, String> = serde_json::from_slice(&output.stdout)?;
         let usage = usage.map_err(|message| anyhow!(message))?;
-        Ok(Finished { usage, limits: self.limits, output: answer, folder: Arc::new(folder) })
+        let finished = Finished { usage, limits: self.limits, output: answer, folder: Arc::new(folder) };
+        system::mend_line_ends(finished.output().path()).with_context(scratch::cannot_write)?;
+        Ok(finished)
     }
 
     fn input_and_output(&self) -> [String; 2] {

@@ -1,6 +1,6 @@
 //! The folder in which a program under test runs. As on a judge, it holds only what the program is given.
 
-use crate::os::{files, scratch};
+use crate::os::{scratch, system};
 use anyhow::{Context, Result};
 use std::path::{Component, Path, PathBuf};
 
@@ -18,7 +18,7 @@ impl GivenFile {
         let place = folder.join(&self.name);
         std::fs::create_dir_all(place.parent().unwrap_or(folder))?;
         match self.is_link {
-            true => files::link(&std::path::absolute(&self.original)?, &place),
+            true => system::link(&std::path::absolute(&self.original)?, &place),
             false => std::fs::copy(&self.original, place).map(drop),
         }
     }

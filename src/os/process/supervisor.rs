@@ -1,18 +1,16 @@
 //! The process between the lab and a child: it times the child, stops it, and reaps what it left.
 
-use super::family::Family;
-use super::{Limits, Resources, Stop, Usage, cores};
+use super::Limits;
+use crate::os::system::{self, Family};
+use crate::record::units::{Bytes, Nanos};
 use anyhow::{Context, Result};
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-use rustix::process::{self as os, Pid, Resource, Rlimit, Signal, WaitOptions};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::Write;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 /// The first argument that makes the lab's executable a supervisor.
@@ -21,11 +19,11 @@ pub const FLAG: &str = "--constlab-supervisor";
 pub(super) const OUTPUT: &str = "stdout";
 /// The file for its standard error.
 pub(super) const MESSAGES: &str = "stderr";
-const WATCH_INTERVAL: Timespec = Timespec { tv_sec: 0, tv_nsec: 25_000_000 };
+const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 
 /// How to run the child.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Order {
+pub struct Order {
     pub limits: Limits,
     pub input: Option<PathBuf>,
     pub folder: PathBuf,
@@ -33,7 +31,55 @@ pub(super) struct Order {
     pub cores: Vec<usize>,
 }
 
-static CHILD: OnceLock<(Pid, Instant)> = OnceLock::new();
+/// What a supervisor reports of a run.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Usage {
+    pub wall: Nanos,
+    pub resources: Resources,
+    pub exit: Exit,
+    pub(super) stopped_for: Option<Stop>,
+}
+
+/// What the system counts for a process. None is what it does not count.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Resources {
+    /// In the program and in the kernel.
+    pub cpu: Option<Duration>,
+    /// In the kernel.
+    pub system: Option<Duration>,
+    pub page_faults: Option<u64>,
+    pub peak: Option<Bytes>,
+}
+
+/// How a process ended.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub enum Exit {
+    Status(i32),
+    /// By the signal or exception of this name.
+    Crash(String),
+    FileTooLong,
+}
+
+/// Why the supervisor ended it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    FileSize,
+    Interrupt,
+}
+
+/// How a running child and its descendants stand.
+pub struct Look {
+    /// Where the system does not count it, the wall time stands in.
+    pub cpu: Option<Duration>,
+    pub is_runnable: bool,
+    pub is_over_memory: bool,
+    pub is_over_file_size: bool,
+}
+
+static STARTED: OnceLock<Instant> = OnceLock::new();
 static STOPPED_FOR: OnceLock<Stop> = OnceLock::new();
 
 /// `arguments` are an `Order` in JSON and a command. Prints a `Result<Usage, String>` in JSON.
@@ -48,96 +94,51 @@ pub fn main(arguments: &[OsString]) -> Result<()> {
 }
 
 fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
-    // Orphans then become our children, even those that leave the process group.
-    #[cfg(target_os = "linux")]
-    os::set_child_subreaper(Some(os::getpid()))?;
-    // The child inherits the limits. Whatever code it ran before `exec` would count towards its peak memory.
-    let (limits, take_cores) = (order.limits, cores::keeper_to(&order.cores));
-    set_limits(limits)?;
-    let prepare = move || {
-        take_cores();
-        Ok(())
-    };
     command
         .stdin(order.input.as_ref().map(File::open).transpose()?.map_or(Stdio::null(), Stdio::from))
         .stdout(File::create(order.folder.join(OUTPUT))?)
-        .stderr(File::create(order.folder.join(MESSAGES))?)
-        .process_group(0);
-    // SAFETY: the closure makes only a system call, which neither allocates nor locks. Having one
-    // also makes `spawn` fork rather than vfork, so the child's peak does not start at ours.
-    unsafe { command.pre_exec(prepare) };
-
-    std::thread::spawn(move || watch(limits));
-    let start = Instant::now();
-    let mut child = match command.spawn() {
-        Ok(child) => child,
+        .stderr(File::create(order.folder.join(MESSAGES))?);
+    let family = Arc::new(Family::prepare(command, order)?);
+    let (watched, limits) = (Arc::clone(&family), order.limits);
+    std::thread::spawn(move || watch(&watched, limits));
+    let (mut child, start) = match family.start(command) {
+        Ok(started) => started,
         Err(error) => {
             // As a shell would have it: the program's failure, with status 127.
             fs::write(order.folder.join(MESSAGES), format!("it could not be started: {error}"))?;
-            let (wall, resources) = (start.elapsed().into(), Resources::default());
-            return Ok(Usage { wall, resources, wait_status: 127 << 8, stopped_for: None });
+            let resources = Resources::default();
+            return Ok(Usage { wall: Nanos(0.0), resources, exit: Exit::Status(127), stopped_for: None });
         }
     };
-    let (pid, _) = *CHILD.get_or_init(|| (Pid::from_child(&child), start));
+    STARTED.get_or_init(|| start);
     let ended = child.wait();
-    let wall = start.elapsed().into();
-    kill_everything(pid);
-    let wait_status = ended.context("cannot wait for it")?.into_raw();
-    // By now that includes the children that it never waited for.
-    let resources = Resources::of(libc::RUSAGE_CHILDREN);
-    Ok(Usage { wall, resources, wait_status, stopped_for: STOPPED_FOR.get().copied() })
+    let (wall, stopped_for) = (start.elapsed().into(), STOPPED_FOR.get().copied());
+    let resources = family.end(&child);
+    Ok(Usage { wall, resources, exit: system::exit_of(ended.context("cannot wait for it")?), stopped_for })
 }
 
-fn set_limits(limits: Limits) -> std::io::Result<()> {
-    // glibc makes a finite stack limit the size of every new thread's stack too. So there is none,
-    // and endless recursion ends at the memory limit.
-    let stack = limits.has_judges_stack.then_some(u64::MAX);
-    // One byte more tells an output that is too long from one that just fits.
-    let file = limits.file_size().map(|bytes| bytes.0 + 1);
-    for (resource, bytes) in [(Resource::Core, Some(0)), (Resource::Stack, stack), (Resource::Fsize, file)] {
-        if let Some(bytes) = bytes {
-            let maximum = os::getrlimit(resource).maximum;
-            let current = Some(bytes.min(maximum.unwrap_or(u64::MAX))).filter(|&bytes| bytes != u64::MAX);
-            os::setrlimit(resource, Rlimit { current, maximum })?;
-        }
-    }
-    Ok(())
-}
-
-fn watch(limits: Limits) {
-    let stop_pipe = std::io::stdin();
+fn watch(family: &Family, limits: Limits) {
     let (mut last_look, mut waited) = (Duration::ZERO, Duration::ZERO);
-    let (pid, reason) = loop {
-        let told_to_stop =
-            poll(&mut [PollFd::new(&stop_pipe, PollFlags::IN)], Some(&WATCH_INTERVAL)) == Ok(1);
-        let &(pid, start) = CHILD.wait();
-        let (family, now) = (Family::below(os::getpid()), start.elapsed());
-        if limits.cpu.is_none() || !family.is_runnable() {
+    let reason = loop {
+        let told_to_stop = system::is_told_to_stop(WATCH_INTERVAL);
+        let (start, look) = (STARTED.wait(), family.look());
+        let now = start.elapsed();
+        if limits.cpu.is_none() || !look.is_runnable {
             waited += now - last_look;
         }
         last_look = now;
         if told_to_stop {
-            break (pid, Stop::Interrupt);
-        } else if limits.cpu.is_some_and(|limit| family.cpu_time() > limit) {
-            break (pid, Stop::Cpu);
+            break Stop::Interrupt;
+        } else if limits.cpu.is_some_and(|limit| look.cpu.unwrap_or(now) > limit) {
+            break Stop::Cpu;
         } else if waited > limits.wall {
-            break (pid, Stop::Wall);
-        } else if limits.resident_bytes().is_some_and(|limit| family.holds_more_than(limit)) {
-            break (pid, Stop::Memory);
+            break Stop::Wall;
+        } else if look.is_over_memory {
+            break Stop::Memory;
+        } else if look.is_over_file_size {
+            break Stop::FileSize;
         }
     };
     STOPPED_FOR.get_or_init(|| reason);
-    let _ = os::kill_process(pid, Signal::KILL);
-}
-
-fn kill_everything(group: Pid) {
-    let _ = os::kill_process_group(group, Signal::KILL);
-    // This fails once there is no child left, living or dead.
-    while let Ok(reaped) = os::wait(WaitOptions::NOHANG) {
-        let left = Family::below(os::getpid()).0;
-        let killed = left.into_iter().filter(|&pid| os::kill_process(pid, Signal::KILL).is_ok()).count();
-        if killed == 0 && reaped.is_none() {
-            break;
-        }
-    }
+    family.stop();
 }

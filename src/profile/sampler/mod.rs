@@ -9,15 +9,12 @@ mod instructions;
 mod names;
 mod symbols;
 
-#[cfg(all(target_os = "linux", target_arch = "x86_64"))]
-#[path = "linux/mod.rs"]
-mod tracer;
-
 pub use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
 
-use super::trace::{Address, Kernel, Sample, Step, Trace};
+use super::trace::{Kernel, Sample, Step, Trace};
 use crate::os::process::{self, Finished, Launch, Limits};
 use crate::os::scratch;
+use crate::os::system::samples::{Entry, LoggedStep, State, Tracer};
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result, bail};
@@ -40,36 +37,6 @@ struct Order {
     time_limit: Duration,
 }
 
-/// A line of the tracer's log.
-#[derive(Serialize, Deserialize)]
-enum Entry {
-    /// A file of code. They are numbered in the order in which they appear.
-    Module(PathBuf),
-    Sample {
-        /// Modules and the addresses within them, innermost first.
-        stack: Vec<(usize, u64)>,
-        nanos: u64,
-        state: State,
-    },
-    /// What followed the last sample.
-    Steps(Vec<LoggedStep>),
-    OutOfTime,
-    /// Why nothing could be traced.
-    Refused(String),
-}
-
-/// An instruction, the memory that it touched, and whether it branched.
-type LoggedStep = (Address, Option<u64>, Option<bool>);
-
-#[derive(Serialize, Deserialize)]
-enum State {
-    Running,
-    PageFault,
-    Call(String),
-    Wait(String),
-    Exit,
-}
-
 /// The samples of any number of runs of one program.
 #[derive(Default)]
 pub struct Recording {
@@ -81,6 +48,7 @@ pub struct Recording {
 impl Recording {
     /// The inner error is the program's fault. However it ends, its samples are kept.
     pub fn run(&mut self, mut launch: Launch<'_>) -> Result<Result<Finished, Failure>> {
+        tracer()?;
         let (folder, limits) = (scratch::folder()?, launch.limits);
         let order =
             Order { log: std::path::absolute(folder.path().join("samples"))?, time_limit: limits.time() };
@@ -164,23 +132,17 @@ impl Recording {
     }
 }
 
+/// An error on a machine that has none.
+pub fn tracer() -> Result<Tracer> {
+    crate::os::system::tracer::TRACE.context("profiles need Linux on x86-64")
+}
+
 /// The tracer. `arguments` are an `Order` in JSON and a command. It ends as the command ends.
 pub fn main(arguments: &[OsString]) -> Result<()> {
     let [order, program, arguments @ ..] = arguments else { bail!("{FLAG} is for the lab's own use") };
     let order: Order = serde_json::from_slice(order.as_encoded_bytes())?;
     let log = File::create(&order.log)?;
     let Err(error) =
-        tracer::trace(std::process::Command::new(program).args(arguments), order.time_limit, &log);
+        tracer()?(std::process::Command::new(program).args(arguments), order.time_limit, &log);
     Ok(serde_json::to_writer(&log, &Entry::Refused(format!("{error:#}")))?)
-}
-
-#[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]
-mod tracer {
-    pub fn trace(
-        _: &mut std::process::Command,
-        _: std::time::Duration,
-        _: &std::fs::File,
-    ) -> anyhow::Result<std::convert::Infallible> {
-        anyhow::bail!("profiles need Linux on x86-64")
-    }
 }

@@ -3,7 +3,7 @@
 use super::cache::{self, Cache, Key};
 use super::program::{Build, Program, SourceTree};
 use crate::os::console::tell;
-use crate::os::files::digest;
+use crate::os::files::{digest, set_mode};
 use crate::os::process::{GivenFile, Launch, Limits};
 use crate::os::scratch;
 use crate::programs::toolchain::{Built, Executable, Language, Layouts, Toolchain};
@@ -11,8 +11,6 @@ use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::collections::HashMap;
 use std::ffi::OsString;
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 use std::time::SystemTime;
@@ -124,7 +122,7 @@ fn with_packages_flags(toolchain: &Toolchain, program: &Program) -> Toolchain {
         return toolchain.clone();
     };
     // Without it, a solution that the judge accepts may round otherwise here. Clang has no such mode.
-    let is_gcc = || toolchain.identity(Language::CXX).is_ok_and(|compiler| !compiler.contains("clang"));
+    let is_gcc = || !toolchain.is_clang(Language::CXX);
     let floats =
         if program.has_x87_floats && cfg!(target_arch = "x86_64") && is_gcc() { " -mfpmath=387" } else { "" };
     toolchain.clone().with_flags(Language::CXX, format!("{flags}{floats}{added}"))
@@ -179,7 +177,7 @@ impl SourceTree {
             std::fs::create_dir_all(path.parent().unwrap_or(copy))
                 .and_then(|()| std::fs::write(&path, content))
                 // A script may start any of its neighbours.
-                .and_then(|()| std::fs::set_permissions(&path, Permissions::from_mode(0o700)))
+                .and_then(|()| set_mode(&path, 0o700))
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
         Ok(())
@@ -187,19 +185,14 @@ impl SourceTree {
 }
 
 fn run_scripts(folder: &Path) -> Result<Built> {
-    let words = in_folder(folder, ["sh", "-c", RUN_SCRIPTS].map(Into::into));
-    Ok(match Launch::new(words, Limits::COMPILER).run()?.failure() {
+    ensure!(cfg!(unix), "a program with its own build and run scripts needs Linux or macOS");
+    let launch = Launch { folder: Some(folder), ..Launch::new(["sh", "-c", RUN_SCRIPTS], Limits::COMPILER) };
+    Ok(match launch.run()?.failure() {
         Some(failure) => {
             Err(Failure::new(Verdict::CompileError, format!("its build script failed: {}", failure.detail)))
         }
         None => Ok(Executable::ready(folder.join("run"), Vec::new(), "Its own scripts".to_owned())),
     })
-}
-
-/// The command that runs `words` in `folder`. The shell sees both only as arguments.
-pub fn in_folder(folder: &Path, words: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
-    let start = ["sh", "-c", r#"cd "$0" && exec "$@""#].map(OsString::from);
-    start.into_iter().chain([folder.into()]).chain(words).collect()
 }
 
 impl Helper {

@@ -5,13 +5,12 @@
 //! entry is made and is written last, so a second run waits for the first, and what an interrupted
 //! run left is made again. Tests and solutions may be secret, so only its owner can enter the cache.
 
-use crate::os::files;
+use crate::os::{files, system};
 use anyhow::{Context, Result};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use std::fs::{self, DirBuilder, File, Permissions};
-use std::io::Write;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::{self, File};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -48,16 +47,11 @@ impl Key {
 impl Cache {
     /// Opens or makes it, and removes what has long been unused.
     pub fn of_user() -> Result<Self> {
-        let variable =
-            std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-        let base = variable.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-        Self::at(base.context("there is no folder for the cache; set XDG_CACHE_HOME")?.join("constlab"))
+        Self::at(crate::programs::cache_folder()?)
     }
 
     fn at(folder: PathBuf) -> Result<Self> {
-        let made = DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&folder);
-        // It may have been there already, and open to all.
-        made.and_then(|()| fs::set_permissions(&folder, Permissions::from_mode(OWNER_ONLY))).with_context(
+        fs::create_dir_all(&folder).and_then(|()| files::set_mode(&folder, OWNER_ONLY)).with_context(
             || format!("cannot make the cache {}; name another place in XDG_CACHE_HOME", folder.display()),
         )?;
         let cache = Self { folder };
@@ -79,9 +73,12 @@ impl Cache {
         let place = self.place(key);
         let path = place.with_extension("json");
         let cannot_write = || format!("cannot write to the cache {}", self.folder.display());
-        let mut file = File::options().append(true).create(true).open(&path).with_context(cannot_write)?;
+        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&path).with_context(cannot_write)?;
         file.lock().with_context(cannot_write)?;
-        if let Ok(receipt) = serde_json::from_slice::<Receipt<T>>(&fs::read(&path)?)
+        // Windows lets no other handle read a locked file.
+        let mut text = Vec::new();
+        file.read_to_end(&mut text)?;
+        if let Ok(receipt) = serde_json::from_slice::<Receipt<T>>(&text)
             && receipt
                 .files
                 .iter()
@@ -92,7 +89,7 @@ impl Cache {
             }
             return Ok(receipt.value);
         }
-        file.set_len(0)?;
+        file.set_len(0).and_then(|()| file.rewind())?;
         remove(&place).with_context(cannot_write)?;
         let value = make(&place).inspect_err(|_| drop(remove(&place)))?;
         let receipt = Receipt { value, files: self.stamps(&place)? };
@@ -131,8 +128,7 @@ impl Cache {
 
 /// Changes whenever the file does, even if its date is set back.
 pub fn version(path: &Path) -> Result<impl Serialize + use<>> {
-    let metadata = path.metadata()?;
-    Ok((metadata.ino(), metadata.len(), metadata.modified().ok(), metadata.ctime(), metadata.ctime_nsec()))
+    Ok((stamp(path)?, system::change_stamp(path)?))
 }
 
 fn stamp(path: &Path) -> std::io::Result<Stamp> {
@@ -191,7 +187,7 @@ mod tests {
         let users = folder.path().join("notes.json");
         fs::write(&users, "").unwrap();
         for old in [cache.place(&key).with_extension("json"), folder.path().join("swept"), users.clone()] {
-            File::open(old).unwrap().set_modified(SystemTime::now() - DAY * 15).unwrap();
+            File::options().write(true).open(old).unwrap().set_modified(SystemTime::now() - DAY * 15).unwrap();
         }
         assert_eq!(ask(folder.path(), &made), 3);
         assert!(users.exists());

@@ -47,7 +47,7 @@ pub struct Package {
 impl Package {
     /// Only reads it.
     pub fn open(folder: &Path, toolchain: &Toolchain, uses_own_checker: bool) -> Result<Self> {
-        let folder = folder.canonicalize().with_context(|| folder.display().to_string())?;
+        let folder = crate::os::files::real(folder).with_context(|| folder.display().to_string())?;
         let description = layout::describe(&folder)?;
         Ok(Self {
             builder: Builder::new(toolchain)?,
@@ -124,7 +124,7 @@ impl Package {
 
     /// None if the package has no say in how this is built.
     fn program_at(&self, source: &Path) -> Result<Option<Program>> {
-        let Ok(path) = source.canonicalize() else { return Ok(None) };
+        let Ok(path) = crate::os::files::real(source) else { return Ok(None) };
         let mut programs = self.description.solutions.iter().map(|solution| &solution.program);
         if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
             return Ok(Some(listed.clone()));

@@ -42,7 +42,7 @@ impl Reader<'_> {
             .map(|(key, stream)| judging.attribute(key).filter(|name| !name.is_empty()).unwrap_or(stream));
         for name in named_files {
             ensure!(
-                !name.contains(['/', ',']),
+                !name.contains(['/', '\\', ':', ',']),
                 "{name:?} is no plain name for a solution's input or output file"
             );
         }

@@ -162,5 +162,5 @@ fn included_names(source: &[u8]) -> impl Iterator<Item = &str> {
 
 /// The path from `folder`, or else all of it.
 pub fn name_within(folder: &Path, path: &Path) -> String {
-    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned()
+    crate::os::files::with_slashes(path.strip_prefix(folder).unwrap_or(path))
 }

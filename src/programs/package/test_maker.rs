@@ -1,7 +1,7 @@
 //! Makes a package's inputs and answers, and checks them with its validators and hashes.
 
 use super::Package;
-use super::builder::{Helper, in_folder};
+use super::builder::{Helper};
 use super::cache::{self, Key};
 use super::description::{self, GeneratorCall, Input, Protocol};
 use super::program::Program;
@@ -15,9 +15,8 @@ use crate::programs::test_folder::write_clean;
 use crate::programs::toolchain::Layouts;
 use crate::record::text::{counted, excerpt};
 use anyhow::{Context, Result, bail, ensure};
-use std::fs::{File, Permissions};
+use std::fs::File;
 use std::io::{BufRead, BufWriter, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -201,7 +200,7 @@ impl Package {
         let sha256 = self.builder.cache.entry(key, |place| {
             write(place)?;
             // A copy that is saved as a failing input gets these too.
-            std::fs::set_permissions(place, Permissions::from_mode(0o600))?;
+            files::set_mode(place, 0o600)?;
             sha256(place)
         })?;
         Ok(Made { file: Stored::owned_by(Arc::new(()), self.builder.cache.place(key)), sha256 })
@@ -224,16 +223,18 @@ impl Package {
 
     fn generate(&self, call: &GeneratorCall) -> Result<Made> {
         let generator = self.helper(&self.description.generators[call.generator])?;
-        let launch = generator.launch(&call.arguments);
-        let run = |launch| succeeded(launch, || self.shown(call));
         let key = Key::of(&("generated", &generator.key, &call.arguments, call.file.is_some()))?;
         let Some(name) = &call.file else {
-            return self.file(&key, |place| keep(run(launch)?.output().path(), place));
+            let run = || succeeded(generator.launch(&call.arguments), || self.shown(call));
+            return self.file(&key, |place| keep(run()?.output().path(), place));
         };
         // One run writes the inputs of several tests.
         self.builder.cache.entry(&key, |place| {
             std::fs::create_dir(place)?;
-            run(Launch { words: in_folder(place, launch.words), ..launch }).map(drop)
+            let launch = Launch { folder: Some(place), ..generator.launch(&call.arguments) };
+            succeeded(launch, || self.shown(call))?;
+            let mut inputs = place.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
+            Ok(inputs.try_for_each(|input| crate::os::system::mend_line_ends(&input))?)
         })?;
         let mut paths = ["", "0", "00"]
             .into_iter()

@@ -89,7 +89,7 @@ impl Source {
         std::fs::write(&copy, text).with_context(scratch::cannot_write)?;
         let lookup = match self.language.has_preprocessor() {
             false => self.link_neighbours(home, folder.path()).map(|()| String::new())?,
-            true => format!(" -iquote {}", shlex::try_quote(&home.to_string_lossy())?),
+            true => format!(" -iquote {}", crate::os::words::join([&*home.to_string_lossy()])?),
         };
         let added = format!("{flags}{lookup}");
         let toolchain = toolchain.adding(|_| &added);
@@ -105,7 +105,7 @@ impl Source {
         for path in home.read_dir()?.flatten().map(|entry| entry.path()) {
             let Some((stem, name)) = path.file_stem().zip(path.file_name()) else { continue };
             if Some(name) != self.path.file_name() && text.contains(&*stem.to_string_lossy()) {
-                files::link(&path, &folder.join(name)).with_context(scratch::cannot_write)?;
+                crate::os::system::link(&path, &folder.join(name)).with_context(scratch::cannot_write)?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::languages::java;
 use super::{Executable, Language};
-use crate::os::files;
+use crate::os::{files, words};
 use crate::os::process::GivenFile;
 use crate::os::users_files::Given;
 use anyhow::{Result, ensure};
@@ -35,7 +35,7 @@ impl Given {
     /// A PROGRAM or COMMAND as it was typed: a file, or words of which any may be one.
     pub fn add_command(&mut self, typed: &str) {
         self.add(Path::new(typed));
-        shlex::split(typed).into_iter().flatten().for_each(|word| self.add(Path::new(&word)));
+        words::split(typed).into_iter().flatten().for_each(|word| self.add(Path::new(&word)));
     }
 }
 
@@ -73,7 +73,7 @@ fn source_of(first: &Path, arguments: &[String]) -> String {
 /// The word, and its parts if it is `--option=FILE` or a line for `sh -c`.
 fn names_in(word: &str) -> Vec<String> {
     let parts = word.split(|letter: char| letter.is_whitespace() || "=:,;|&<>()'\"`".contains(letter));
-    let quoted = shlex::split(word).unwrap_or_default();
+    let quoted = words::split(word).unwrap_or_default();
     let mut names: Vec<_> = parts.chain([word]).map(str::to_owned).chain(quoted).collect();
     // Of a file and the folder that holds it, the folder comes later, and wins.
     names.sort_by(|one, other| other.cmp(one));

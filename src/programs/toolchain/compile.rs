@@ -5,6 +5,7 @@ use crate::os::layouts;
 use crate::os::machine::on_all_cores;
 use crate::os::process::{Finished, Launch, Limits};
 use crate::os::scratch;
+use crate::os::system::TRAITS;
 use crate::record::Failure;
 use anyhow::{Context, Result};
 use std::ffi::OsString;
@@ -38,12 +39,15 @@ impl Job<'_> {
     /// The executable of each layout, or a compile error.
     pub fn run(&self, wanted: Layouts) -> Result<Result<Vec<PathBuf>, Failure>> {
         if wanted == Layouts::Balanced
+            && TRAITS.has_layouts
             && let Some(executables) = self.link_layouts()?
         {
             return Ok(Ok(executables));
         }
-        let failure = compile_error(&self.compile(&self.sources, "program")?);
-        Ok(failure.map_or(Ok(vec![self.folder.join("program")]), Err))
+        let options = if matches!(self.compiler, Compiler::Rustc) { TRAITS.rustc_options } else { TRAITS.gcc_options };
+        let inputs = Vec::from_iter(options.iter().map(OsString::from).chain(self.sources.iter().cloned()));
+        let name = format!("program{}", std::env::consts::EXE_SUFFIX);
+        Ok(compile_error(&self.compile(&inputs, &name)?).map_or(Ok(vec![self.folder.join(name)]), Err))
     }
 
     fn compile(&self, inputs: &[OsString], output: &str) -> Result<Finished> {

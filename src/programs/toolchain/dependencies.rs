@@ -1,6 +1,6 @@
 //! Asks a compiler which files a build would read, so that a cache can watch them all.
 
-use super::{Compiler, Language, Toolchain, source_words, split};
+use super::{Compiler, Language, Toolchain, split};
 use crate::os::files::start_of;
 use crate::os::process::{Launch, Limits};
 use anyhow::Result;
@@ -26,7 +26,7 @@ impl Toolchain {
         let flags = split(self.flags(language))?;
         let mut launch = Launch::new(language.tool()?, Limits::COMPILER);
         launch.words.push(question.into());
-        launch.words.extend(source_words(language.compiler, options, sources));
+        launch.words.extend(self.source_words(language, options, sources)?);
         launch.words.extend(before_flags.iter().map(Into::into));
         launch.words.extend(flags.iter().map(Into::into));
         let finished = launch.run()?;

@@ -2,6 +2,7 @@
 
 mod command;
 mod compile;
+mod headers;
 mod dependencies;
 mod languages;
 
@@ -72,7 +73,7 @@ impl Executable {
     }
 
     fn is_java(&self) -> bool {
-        self.layouts[0].ends_with("java")
+        self.layouts[0].with_extension("").ends_with("java")
     }
 
     /// A run as a judge would make it, in a private folder.
@@ -82,6 +83,7 @@ impl Executable {
         let launch = Launch::new(words, limits).given(&self.files);
         // Contest programs leave it to the system to free their memory.
         let launch = launch.with_variable("LSAN_OPTIONS", "detect_leaks=0");
+        let launch = launch.with_variable("PYTHONUTF8", "1");
         if self.is_java() { java::fit_to_limits(launch) } else { launch }
     }
 }
@@ -153,7 +155,7 @@ impl Toolchain {
         }
         let (compiler, flags) = (language.compiler, self.flags(language));
         let description = format!("{} {flags}", tool.join(" "));
-        let sources = source_words(compiler, options, sources);
+        let sources = self.source_words(language, options, sources)?;
         let compiled = compile::Job { compiler, tool, sources, flags: split(flags)?, folder }.run(layouts)?;
         Ok(compiled.map(|layouts| Executable {
             layouts,
@@ -165,7 +167,7 @@ impl Toolchain {
     pub fn examine(&self, source: &Path, language: &Language, options: &[&str]) -> Result<Finished> {
         let options: Vec<_> = options.iter().map(OsString::from).collect();
         let mut words: Vec<_> = language.tool()?.into_iter().map(OsString::from).collect();
-        words.extend(source_words(language.compiler, &options, &[std::path::absolute(source)?]));
+        words.extend(self.source_words(language, &options, &[std::path::absolute(source)?])?);
         words.extend(split(self.flags(language))?.into_iter().map(OsString::from));
         Launch::new(words, Limits::COMPILER).run()
     }
@@ -187,12 +189,20 @@ impl Toolchain {
         });
         Ok(format!("{:?} {tool:?} {version:?} {}", which::which(&tool[0])?, self.flags(language)))
     }
-}
 
-/// What a compiler is told of the sources.
-fn source_words(compiler: Compiler, options: &[OsString], sources: &[PathBuf]) -> Vec<OsString> {
-    let fixed = compiler.source_arguments().into_iter().map(OsString::from);
-    fixed.chain(options.iter().cloned()).chain(sources.iter().map(Into::into)).collect()
+    /// What a compiler is told of the sources.
+    fn source_words(&self, language: &Language, options: &[OsString], sources: &[PathBuf]) -> Result<Vec<OsString>> {
+        let mut words = Vec::from_iter(language.compiler.source_arguments().into_iter().map(OsString::from));
+        if language == Language::CXX && self.is_clang(language) {
+            words.extend(["-idirafter".into(), headers::folder()?.into()]);
+        }
+        Ok(words.into_iter().chain(options.iter().cloned()).chain(sources.iter().map(Into::into)).collect())
+    }
+
+    /// On a Mac, `g++` is.
+    pub fn is_clang(&self, language: &Language) -> bool {
+        self.identity(language).is_ok_and(|compiler| compiler.contains("clang version"))
+    }
 }
 
 /// The program and its arguments.
@@ -203,7 +213,7 @@ pub fn command_words(typed: &str) -> Result<(String, Vec<String>)> {
 }
 
 fn split(command: &str) -> Result<Vec<String>> {
-    shlex::split(command)
+    crate::os::words::split(command)
         .with_context(|| format!("{command:?} is no file, and as a command it has an unclosed quote"))
 }
 

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 /// Compiles copies, since Go leaves out a file with a name such as `_a.go` or `a_test.go`.
 pub fn build(go: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
-    let program = folder.join("program");
+    let program = folder.join("program").with_extension(std::env::consts::EXE_EXTENSION);
     let mut launch = Launch::new(go, Limits::COMPILER);
     launch.words.extend(["build".into(), "-buildmode=exe".into(), "-o".into(), program.clone().into()]);
     for (index, source) in sources.iter().enumerate() {

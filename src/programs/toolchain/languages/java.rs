@@ -74,7 +74,7 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
         return Ok(Err(Failure::new(Verdict::CompileError, "no class has a main method")));
     };
     // The runtime that belongs to this compiler.
-    let beside = which::which(&javac[0])?.canonicalize()?.with_file_name("java");
+    let beside = files::real(which::which(&javac[0])?)?.with_file_name("java");
     let java = which::which(beside)
         .or_else(|_| which::which("java"))
         .context("Java sources need java, which was not found")?;
@@ -95,7 +95,7 @@ fn main_class(classes: &Path, preferred: &str) -> Result<Option<String>> {
         let holds = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
         if holds(b"\0\x04main") && holds(b"([Ljava/lang/String;)V") {
             found.push(
-                file.path().strip_prefix(classes)?.with_extension("").to_string_lossy().replace('/', "."),
+                files::with_slashes(&file.path().strip_prefix(classes)?.with_extension("")).replace('/', "."),
             );
         }
     }

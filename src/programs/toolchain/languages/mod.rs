@@ -22,8 +22,8 @@ pub struct Language {
     extensions: &'static [&'static str],
     /// Its name in the ICPC's package format.
     pub icpc_code: &'static str,
-    /// The compiler or interpreter.
-    tool: &'static str,
+    /// The compiler or interpreter: the first of these that is installed.
+    tools: &'static [&'static str],
     /// The environment variable that names another tool.
     variable: &'static str,
     /// Makes the tool print its version.
@@ -69,7 +69,7 @@ impl Language {
         name: "C",
         extensions: &["c"],
         icpc_code: "c",
-        tool: "gcc",
+        tools: &["gcc"],
         variable: "CC",
         compiler: Compiler::Gcc("c"),
         flags: "-O2 -DONLINE_JUDGE -lm",
@@ -86,7 +86,7 @@ impl Language {
         name: "C++",
         extensions: &["cpp", "cc", "cxx", "c++", "C"],
         icpc_code: "cpp",
-        tool: "g++",
+        tools: &["g++"],
         variable: "CXX",
         compiler: Compiler::Gcc("c++"),
         flags: "-O2 -std=gnu++20 -DONLINE_JUDGE",
@@ -103,7 +103,7 @@ impl Language {
         name: "Rust",
         extensions: &["rs"],
         icpc_code: "rust",
-        tool: "rustc",
+        tools: &["rustc"],
         variable: "RUSTC",
         compiler: Compiler::Rustc,
         flags: "-O --edition 2021 --cfg ONLINE_JUDGE",
@@ -121,7 +121,7 @@ impl Language {
         name: "Go",
         extensions: &["go"],
         icpc_code: "go",
-        tool: "go",
+        tools: &["go"],
         variable: "GO",
         version_argument: "version",
         compiler: Compiler::Other(go::build),
@@ -133,7 +133,7 @@ impl Language {
         name: "Java",
         extensions: &["java"],
         icpc_code: "java",
-        tool: "javac",
+        tools: &["javac"],
         variable: "JAVAC",
         compiler: Compiler::Other(java::build),
         crash_message: Some("Exception in thread"),
@@ -148,7 +148,7 @@ impl Language {
         name: "Python",
         extensions: &["py", "py3"],
         icpc_code: "python3",
-        tool: "python3",
+        tools: crate::os::system::TRAITS.pythons,
         variable: "PYTHON",
         compiler: Compiler::Other(python::build),
         crash_message: Some("Traceback (most recent call last)"),
@@ -162,7 +162,7 @@ impl Language {
         name: "",
         extensions: &[],
         icpc_code: "",
-        tool: "",
+        tools: &[],
         variable: "",
         compiler: Compiler::Gcc(""),
         version_argument: "--version",
@@ -207,7 +207,8 @@ impl Language {
 
     /// The words that start the compiler or interpreter. It is an error if that is not installed.
     pub fn tool(&self) -> Result<Vec<String>> {
-        let Self { name: language, variable, tool, .. } = self;
+        let Self { name: language, variable, tools, .. } = self;
+        let tool = tools.iter().find(|tool| which::which(tool).is_ok()).unwrap_or(&tools[0]);
         let named = std::env::var(variable).ok().filter(|value| !value.trim().is_empty());
         let words = split(named.as_deref().unwrap_or(tool))?;
         let name = words.first().with_context(|| format!("{variable} names no program"))?;

@@ -17,13 +17,13 @@ print(sys.executable)";
 pub fn build(tool: &[String], sources: &[PathBuf], _folder: &Path) -> Result<Built> {
     let source = &sources[0];
     let words = tool.iter().map(OsString::from).chain(["-c".into(), CHECK.into(), source.into()]);
-    let checked = Launch::new(words, Limits::COMPILER).run()?;
+    let checked = Launch::new(words, Limits::COMPILER).with_variable("PYTHONUTF8", "1").run()?;
     if let Some(failure) = compile_error(&checked) {
         return Ok(Err(failure));
     }
     // The arguments of a launcher, such as `env` or `uv`, mean nothing to the interpreter.
     let is_interpreter =
-        tool.len() == 1 || tool[0].rsplit('/').next().is_some_and(|name| name.starts_with("py"));
+        tool.len() == 1 || tool[0].rsplit(std::path::is_separator).next().is_some_and(|name| name.starts_with("py"));
     let file = if is_interpreter {
         start_of(checked.output().path(), 1 << 12).trim().into()
     } else {

@@ -3,7 +3,7 @@
 use super::log::Log;
 use super::ptrace::{self, ThreadId};
 use super::unwind::Unwinder;
-use crate::profile::sampler::{LoggedStep, State};
+use crate::os::system::samples::{LoggedStep, State};
 use anyhow::Result;
 use libc::user_regs_struct;
 use std::fs::File;

@@ -1,4 +1,4 @@
-//! What Linux's `/proc` says of a process's descendants. On other systems there seem to be none.
+//! What Linux's `/proc` says of a process's descendants.
 
 use rustix::process::Pid;
 use std::fs;
@@ -6,12 +6,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 /// Parents come before their children.
-pub struct Family(pub Vec<Pid>);
+pub struct Descendants(pub Vec<Pid>);
 
-impl Family {
-    /// All its descendants, without itself.
-    pub fn below(ancestor: Pid) -> Self {
-        let mut found = vec![ancestor];
+impl Descendants {
+    /// Makes orphans our children, even those that leave their process group.
+    pub fn adopt_orphans() -> std::io::Result<()> {
+        Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
+    }
+
+    /// Of this process, whichever group they are in.
+    pub fn find(_group: Pid) -> Self {
+        let mut found = vec![rustix::process::getpid()];
         let mut next = 0;
         while let Some(&parent) = found.get(next) {
             for thread in threads(parent) {

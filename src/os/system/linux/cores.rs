@@ -7,10 +7,14 @@
 use std::sync::OnceLock;
 
 /// The cores that the lab had before any of its threads kept to one.
-pub(super) static ALL: OnceLock<Vec<usize>> = OnceLock::new();
+static ALL: OnceLock<Vec<usize>> = OnceLock::new();
+
+/// Those that a child takes back. Empty unless the lab has ever kept to one.
+pub fn all_cores() -> Vec<usize> {
+    ALL.get().cloned().unwrap_or_default()
+}
 
 /// Keeps this thread to its current core during `work`. If the system refuses, this only runs `work`.
-#[cfg(target_os = "linux")]
 pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
     let Ok(before) = sched_getaffinity(None) else { return work() };
@@ -23,20 +27,8 @@ pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
 
 /// A function that keeps its thread to these cores, unless there are none. It makes only one system
 /// call, so it may run between `fork` and `exec`.
-#[cfg(target_os = "linux")]
-pub(super) fn keeper_to(cores: &[usize]) -> impl Fn() + use<> {
+pub fn keeper_to(cores: &[usize]) -> impl Fn() + use<> {
     let mut set = rustix::thread::CpuSet::new();
     cores.iter().for_each(|&core| set.set(core));
     move || _ = rustix::thread::sched_setaffinity(None, &set)
-}
-
-/// Other systems cannot keep a thread to a core.
-#[cfg(not(target_os = "linux"))]
-pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
-    work()
-}
-
-#[cfg(not(target_os = "linux"))]
-pub(super) fn keeper_to(_cores: &[usize]) -> impl Fn() + use<> {
-    || ()
 }

@@ -2,7 +2,7 @@
 
 use super::ptrace::{self, Event, ThreadId};
 use super::unwind::Unwinder;
-use crate::profile::sampler::LoggedStep;
+use crate::os::system::samples::LoggedStep;
 use anyhow::Result;
 use iced_x86::{Decoder, DecoderOptions, Instruction, Mnemonic, OpKind, Register};
 use libc::user_regs_struct;

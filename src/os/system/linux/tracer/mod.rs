@@ -6,7 +6,7 @@ mod steps;
 mod thread;
 mod unwind;
 
-use super::{Entry, State};
+use crate::os::system::samples::{Entry, State, Tracer};
 use crate::record::Rng;
 use anyhow::{Context, Result};
 use log::Log;
@@ -39,7 +39,9 @@ struct Tracer<'a> {
     stepping: Duration,
 }
 
-pub fn trace(command: &mut Command, time_limit: Duration, log: &File) -> Result<Infallible> {
+pub const TRACE: Option<Tracer> = Some(trace);
+
+fn trace(command: &mut Command, time_limit: Duration, log: &File) -> Result<Infallible> {
     let program = ptrace::spawn(command).context("the program could not be started under ptrace")?;
     let mut tracer = Tracer {
         program,

@@ -1,6 +1,6 @@
 //! The tracer's output. Each entry is written at once, since the tracer may be killed at any time.
 
-use crate::profile::sampler::Entry;
+use crate::os::system::samples::Entry;
 use anyhow::Result;
 use std::fs::File;
 use std::io::Write;
