@@ -60,7 +60,7 @@ fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String)
 
 fn has_valgrind() -> bool {
     let found = which::which("valgrind").is_ok();
-    assert!(found || std::env::var_os("CI").is_none(), "CI must have Valgrind");
+    assert!(found || std::env::var_os("CI").is_none() || !cfg!(target_os = "linux"), "CI must have Valgrind");
     (!found).then(|| eprintln!("skipped: Valgrind is not installed"));
     found
 }
@@ -73,7 +73,9 @@ fn all_threads_are_counted_and_the_allocator_is_left_alone() {
         serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
     let cells = &record["problems"][0]["boards"][0]["cells"];
     // With fresh pages, a copy of 160 kB would fault 40 times.
-    assert!(cells[1]["page_faults"].as_array().unwrap().iter().all(|faults| faults.as_u64() < Some(10)));
+    if cfg!(target_os = "linux") {
+        assert!(cells[1]["page_faults"].as_array().unwrap().iter().all(|faults| faults.as_u64() < Some(10)));
+    }
     let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
     assert!(report.contains("the allocator of a running program"));
     assert_eq!([0, 1].map(|cell| cells[cell]["allocations"].as_u64()), [Some(0), Some(1)]);
@@ -115,7 +117,7 @@ fn a_revision_is_built_apart_and_compared() {
         let output = command.args(&words[1..]).current_dir(&root).output().unwrap();
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };
-    let commit = || run("sh -c 'git add -A && git -c user.name=t -c user.email=t@example.com commit -qm c'");
+    let commit = || ["git add -A", "git -c user.name=t -c user.email=t@example.com commit -qm c"].map(run);
     let library = |passes: u32, offset: u32| {
         write(
             "src/lib.rs",
@@ -124,12 +126,16 @@ fn a_revision_is_built_apart_and_compared() {
             ),
         );
     };
+    #[cfg(unix)]
     std::os::unix::fs::symlink(lab, folder.path().join("lab")).unwrap();
+    let lab_path = if cfg!(unix) { "../lab" } else { lab };
     write(".gitignore", "target\nreports\nCargo.lock\n");
     write("Cargo.lock", &std::fs::read_to_string(Path::new(lab).join("Cargo.lock")).unwrap());
-    let manifest = "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dev-dependencies]\n\
-        constlab = { path = '../lab', default-features = false }\n";
-    write("Cargo.toml", manifest);
+    let manifest = format!(
+        "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dev-dependencies]\n\
+        constlab = {{ path = '{lab_path}', default-features = false }}\n"
+    );
+    write("Cargo.toml", &manifest);
     library(1, 0);
     run("git init -q");
     commit();

@@ -85,7 +85,8 @@ fn print_blocks(blocks: &[Block]) -> Result<()> {
 /// The command line of this process, as it could be typed again after `start`.
 fn command_line(start: &str) -> Option<String> {
     let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
-    let words = crate::os::words::join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
+    let words =
+        crate::os::words::join(words.iter().map(String::as_str).filter(|&word| word != "--bench")).ok()?;
     Some(format!("{start} {words}").trim_end().trim_end_matches(" --").to_owned())
 }
 

@@ -95,7 +95,9 @@ impl ProgramContender {
         let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
         if used.cpu.is_none() && matches!(outcome, Outcome::Done(_)) {
             static SAID: std::sync::Once = std::sync::Once::new();
-            SAID.call_once(|| warn("this system counts no CPU time or peak memory, so time limits are on the wall time"));
+            SAID.call_once(|| {
+                warn("this system counts no CPU time or peak memory, so time limits are on the wall time")
+            });
         }
         let took = Some(finished.took());
         Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })

@@ -2,8 +2,8 @@
 
 mod build;
 
-use crate::os::{files, words};
 use crate::os::process::{Finished, Launch, Limits};
+use crate::os::{files, words};
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use std::ffi::OsString;

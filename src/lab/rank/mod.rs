@@ -118,8 +118,9 @@ fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<WorkerCon
     if !settings.sides.has_one_layout {
         tell("linking the bench in each code layout");
         let profile_folder = workers.layouts[0].ancestors().nth(2).unwrap_or(&cargo.target_folder).to_owned();
-        let is_alike =
-            |built: &PathBuf| crate::os::files::real(built).is_ok_and(|built| built.starts_with(&profile_folder));
+        let is_alike = |built: &PathBuf| {
+            crate::os::files::real(built).is_ok_and(|built| built.starts_with(&profile_folder))
+        };
         match options.and_then(|options| cargo.link_layouts(&options)) {
             Ok(layouts) if layouts.iter().all(is_alike) => workers.layouts = layouts,
             Ok(_) => recorder.notes.push(

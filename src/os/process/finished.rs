@@ -71,9 +71,10 @@ impl Finished {
         let messages = size(&self.messages_path());
         let printed = size(&self.output).max(size(&self.folder.path().join(supervisor::OUTPUT)))
             + if limits.counts_messages { messages } else { 0 };
-        let is_over = limits.resident_bytes().zip(usage.resources.peak).is_some_and(|(limit, peak)| peak.0 > limit)
-            || usage.stopped_for == Some(Stop::Memory)
-            || self.message_that(is_java_out_of_memory).is_some();
+        let is_over =
+            limits.resident_bytes().zip(usage.resources.peak).is_some_and(|(limit, peak)| peak.0 > limit)
+                || usage.stopped_for == Some(Stop::Memory)
+                || self.message_that(is_java_out_of_memory).is_some();
         let was_cut_off = usage.exit == Exit::FileTooLong || usage.stopped_for == Some(Stop::FileSize);
         let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
             (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))

@@ -52,7 +52,15 @@ impl<'a> Launch<'a> {
     /// In the current folder, with empty standard input.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
         let words = words.into_iter().map(Into::into).collect();
-        Self { words, limits, environment: Vec::new(), input: None, private_files: None, folder: None, file_io: None }
+        Self {
+            words,
+            limits,
+            environment: Vec::new(),
+            input: None,
+            private_files: None,
+            folder: None,
+            file_io: None,
+        }
     }
 
     /// Adds to the environment that it inherits.

@@ -4,7 +4,8 @@ use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 /// As its maker calls it.
 pub fn cpu_name() -> Option<String> {
-    let system = System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
+    let system =
+        System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing())).ok()?;
     Some(system.cpus().first()?.brand().trim().to_owned()).filter(|name| !name.is_empty())
 }
 
@@ -13,7 +14,8 @@ pub fn cpu_name() -> Option<String> {
 pub fn parents_arguments() -> Vec<String> {
     use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, UpdateKind};
     let read = |pid| {
-        let (mut system, wanted) = (System::new(), ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always));
+        let (mut system, wanted) =
+            (System::new().ok()?, ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always));
         system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
         system.process(pid).map(|process| (process.parent(), process.cmd().to_vec()))
     };
@@ -35,5 +37,5 @@ pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
 
 /// There is none.
 pub mod tracer {
-    pub const TRACE: Option<super::super::samples::Tracer> = None;
+    pub const TRACE: Option<super::super::samples::TraceFn> = None;
 }

@@ -78,7 +78,8 @@ impl Descendants {
         // SAFETY: all zeros are a valid `rusage_info_v2`, which is what this flavour fills in.
         self.0.iter().filter_map(|pid| unsafe {
             let mut used: libc::rusage_info_v2 = std::mem::zeroed();
-            let status = libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V2, (&raw mut used).cast());
+            let status =
+                libc::proc_pid_rusage(pid.as_raw_pid(), libc::RUSAGE_INFO_V2, (&raw mut used).cast());
             (status == 0).then_some(used)
         })
     }

@@ -2,6 +2,9 @@
 //!
 //! Each system gives the names that are listed here. `unix` holds what the first two share.
 
+#[cfg(not(any(target_os = "linux", target_os = "macos", windows)))]
+compile_error!("constlab runs on Linux, macOS and Windows");
+
 #[cfg(unix)]
 mod unix;
 

@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 /// Runs a command for up to so long and logs it to the file. This process ends as the command ends.
-pub type Tracer = fn(&mut Command, Duration, &File) -> anyhow::Result<Infallible>;
+pub type TraceFn = fn(&mut Command, Duration, &File) -> anyhow::Result<Infallible>;
 
 /// A file of code, by its number, and the start of an instruction in it.
 pub type Address = (usize, u64);

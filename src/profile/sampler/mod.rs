@@ -14,7 +14,7 @@ pub use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
 use super::trace::{Kernel, Sample, Step, Trace};
 use crate::os::process::{self, Finished, Launch, Limits};
 use crate::os::scratch;
-use crate::os::system::samples::{Entry, LoggedStep, State, Tracer};
+use crate::os::system::samples::{Entry, LoggedStep, State, TraceFn};
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{Failure, Verdict};
 use anyhow::{Context, Result, bail};
@@ -133,7 +133,7 @@ impl Recording {
 }
 
 /// An error on a machine that has none.
-pub fn tracer() -> Result<Tracer> {
+pub fn tracer() -> Result<TraceFn> {
     crate::os::system::tracer::TRACE.context("profiles need Linux on x86-64")
 }
 
@@ -142,7 +142,6 @@ pub fn main(arguments: &[OsString]) -> Result<()> {
     let [order, program, arguments @ ..] = arguments else { bail!("{FLAG} is for the lab's own use") };
     let order: Order = serde_json::from_slice(order.as_encoded_bytes())?;
     let log = File::create(&order.log)?;
-    let Err(error) =
-        tracer()?(std::process::Command::new(program).args(arguments), order.time_limit, &log);
+    let Err(error) = tracer()?(std::process::Command::new(program).args(arguments), order.time_limit, &log);
     Ok(serde_json::to_writer(&log, &Entry::Refused(format!("{error:#}")))?)
 }

@@ -73,7 +73,13 @@ impl Cache {
         let place = self.place(key);
         let path = place.with_extension("json");
         let cannot_write = || format!("cannot write to the cache {}", self.folder.display());
-        let mut file = File::options().read(true).write(true).create(true).truncate(false).open(&path).with_context(cannot_write)?;
+        let mut file = File::options()
+            .read(true)
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path)
+            .with_context(cannot_write)?;
         file.lock().with_context(cannot_write)?;
         // Windows lets no other handle read a locked file.
         let mut text = Vec::new();
@@ -187,7 +193,12 @@ mod tests {
         let users = folder.path().join("notes.json");
         fs::write(&users, "").unwrap();
         for old in [cache.place(&key).with_extension("json"), folder.path().join("swept"), users.clone()] {
-            File::options().write(true).open(old).unwrap().set_modified(SystemTime::now() - DAY * 15).unwrap();
+            File::options()
+                .write(true)
+                .open(old)
+                .unwrap()
+                .set_modified(SystemTime::now() - DAY * 15)
+                .unwrap();
         }
         assert_eq!(ask(folder.path(), &made), 3);
         assert!(users.exists());

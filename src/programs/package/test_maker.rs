@@ -1,7 +1,7 @@
 //! Makes a package's inputs and answers, and checks them with its validators and hashes.
 
 use super::Package;
-use super::builder::{Helper};
+use super::builder::Helper;
 use super::cache::{self, Key};
 use super::description::{self, GeneratorCall, Input, Protocol};
 use super::program::Program;
@@ -233,7 +233,8 @@ impl Package {
             std::fs::create_dir(place)?;
             let launch = Launch { folder: Some(place), ..generator.launch(&call.arguments) };
             succeeded(launch, || self.shown(call))?;
-            let mut inputs = place.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
+            let mut inputs =
+                place.read_dir()?.flatten().map(|entry| entry.path()).filter(|path| path.is_file());
             Ok(inputs.try_for_each(|input| crate::os::system::mend_line_ends(&input))?)
         })?;
         let mut paths = ["", "0", "00"]

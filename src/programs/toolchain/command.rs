@@ -2,9 +2,9 @@
 
 use super::languages::java;
 use super::{Executable, Language};
-use crate::os::{files, words};
 use crate::os::process::GivenFile;
 use crate::os::users_files::Given;
+use crate::os::{files, words};
 use anyhow::{Result, ensure};
 use std::ffi::OsString;
 use std::path::{Component, Path, PathBuf};

@@ -44,7 +44,8 @@ impl Job<'_> {
         {
             return Ok(Ok(executables));
         }
-        let options = if matches!(self.compiler, Compiler::Rustc) { TRAITS.rustc_options } else { TRAITS.gcc_options };
+        let options =
+            if matches!(self.compiler, Compiler::Rustc) { TRAITS.rustc_options } else { TRAITS.gcc_options };
         let inputs = Vec::from_iter(options.iter().map(OsString::from).chain(self.sources.iter().cloned()));
         let name = format!("program{}", std::env::consts::EXE_SUFFIX);
         Ok(compile_error(&self.compile(&inputs, &name)?).map_or(Ok(vec![self.folder.join(name)]), Err))

@@ -2,8 +2,8 @@
 
 mod command;
 mod compile;
-mod headers;
 mod dependencies;
+mod headers;
 mod languages;
 
 pub use command::copies_of;
@@ -191,7 +191,12 @@ impl Toolchain {
     }
 
     /// What a compiler is told of the sources.
-    fn source_words(&self, language: &Language, options: &[OsString], sources: &[PathBuf]) -> Result<Vec<OsString>> {
+    fn source_words(
+        &self,
+        language: &Language,
+        options: &[OsString],
+        sources: &[PathBuf],
+    ) -> Result<Vec<OsString>> {
         let mut words = Vec::from_iter(language.compiler.source_arguments().into_iter().map(OsString::from));
         if language == Language::CXX && self.is_clang(language) {
             words.extend(["-idirafter".into(), headers::folder()?.into()]);

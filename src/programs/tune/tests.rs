@@ -165,6 +165,7 @@ fn only_a_rust_body_that_loops_and_may_be_a_closure_is_wrapped() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_source_with_every_pragma_still_builds() {
     let sources = [
         ("a.cpp", include_str!("../../../tests/programs/tune/vector.cpp")),

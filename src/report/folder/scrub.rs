@@ -44,7 +44,9 @@ fn strings_in(json: &mut Value) -> Vec<&mut String> {
 
 fn without_folders(text: &str, here: Option<&Path>) -> String {
     let (mut clean, mut copied) = (String::new(), 0);
-    for (start, _) in text.match_indices(|letter| is_separator(letter) || letter == '.' || may_be_drive(letter)) {
+    for (start, _) in
+        text.match_indices(|letter| is_separator(letter) || letter == '.' || may_be_drive(letter))
+    {
         if start < copied || !starts_path(&text[..start], &text[start..]) {
             continue;
         }
@@ -85,7 +87,8 @@ fn folder_at(text: &str) -> Option<&str> {
     // A drive's colon ends nothing.
     let (mut found, mut name_start) = (None, if text.starts_with(may_be_drive) { 3 } else { 1 });
     for (end, letter) in text.char_indices().skip(name_start).chain([(text.len(), '\n')]) {
-        let may_end = end > name_start && (letter.is_whitespace() || is_separator(letter) || "\"',;:)<&".contains(letter));
+        let may_end = end > name_start
+            && (letter.is_whitespace() || is_separator(letter) || "\"',;:)<&".contains(letter));
         let is_folder = may_end && Path::new(&unescaped(&text[..end])).is_dir();
         found = if is_folder { Some(&text[..end]) } else { found };
         if is_separator(letter) && is_folder {
@@ -137,7 +140,8 @@ mod tests {
         assert_eq!(clean("'TOP/my work/a.c:3' -ITOP/my work/sub_1 TOP/my work"), "'a.c:3' -Isub_1 .");
         if cfg!(windows) {
             assert_eq!(clean(r"TOP\my work\sub_1\a.c"), r"sub_1\a.c");
-            let escaped = top.join(r"my work\sub_1\a.c").to_str().unwrap().replace('\\', r"\\").replace('_', r"\_");
+            let escaped =
+                top.join(r"my work\sub_1\a.c").to_str().unwrap().replace('\\', r"\\").replace('_', r"\_");
             assert_eq!(clean(&escaped), r"sub_1\\a.c");
         } else {
             assert_eq!(clean(r"TOP/my work/sub\_1/a.c"), r"sub\_1/a.c");

@@ -60,7 +60,8 @@ impl<'a> Module<'a> {
     pub fn parse(file: &str, text: &'a str) -> Result<Self> {
         let tokens: TokenStream = text.parse().map_err(|error| anyhow!("{error}"))?;
         let parsed: syn::File = syn::parse2(tokens.clone())?;
-        let path = file.trim_end_matches(".rs").split(['/', '\\']).filter(|&name| name != "mod").map(str::to_owned);
+        let path =
+            file.trim_end_matches(".rs").split(['/', '\\']).filter(|&name| name != "mod").map(str::to_owned);
         let mut module = Self { path: path.collect(), text, pieces: Vec::new(), imports: Vec::new() };
         parsed.items.into_iter().for_each(|item| module.add_item(item));
 

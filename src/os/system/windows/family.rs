@@ -60,7 +60,12 @@ impl Family {
         let job = unsafe {
             let job = owned(HandleOrNull::from_raw_handle(jobs::CreateJobObjectW(null(), null())))?;
             let (class, size) = (jobs::JobObjectExtendedLimitInformation, size_of_val(&rules) as u32);
-            checked(jobs::SetInformationJobObject(job.as_raw_handle(), class, (&raw const rules).cast(), size))?;
+            checked(jobs::SetInformationJobObject(
+                job.as_raw_handle(),
+                class,
+                (&raw const rules).cast(),
+                size,
+            ))?;
             // The child inherits this, so that a crash opens no dialog.
             debug::SetErrorMode(debug::SEM_FAILCRITICALERRORS | debug::SEM_NOGPFAULTERRORBOX);
             job
@@ -68,15 +73,24 @@ impl Family {
         // It must be in the job before it can start anything.
         command.creation_flags(threads::CREATE_SUSPENDED);
         let (limits, folder) = (order.limits, order.folder.clone());
-        Ok(Self { job, limits, longest_input: longest_file(&folder), folder, cpu_seen: 0.into(), most_bytes_seen: 0.into() })
+        Ok(Self {
+            job,
+            limits,
+            longest_input: longest_file(&folder),
+            folder,
+            cpu_seen: 0.into(),
+            most_bytes_seen: 0.into(),
+        })
     }
 
     /// With the time at which it started.
     pub fn start(&self, command: &mut Command) -> io::Result<(Child, Instant)> {
         let mut child = command.spawn()?;
         // SAFETY: both handles are open.
-        let assigned = unsafe { jobs::AssignProcessToJobObject(self.job.as_raw_handle(), child.as_raw_handle()) };
-        let thread = checked(assigned).and_then(|()| first_thread(child.id())).inspect_err(|_| _ = child.kill())?;
+        let assigned =
+            unsafe { jobs::AssignProcessToJobObject(self.job.as_raw_handle(), child.as_raw_handle()) };
+        let thread =
+            checked(assigned).and_then(|()| first_thread(child.id())).inspect_err(|_| _ = child.kill())?;
         let start = Instant::now();
         // SAFETY: the handle is open.
         unsafe { threads::ResumeThread(thread.as_raw_handle()) };
@@ -85,7 +99,8 @@ impl Family {
 
     pub fn look(&self) -> Look {
         let ticks = self.account().map(|account| cpu_ticks(&account));
-        let bytes = self.members().filter_map(|one| memory(one.as_raw_handle())).map(|one| one.WorkingSetSize);
+        let bytes =
+            self.members().filter_map(|one| memory(one.as_raw_handle())).map(|one| one.WorkingSetSize);
         let bytes = bytes.sum::<usize>() as u64;
         self.most_bytes_seen.fetch_max(bytes, Ordering::Relaxed);
         Look {
@@ -93,7 +108,10 @@ impl Family {
             // Whether a thread waits for a core cannot be asked, but one that has run was runnable.
             is_runnable: ticks.is_some_and(|ticks| self.cpu_seen.swap(ticks, Ordering::Relaxed) < ticks),
             is_over_memory: self.limits.resident_bytes().is_some_and(|limit| bytes > limit),
-            is_over_file_size: self.limits.file_size().is_some_and(|limit| longest_file(&self.folder) > limit.0.max(self.longest_input)),
+            is_over_file_size: self
+                .limits
+                .file_size()
+                .is_some_and(|limit| longest_file(&self.folder) > limit.0.max(self.longest_input)),
         }
     }
 
@@ -146,7 +164,9 @@ impl Family {
     unsafe fn ask<T>(&self, class: jobs::JOBOBJECTINFOCLASS, answer: &mut T) {
         let (job, size) = (self.job.as_raw_handle(), size_of::<T>() as u32);
         // SAFETY: the call writes no more than that size, of a type that the caller vouches for.
-        unsafe { jobs::QueryInformationJobObject(job, class, std::ptr::from_mut(answer).cast(), size, null_mut()) };
+        unsafe {
+            jobs::QueryInformationJobObject(job, class, std::ptr::from_mut(answer).cast(), size, null_mut())
+        };
     }
 }
 
@@ -174,7 +194,8 @@ fn first_thread(process: u32) -> io::Result<OwnedHandle> {
 fn memory(process: RawHandle) -> Option<PROCESS_MEMORY_COUNTERS> {
     let mut memory = PROCESS_MEMORY_COUNTERS::default();
     // SAFETY: the call writes no more than the size that it is given, and refuses a bad handle.
-    let done = unsafe { GetProcessMemoryInfo(process, &mut memory, size_of::<PROCESS_MEMORY_COUNTERS>() as u32) };
+    let done =
+        unsafe { GetProcessMemoryInfo(process, &mut memory, size_of::<PROCESS_MEMORY_COUNTERS>() as u32) };
     checked(done).ok().map(|()| memory)
 }
 

@@ -11,7 +11,8 @@ use std::path::Path;
 use std::ptr::null_mut;
 use windows_sys::Win32::Foundation::ERROR_SHARING_VIOLATION;
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_BASIC_INFO, FILE_FLAG_DELETE_ON_CLOSE, FileBasicInfo, GetDiskFreeSpaceExW, GetFileInformationByHandleEx,
+    FILE_BASIC_INFO, FILE_FLAG_DELETE_ON_CLOSE, FileBasicInfo, GetDiskFreeSpaceExW,
+    GetFileInformationByHandleEx,
 };
 
 /// There are no modes. The user's own folders, the temporary one too, are private as they are.
@@ -34,7 +35,13 @@ pub fn lock_folder(folder: &Path) -> io::Result<File> {
     file_id::get_file_id(folder)?.hash(&mut hasher);
     let path = std::env::temp_dir().join(format!("constlab-{:x}.lock", hasher.finish()));
     loop {
-        match File::options().append(true).create(true).share_mode(0).custom_flags(FILE_FLAG_DELETE_ON_CLOSE).open(&path) {
+        match File::options()
+            .append(true)
+            .create(true)
+            .share_mode(0)
+            .custom_flags(FILE_FLAG_DELETE_ON_CLOSE)
+            .open(&path)
+        {
             Err(error) if error.raw_os_error() == Some(ERROR_SHARING_VIOLATION as i32) => {
                 std::thread::sleep(std::time::Duration::from_millis(10));
             }
@@ -48,7 +55,9 @@ pub fn change_stamp(path: &Path) -> io::Result<[i64; 3]> {
     let (file, mut times) = (File::open(path)?, FILE_BASIC_INFO::default());
     let size = size_of_val(&times) as u32;
     // SAFETY: the handle is open, and the call writes no more than the size that it is given.
-    checked(unsafe { GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, (&raw mut times).cast(), size) })?;
+    checked(unsafe {
+        GetFileInformationByHandleEx(file.as_raw_handle(), FileBasicInfo, (&raw mut times).cast(), size)
+    })?;
     Ok([times.CreationTime, times.LastWriteTime, times.ChangeTime])
 }
 

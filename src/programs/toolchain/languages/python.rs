@@ -22,8 +22,8 @@ pub fn build(tool: &[String], sources: &[PathBuf], _folder: &Path) -> Result<Bui
         return Ok(Err(failure));
     }
     // The arguments of a launcher, such as `env` or `uv`, mean nothing to the interpreter.
-    let is_interpreter =
-        tool.len() == 1 || tool[0].rsplit(std::path::is_separator).next().is_some_and(|name| name.starts_with("py"));
+    let is_interpreter = tool.len() == 1
+        || tool[0].rsplit(std::path::is_separator).next().is_some_and(|name| name.starts_with("py"));
     let file = if is_interpreter {
         start_of(checked.output().path(), 1 << 12).trim().into()
     } else {

@@ -15,7 +15,8 @@ mod rust_output;
 mod streams;
 mod struct_of_arrays;
 mod table;
-#[cfg(test)]
+// They need GCC and a shell.
+#[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod transpose;
 

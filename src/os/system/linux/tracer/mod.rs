@@ -6,7 +6,7 @@ mod steps;
 mod thread;
 mod unwind;
 
-use crate::os::system::samples::{Entry, State, Tracer};
+use crate::os::system::samples::{Entry, State, TraceFn};
 use crate::record::Rng;
 use anyhow::{Context, Result};
 use log::Log;
@@ -39,7 +39,7 @@ struct Tracer<'a> {
     stepping: Duration,
 }
 
-pub const TRACE: Option<Tracer> = Some(trace);
+pub const TRACE: Option<TraceFn> = Some(trace);
 
 fn trace(command: &mut Command, time_limit: Duration, log: &File) -> Result<Infallible> {
     let program = ptrace::spawn(command).context("the program could not be started under ptrace")?;
