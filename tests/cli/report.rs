@@ -19,7 +19,7 @@ fn rank_takes_own_files_and_goes_on_without_valgrind() {
         .command("rank split --quick --seconds 1 --variant cubic --variant auto --input mine.txt --out out");
     Ran::of(rank.env("PATH", ""))
         .expect(0)
-        .says("apt-get install valgrind")
+        .says(if cfg!(target_os = "linux") { "apt-get install valgrind" } else { "Valgrind" })
         .says("cubic is skipped here: it takes n up to 3,000. It is measured at n =");
     assert!(desk.path("out/charts/mine.svg").exists());
 

@@ -15,7 +15,7 @@ pub fn role() -> Option<Vec<String>> {
     let compiled = std::fs::read_to_string(std::env::current_exe().ok()?.with_extension("role"));
     let mut words = std::env::args().skip(1);
     let typed = || (words.next()? == FLAG).then(|| words.collect());
-    compiled.ok().map(|role| vec![role.trim().to_owned()]).or_else(typed)
+    compiled.ok().map(|role| vec![role]).or_else(typed)
 }
 
 /// The right answer is the sum of the input's numbers.
@@ -73,7 +73,7 @@ fn sleep() {
     std::thread::sleep(Duration::from_secs(600));
 }
 
-/// A source is the name of a role. The result is a copy of this executable.
+/// A source ends with the name of a role. The result is a copy of this executable.
 fn compile(arguments: &[&str]) {
     let source = arguments.iter().find(|word| word.ends_with(".cpp"));
     let output = arguments.iter().skip_while(|&&word| word != "-o").nth(1).map(Path::new);
@@ -85,5 +85,5 @@ fn compile(arguments: &[&str]) {
         std::process::exit(1);
     }
     std::fs::copy(std::env::current_exe().unwrap(), output).unwrap();
-    std::fs::write(output.with_extension("role"), role).unwrap();
+    std::fs::write(output.with_extension("role"), role.lines().last().unwrap()).unwrap();
 }

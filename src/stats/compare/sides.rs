@@ -142,6 +142,7 @@ mod tests {
     #[test]
     fn slower_build_settings_fail_nothing() {
         let found = compared(1, 0.5, false);
-        assert!(found.regressions.is_empty() && found.changes[0].times.unwrap().1.is_above(1.8));
+        let ratio = found.changes[0].times.unwrap().1;
+        assert!(found.regressions.is_empty() && ratio.is_above(1.5) && !ratio.is_below(2.0), "{ratio}");
     }
 }
