@@ -217,7 +217,7 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
             |open: &Open| Nanos::from(open.cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
         let price = |open: &Open| if open.is_urgent { cost(open) / URGENT_DISCOUNT } else { cost(open) };
         let cheapest = comparisons.iter().map(price).fold(f64::INFINITY, f64::min);
-        let steepness = if comparisons.iter().any(|open| open.is_urgent) { 0.65 } else { 0.5 };
+        let steepness = if comparisons.iter().any(|open| open.is_urgent) { 0.8 } else { 0.5 };
         let mut strides = BTreeMap::new();
         for open in &comparisons {
             let doublings = if open.is_urgent { 0.0 } else { steepness * (cost(open) / cheapest).log2() };

@@ -20,9 +20,7 @@ impl Cargo {
     pub fn compiler_options(&self) -> Result<Vec<String>> {
         // The compiler only prints its version, so the bench is not built.
         let said = self.rustc("--verbose", Some("--version".into()))?.end_of_messages();
-        let line =
-            said.lines().rfind(|line| line.ends_with("--version`")).context("Cargo showed no command")?;
-        let mut options = code_options(&shlex::split(line.trim_end_matches('`')).unwrap_or_default());
+        let mut options = code_options(&version_command(&said).context("Cargo showed no command")?);
         // Features of dependencies reach other runs of the compiler.
         let features = self.values_of(&["--features", "-F"]).flat_map(|list| list.split([',', ' ']));
         options.extend(features.filter(|name| name.contains('/')).map(|name| format!("feature=\"{name}\"")));
@@ -100,6 +98,12 @@ impl Cargo {
     }
 }
 
+/// The words of the command that Cargo says it ran with `--version`. The folders of native libraries follow that.
+fn version_command(said: &str) -> Option<Vec<String>> {
+    let commands = said.lines().filter_map(|line| line.trim().strip_prefix("Running `")?.strip_suffix('`'));
+    commands.filter_map(shlex::split).rfind(|words| words.iter().any(|word| word == "--version"))
+}
+
 /// Cargo tells what is up to date by the times of files.
 fn copy_keeping_times(from: &Path, to: &Path) -> Result<()> {
     for entry in walkdir::WalkDir::new(from).into_iter().flatten().filter(|entry| entry.file_type().is_file())
@@ -115,4 +119,15 @@ fn copy_keeping_times(from: &Path, to: &Path) -> Result<()> {
         }
     }
     Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_command_is_found_with_or_without_native_libraries() {
+        for (end, words) in [("", 4), (" -L native=out", 6)] {
+            let said = format!("  Running `rustc a.rs`\n  Running `rustc -C lto --version{end}`\n  Finished");
+            assert_eq!(super::version_command(&said).unwrap().len(), words);
+        }
+    }
 }

@@ -38,7 +38,7 @@ const FULL_BUDGET: (Duration, Duration) = (Duration::from_secs(20), Duration::fr
 const QUICK_BUDGET: (Duration, Duration) = (Duration::from_millis(1500), Duration::from_secs(24));
 /// The shares of a problem's budget that go to the smaller size and to the sweep.
 const SMALLER_SHARE: f64 = 0.03;
-const SWEEP_SHARE: f64 = 0.16;
+const SWEEP_SHARE: f64 = 0.13;
 /// With a budget below this, a bench gets neither a sweep nor counts, which would take longer than it.
 const GLANCE: Duration = Duration::from_secs(1);
 /// Variants that take turns need no more than this for each input, or so many calls.
@@ -49,7 +49,7 @@ const PROCESS_TIME: Duration = Duration::from_millis(5);
 const WIDEST_REACH: f64 = 0.03;
 const FAR_BEHIND: f64 = 20.0;
 /// A problem gets at least this part of an even share, however quick its calls are.
-const LEAST_SHARE: f64 = 0.4;
+const LEAST_SHARE: f64 = 0.3;
 const COUNTING: CountPlan =
     CountPlan { every_input: Duration::from_millis(100), worst_input: Duration::from_secs(3) };
 
@@ -285,16 +285,11 @@ impl<'a> Ranking<'a> {
         self.engine.check(&mut self.experiments[last], tests, &entered, &bar)
     }
 
-    /// Slow variants need more time for the same precision, though not in proportion. The sides of
-    /// a question need that precision, however slow they are.
+    /// A round's time, since every problem needs about as many rounds.
     fn weight(&self) -> f64 {
-        let round = |is_in: &dyn Fn(&str) -> bool| {
-            let cells = self.experiments[0].board.cells.iter().filter(|cell| is_in(&cell.contender));
-            (cells.map(|cell| cell.rough_time().duration() + PROCESS_TIME).sum::<Duration>() + PROCESS_TIME)
-                .as_secs_f64()
-        };
-        let sides = self.rule().close_looks.concat();
-        round(&|_| true).powf(0.7) + round(&|name| sides.iter().any(|side| side == name))
+        let runs =
+            self.experiments[0].board.cells.iter().map(|cell| cell.rough_time().duration() + PROCESS_TIME);
+        (runs.sum::<Duration>() + PROCESS_TIME).as_secs_f64()
     }
 
     fn rule(&self) -> StoppingRule {
