@@ -90,9 +90,11 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
         let (brief, csv) = (report.brief(), super::csv::render(&report.findings).unwrap());
         for block in [&blocks, &brief].map(|blocks| blocks.iter().find(ranking_table).unwrap()) {
             let Block::Table(table) = block else { unreachable!() };
+            let over = table.columns.iter().position(|column| column.title == "Over the best").unwrap();
             for (row, entries) in table.rows.iter().take(rows.len()).enumerate() {
                 let (time, best) = (nanos(&entries[2].text), nanos(&table.rows[0][2].text));
-                let ratio: f64 = entries[3].text.split('×').next().unwrap().replace(',', "").parse().unwrap();
+                let ratio: f64 =
+                    entries[over].text.split('×').next().unwrap().replace(',', "").parse().unwrap();
                 assert_eq!(figure(row, "ratio"), figure(row, "time_ns") / figure(0, "time_ns"));
                 // Each of the three is rounded to three digits.
                 assert!(
@@ -262,13 +264,14 @@ fn the_lead_and_the_flips_go_by_that_one_time_too() {
     assert!(places.iter().all(|place| place.n != Some(100_000)));
 }
 
-/// The sweep's first input is also `many-small`, on a board that is too large for `cubic`.
+/// Even if the sweep's first input is also ranked, on a board that is too large for `cubic`.
 #[test]
 fn the_times_at_one_size_come_from_one_board() {
-    let record = stored(include_str!("../../reports/reference/run.json"));
+    let mut record = stored(include_str!("../../reports/reference/run.json"));
+    let run = &mut record.problems[0];
+    run.boards[0].inputs[0].digest = run.sweep[0].inputs[0].digest.clone();
     let split = &Report::of(&record).findings[0];
     let (sweep, input) = (&split.sweep[0], &split.run.sweep[0].inputs[0]);
-    assert!(split.run.boards[0].inputs.iter().any(|ranked| ranked.digest == input.digest));
     for name in ["cubic", "auto"] {
         let a_case = sweep.worst(name).unwrap().time.0 / input.cases.unwrap() as f64;
         assert_eq!(split.growth(name)[0], (10.0, a_case));
