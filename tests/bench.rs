@@ -160,7 +160,7 @@ fn a_revision_is_built_apart_and_compared() {
         expect("HEAD", 1, "more instructions");
     }
     library(1, 1);
-    expect("HEAD", 1, "its answer on n is not that of own@HEAD");
+    expect("HEAD", 1, "its answer on n is not that of own");
     expect("nonesuch", 2, "git knows no revision");
     expect("HEAD~", 2, "no bench target named");
 }

@@ -4,6 +4,7 @@ use crate::support::{Desk, Ran, eventually, fixture, has};
 use rustix::process::{Pid, Signal, kill_process};
 use std::fs::{File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::CommandExt;
 use std::process::Stdio;
 
 const STRESS: &str = "stress --seconds 0.2 --gen 'echo {seed}' --reference cat";
@@ -173,6 +174,14 @@ fn an_interrupt_prints_what_was_measured_and_leaves_the_last_run_and_no_litter()
             "#!/bin/sh\nmktemp >&2\necho >> $DESK/runs\n[ $(wc -l < $DESK/runs) -ge 4 ] && sleep 50\ncat\n",
         );
         let mut race = desk.command("race --seeds 1 --gen 'echo 1' --time-limit 60 --out out ./stalls");
+        // The tests themselves may run under `nohup`, which the lab respects.
+        // SAFETY: `signal` may be called between a fork and an exec.
+        unsafe {
+            race.pre_exec(|| {
+                libc::signal(libc::SIGHUP, libc::SIG_DFL);
+                Ok(())
+            })
+        };
         let lab = race
             .env("TMPDIR", desk.path("tmp"))
             .stdout(Stdio::piped())

@@ -81,7 +81,7 @@ fn a_package_is_built_and_held_to_its_limits() {
     desk.write("my sum/submissions/accepted/a.cpp", "crlf");
     desk.write("my sum/submissions/wrong_answer/b.cpp", "wrong");
     let line = "race --json --seconds 0.01 --time-limit 20 --problem 'my sum'";
-    let names = ["accepted/a.cpp", "wrong_answer/b.cpp"];
+    let names = ["submissions/accepted/a.cpp", "submissions/wrong_answer/b.cpp"];
     assert_eq!(with_compiler(&desk, line).expect(0).verdicts(&names), ["ok", "wrong-answer"]);
     with_compiler(&desk, &format!("{line} {}", programs(&["flood"]))).expect(1).says("output");
 }
