@@ -13,6 +13,7 @@ pub mod judge;
 mod recorder;
 pub mod rounds;
 mod stopping;
+mod strides;
 mod test;
 #[cfg(test)]
 pub mod tests;

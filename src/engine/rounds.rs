@@ -7,6 +7,7 @@
 use super::Placement;
 use super::confirm::{self, Repeat};
 use super::stopping::{Open, StoppingRule};
+use super::strides::strides;
 use crate::os::console::stage;
 use crate::os::process::on_one_core;
 use crate::record::units::Nanos;
@@ -26,8 +27,6 @@ const OPENING_SHARE: f64 = 0.6;
 const CHOOSING_SHARE: f64 = 0.4;
 /// A stage lasts about this share of the time before it, so that there are few looks.
 const STAGE_SHARE: f64 = 0.5;
-/// Others are held against an urgent comparison as if it cost this many times less.
-const URGENT_DISCOUNT: f64 = 16.0;
 const MOST_RUNS: usize = 2000;
 /// Starting a process costs about this, before it has been seen what it costs.
 const START: Duration = Duration::from_millis(3);
@@ -92,6 +91,8 @@ struct Rounds<'a, L, M> {
     /// What a run of each cell takes, all told.
     costs: Vec<Duration>,
     failed: HashSet<String>,
+    /// The worst inputs have been chosen.
+    has_chosen: bool,
 }
 
 /// Adds runs to cells that have one already. Short runs on one input are first offered to `together`.
@@ -106,11 +107,23 @@ pub fn run(
     let costs = board.cells.iter().map(|cell| cell.rough_time().duration() + START).collect();
     let round = board.cells.iter().flat_map(|cell| cell.rounds.iter().copied()).max().unwrap_or(0);
     let (start, rng, failed) = (clock.now(), Rng::new(plan.seed), HashSet::new());
-    let mut rounds =
-        Rounds { board, plan, clock, layouts, measure, together, start, rng, round, costs, failed };
+    let mut rounds = Rounds {
+        board,
+        plan,
+        clock,
+        layouts,
+        measure,
+        together,
+        start,
+        rng,
+        round,
+        costs,
+        failed,
+        has_chosen: false,
+    };
     let ran = on_one_core(|| {
         rounds.confirm(rule)?;
-        rounds.open()?;
+        rounds.open(rule)?;
         rounds.pursue(rule, plan.budget.mul_f64(CHOOSING_SHARE))?;
         rounds.confirm(rule)?;
         rounds.choose_worst_inputs(rule);
@@ -131,11 +144,13 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         self.plan.budget.saturating_sub(self.spent())
     }
 
-    fn open(&mut self) -> Result<()> {
+    fn open(&mut self, rule: &StoppingRule) -> Result<()> {
         for rounds_left in (1..=OPENING_ROUNDS).rev() {
             let allowed =
                 self.plan.budget.mul_f64(OPENING_SHARE).saturating_sub(self.spent()) / rounds_left as u32;
             let (mut cells, mut total): (Vec<_>, _) = ((0..self.costs.len()).collect(), Duration::ZERO);
+            let spared = rule.spared(self.board);
+            cells.retain(|cell| !spared.contains(cell));
             cells.sort_by_key(|&cell| self.costs[cell]);
             cells.retain(|&cell| {
                 total += self.costs[cell];
@@ -167,6 +182,7 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
 
     /// An input that is shown to be a contender's worst needs no choosing, and keeps all its runs.
     fn choose_worst_inputs(&mut self, rule: &StoppingRule) {
+        self.has_chosen = true;
         if rule.places == 0 || self.board.inputs.len() == 1 {
             return;
         }
@@ -186,7 +202,7 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
             if self.spent() >= until || self.costs.iter().all(|&cost| cost > self.left()) {
                 return Ok(());
             }
-            let strides = self.strides(rule.open_comparisons(&Fit::of(self.board)));
+            let strides = strides(&self.open_comparisons(rule), &self.costs);
             let (end, mut runs) = (self.spent().mul_f64(1.0 + STAGE_SHARE).min(until), 0);
             for step in 0usize.. {
                 let cells = strides.iter().filter(|(_, stride)| step.is_multiple_of(**stride));
@@ -202,31 +218,19 @@ impl<L: Fn(&str) -> usize, M: FnMut(&Cell, Placement) -> Result<Option<Sample>>>
         }
     }
 
-    /// In every how-manyeth round each cell is to run. A comparison that costs four times as much
-    /// runs half as often, which narrows the intervals most for the time. An urgent one runs in every
-    /// round, and the dear ones make room for it. Strides are powers of two, so the cells of a
-    /// comparison always meet in the same rounds.
-    fn strides(&self, mut comparisons: Vec<Open>) -> BTreeMap<usize, usize> {
+    /// With only the cells that can still be run.
+    fn open_comparisons(&self, rule: &StoppingRule) -> Vec<Open> {
+        let (mut comparisons, spared) =
+            (rule.open_comparisons(&Fit::of(self.board)), rule.spared(self.board));
         for open in &mut comparisons {
             open.cells.retain(|&cell| {
-                self.board.cells[cell].times.len() < self.plan.most_runs && self.costs[cell] <= self.left()
+                self.board.cells[cell].times.len() < self.plan.most_runs
+                    && self.costs[cell] <= self.left()
+                    && (self.has_chosen || !spared.contains(&cell))
             });
         }
         comparisons.retain(|open| !open.cells.is_empty());
-        let cost =
-            |open: &Open| Nanos::from(open.cells.iter().map(|&cell| self.costs[cell]).sum::<Duration>()).0;
-        let price = |open: &Open| if open.is_urgent { cost(open) / URGENT_DISCOUNT } else { cost(open) };
-        let cheapest = comparisons.iter().map(price).fold(f64::INFINITY, f64::min);
-        let steepness = if comparisons.iter().any(|open| open.is_urgent) { 0.8 } else { 0.5 };
-        let mut strides = BTreeMap::new();
-        for open in &comparisons {
-            let doublings = if open.is_urgent { 0.0 } else { steepness * (cost(open) / cheapest).log2() };
-            let stride = 1 << doublings.min(4.0) as usize;
-            open.cells.iter().for_each(|&cell| {
-                _ = strides.entry(cell).and_modify(|own| *own = stride.min(*own)).or_insert(stride)
-            });
-        }
-        strides
+        comparisons
     }
 
     /// The runs on one input come together, so that they share even the briefest drift. Returns

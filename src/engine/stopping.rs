@@ -1,6 +1,8 @@
 //! What timing is to find out, and so which inputs of which contenders need more runs.
 
+use crate::record::{Board, Cell};
 use crate::stats::{Estimate, Fit, Ratio};
+use std::collections::{BTreeSet, HashMap};
 
 /// An input that cannot beat the slowest by this much is no longer a candidate for the worst.
 const WORSE: f64 = 1.005;
@@ -15,6 +17,8 @@ const FAR_REACH: f64 = 0.06;
 /// An input is a candidate for the worst if this part of its interval allows that. With the whole
 /// interval, a noisy machine would keep every input running.
 const RIVALS_PART: f64 = 0.5;
+/// Noise delays a run and never hurries it, so one run that is this much faster rules an input out.
+const PLAINLY_FASTER: f64 = 1.3;
 const FEWEST_RUNS: usize = 8;
 /// Two interrupted runs in one layout look like a slow layout, so such a spread must be seen more often.
 const SUSPECT_SPREAD: f64 = 1.1;
@@ -75,6 +79,23 @@ impl StoppingRule {
             (is_wide || ratio.noise() > URGENT_REACH).then_some(Open { cells, is_urgent: true })
         });
         self.unsettled(fit).into_iter().map(|cells| Open { cells, is_urgent: false }).chain(urgent).collect()
+    }
+
+    /// The cells that need no more runs to find the worst cases: the easy inputs of those who are far behind.
+    pub fn spared(&self, board: &Board) -> BTreeSet<usize> {
+        let fastest_run = |cell: &Cell| cell.times.iter().map(|time| time.0).fold(f64::INFINITY, f64::min);
+        let mut worst = HashMap::<_, f64>::new();
+        for cell in &board.cells {
+            let worst = worst.entry(&cell.contender).or_default();
+            *worst = worst.max(fastest_run(cell));
+        }
+        let far = self.far_behind * worst.values().copied().fold(f64::INFINITY, f64::min);
+        let is_spared = |&index: &usize| {
+            let (cell, mut sides) = (&board.cells[index], self.close_looks.iter().flatten());
+            worst[&cell.contender] > far.max(PLAINLY_FASTER * fastest_run(cell))
+                && sides.all(|side| *side != cell.contender)
+        };
+        (0..board.cells.len()).filter(is_spared).collect()
     }
 
     fn unsettled(&self, fit: &Fit<'_>) -> Vec<Vec<usize>> {
@@ -153,7 +174,7 @@ fn has_few_runs(estimates: &[&Estimate<'_>]) -> bool {
 fn deciding(fit: &Fit<'_>, [first, second]: [&Estimate<'_>; 2], margin: f64) -> Vec<usize> {
     let crossed = [fit.crossed(first, second), fit.crossed(second, first)].into_iter().flatten();
     let rivals = [first, second].into_iter().flat_map(|worst| may_be_worse(fit, worst, margin));
-    std::collections::BTreeSet::from_iter(rivals.chain(crossed.map(|one| one.index))).into_iter().collect()
+    BTreeSet::from_iter(rivals.chain(crossed.map(|one| one.index))).into_iter().collect()
 }
 
 /// The cell of `worst`, and until it is chosen, those of its contender that may be slower still, by

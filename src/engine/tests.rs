@@ -269,20 +269,36 @@ fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
     assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
 }
 
+fn timed_by(rule: &StoppingRule, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
+    let (mut engine, mut experiment) =
+        (Engine::new(borrowed(fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
+    engine.clock = machine;
+    let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
+    engine.check(&mut experiment, tests.collect(), &engine.sound(), &ProgressBar::hidden()).unwrap();
+    engine.time(&mut experiment, rule, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    experiment.board
+}
+
 #[test]
 fn a_close_look_gets_its_runs_however_slow_its_sides_are() {
     let machine = FakeMachine::new(1, 0.12, steady);
     let times =
         [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
     let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-    let (mut engine, mut experiment) =
-        (Engine::new(borrowed(&fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
-    engine.clock = &machine;
-    let tests = vec![Test::new("0", "", Stored::of("").unwrap()).unwrap()];
-    engine.check(&mut experiment, tests, &engine.sound(), &ProgressBar::hidden()).unwrap();
     let rule =
         StoppingRule { close_looks: vec![["asked", "about"].map(str::to_owned)], ..StoppingRule::default() };
-    engine.time(&mut experiment, &rule, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
-    let runs = |name| experiment.board.cells_of(name).next().unwrap().times.len();
+    let board = timed_by(&rule, &machine, &fakes, 1);
+    let runs = |name| board.cells_of(name).next().unwrap().times.len();
     assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
+}
+
+#[test]
+fn one_who_is_far_behind_runs_its_easy_inputs_once() {
+    let machine = FakeMachine::new(1, 0.02, steady);
+    let fakes = [("quick", 1.0), ("far", 100.0)].map(|(name, millis)| {
+        Fake::new(&machine, name, move |cue| if cue.input == "1" { 2.0 * millis } else { millis })
+    });
+    let board = timed_by(&StoppingRule { far_behind: 20.0, ..StoppingRule::default() }, &machine, &fakes, 3);
+    let runs = |name| Vec::from_iter(board.cells_of(name).map(|cell| cell.times.len().min(4)));
+    assert_eq!([runs("quick"), runs("far")], [[4, 4, 4], [1, 4, 1]]);
 }

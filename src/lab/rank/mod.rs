@@ -49,7 +49,7 @@ const PROCESS_TIME: Duration = Duration::from_millis(5);
 const WIDEST_REACH: f64 = 0.03;
 const FAR_BEHIND: f64 = 20.0;
 /// A problem gets at least this part of an even share, however quick its calls are.
-const LEAST_SHARE: f64 = 0.3;
+const LEAST_SHARE: f64 = 0.4;
 const COUNTING: CountPlan =
     CountPlan { every_input: Duration::from_millis(100), worst_input: Duration::from_secs(3) };
 
