@@ -105,7 +105,9 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
             }
             let block = std::slice::from_ref(block);
             assert_in_order(&terminal::render(block), &names, |name| format!("  {name}  "));
-            assert_in_order(&markdown::render(block), &names, |name| format!("| {name} |"));
+            assert_in_order(&markdown::render(block), &names, |name| {
+                format!("| {} |", name.replace('_', r"\_"))
+            });
             assert_in_order(&super::html::render(block), &names, |name| format!(">{name}<"));
         }
         let charts: Vec<_> = blocks.iter().flat_map(Block::charts).collect();
