@@ -83,7 +83,7 @@ fn a_package_is_built_and_held_to_its_limits() {
     let line = "race --json --seconds 0.01 --time-limit 20 --problem 'my sum'";
     let names = ["submissions/accepted/a.cpp", "submissions/wrong_answer/b.cpp"];
     assert_eq!(with_compiler(&desk, line).expect(0).verdicts(&names), ["ok", "wrong-answer"]);
-    with_compiler(&desk, &format!("{line} {}", programs(&["flood"]))).expect(1).says("output");
+    with_compiler(&desk, &format!("{line} {}", programs(&["flood"]))).expect(1).says("more than 1 MiB");
 }
 
 fn stress_finds_a_fault_and_shrinks_it() {
