@@ -85,6 +85,14 @@ fn all_threads_are_counted_and_the_allocator_is_left_alone() {
     }
 }
 
+fn a_profile_has_the_work_of_every_thread() {
+    for variant in ["inline", "pool"] {
+        let folder = tempfile::tempdir().unwrap();
+        let (code, printed) = cargo_bench("", &format!("--profile {variant}"), folder.path());
+        assert!(code == Some(0) && printed.contains("black_box(sum + value)"), "{printed}");
+    }
+}
+
 fn a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers() {
     let folder = tempfile::tempdir().unwrap();
     let compared = |change| cargo_bench(change, "inline --baseline=b --time-threshold=1e6", folder.path());
@@ -171,7 +179,7 @@ fn main() -> ExitCode {
     }
     let trial =
         |name, test: fn()| Trial::test(name, move || Ok::<_, libtest_mimic::Failed>(()).map(|()| test()));
-    let trials = vec![
+    let mut trials = vec![
         trial(
             "all_threads_are_counted_and_the_allocator_is_left_alone",
             all_threads_are_counted_and_the_allocator_is_left_alone,
@@ -183,5 +191,8 @@ fn main() -> ExitCode {
         trial("a_revision_is_built_apart_and_compared", a_revision_is_built_apart_and_compared)
             .with_ignored_flag(true),
     ];
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        trials.push(trial("a_profile_has_the_work_of_every_thread", a_profile_has_the_work_of_every_thread));
+    }
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

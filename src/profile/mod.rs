@@ -19,7 +19,7 @@ use crate::record::text::counted;
 use crate::record::units::Nanos;
 use crate::record::{Failure, SkipReason};
 use analysis::Observed;
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use std::time::Duration;
 
@@ -89,6 +89,11 @@ fn worst_test(engine: &mut Engine<'_>, mut tests: Vec<Test>) -> Result<Test> {
 impl Subject {
     fn profile(&self, test: &Test, failure: Option<Failure>, counts: bool) -> Result<Profile> {
         let (mut observed, cut_short) = observe(&*self.contender, test, SAMPLING_BUDGET)?;
+        ensure!(
+            !observed.trace.samples.is_empty() || cut_short.is_some(),
+            "no sample fell in {}; is the executable stripped?",
+            observed.name
+        );
         let mut missing = Vec::new();
         missing.extend(
             cut_short.as_ref().map(|_| "The run did not finish, so this is only its start.".to_owned()),

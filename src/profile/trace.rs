@@ -91,9 +91,12 @@ impl Trace {
         Nanos(self.samples.iter().map(|sample| sample.time.0).sum())
     }
 
-    /// Only what `function` called.
+    /// Only what `function` called, and what Rust's other threads did, since they work for it.
     pub fn within(mut self, function: &str) -> Self {
-        let is_it = |&site: &usize| self.sites[site].last().is_some_and(|frame| frame.function == function);
+        let is_it = |&site: &usize| {
+            let name = self.sites[site].last().map_or("", |frame| &frame.function);
+            name == function || name.ends_with("::thread_start")
+        };
         self.samples.retain_mut(|sample| {
             sample.stack.iter().position(is_it).map(|depth| sample.stack.truncate(depth)).is_some()
         });

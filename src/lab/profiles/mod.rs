@@ -63,7 +63,7 @@ impl Profiled for VariantContender {
             Ok(finished) => pending.reply(&finished)?,
             Err(failure) => Err(failure),
         };
-        let trace = recording.into_trace().within(worker::SAMPLED_FUNCTION);
+        let trace = recording.into_trace().within(worker::ENTRY_POINT);
         Ok(Sampled { trace, runs: *calls.as_ref().unwrap_or(&1), failure: calls.err() })
     }
 

@@ -1,15 +1,11 @@
 //! The calls that Callgrind counts. One process serves all of a variant's inputs, because Valgrind
 //! takes longer to start than most calls take.
 
-use super::{Inputs, Job, Subject, WARM_UP_BELOW, vector_path_used};
+use super::{Inputs, Job, Subject, WARM_UP_BELOW, constlab_watched_calls, vector_path_used};
 use crate::engine::Test;
-use crate::lab::problem::Calls;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
-use std::hint::black_box;
 use std::time::Duration;
-
-pub const ENTRY_POINT: &str = "constlab_counted_call";
 
 #[derive(Serialize, Deserialize)]
 pub struct Count {
@@ -28,15 +24,6 @@ impl Count {
     }
 }
 
-/// Callgrind zeroes the counts of all threads when this starts, and writes them when it returns.
-#[unsafe(no_mangle)]
-#[inline(never)]
-fn constlab_counted_call(calls: &mut dyn Calls, count: u64) {
-    calls.make(count);
-    // Keeps the call above from becoming a jump.
-    black_box(());
-}
-
 impl Job for Count {
     const KIND: &'static str = "count";
     /// The vector path of each call.
@@ -50,7 +37,7 @@ impl Job for Count {
                 calls.time(count);
             }
             let count = calls.refill(count);
-            constlab_counted_call(&mut *calls, count);
+            constlab_watched_calls(&mut *calls, count);
             if self.ends_with_the_call {
                 crate::os::system::exit_at_once();
             }

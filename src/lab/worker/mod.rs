@@ -11,13 +11,13 @@ mod timed;
 mod turns;
 
 pub use checked::{Answers, Suite};
-pub use counted::{Count, ENTRY_POINT};
+pub use counted::Count;
 pub use described::{Describe, Description, PROTOCOL};
-pub use sampled::{Repeat, SAMPLED_FUNCTION};
+pub use sampled::Repeat;
 use timed::WARM_UP_BELOW;
 pub use timed::{Time, TimeInTurns, Timer};
 
-use super::problem::{AnyProblem, AnyVariant, Case, Lab, Rotation, find_by_name};
+use super::problem::{AnyProblem, AnyVariant, Calls, Case, Lab, Rotation, find_by_name};
 use crate::engine::{Recipe, Test};
 use crate::os::console::tell;
 use crate::os::layouts::PADDING_VARIABLE;
@@ -37,6 +37,18 @@ use tempfile::TempDir;
 pub const FLAG: &str = "--constlab-worker";
 const JOB_FILE: &str = "job.json";
 const REPLY_FILE: &str = "reply.json";
+
+pub const ENTRY_POINT: &str = "constlab_watched_calls";
+
+/// Callgrind and the sampler find the calls by this name, and leave out the rest, such as making the input.
+/// They share it, since the optimiser would merge two such functions and only one name would be seen.
+#[unsafe(no_mangle)]
+#[inline(never)]
+fn constlab_watched_calls(calls: &mut dyn Calls, count: u64) {
+    calls.make(count);
+    // Keeps the call above from becoming a jump.
+    std::hint::black_box(());
+}
 
 pub trait Job: Serialize + DeserializeOwned {
     const KIND: &'static str;

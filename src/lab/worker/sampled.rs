@@ -1,27 +1,15 @@
 //! The calls that the sampler watches.
 
-use super::{Inputs, Job, Subject};
-use crate::lab::problem::Calls;
+use super::{Inputs, Job, Subject, constlab_watched_calls};
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
-
-/// Samples outside this function, such as those of making the input, are dropped.
-pub const SAMPLED_FUNCTION: &str = "constlab_sampled_calls";
 
 /// Calls the variant again and again, for at least `duration`.
 #[derive(Serialize, Deserialize)]
 pub struct Repeat {
     pub inputs: Inputs,
     pub duration: Duration,
-}
-
-#[unsafe(no_mangle)]
-#[inline(never)]
-fn constlab_sampled_calls(calls: &mut dyn Calls, count: u64) {
-    calls.make(count);
-    // Keeps the call above from becoming a jump.
-    std::hint::black_box(());
 }
 
 impl Job for Repeat {
@@ -35,7 +23,7 @@ impl Job for Repeat {
         while made == 0 || start.elapsed() < self.duration {
             // Batches grow, so that reading the clock does not show.
             let batch = rotation.calls.refill(each * (1 + made / 16));
-            constlab_sampled_calls(&mut *rotation.calls, batch);
+            constlab_watched_calls(&mut *rotation.calls, batch);
             made += batch / each;
         }
         Ok(made)
