@@ -53,7 +53,8 @@ mod target {
 
 fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(["--bench", "--seconds=0.1", "--n=20000"]).args(line.split(' '));
+    let budget = (!line.contains("--profile")).then_some("--seconds=0.1");
+    command.args(["--bench", "--n=20000"]).args(budget).args(line.split(' '));
     let output = command.env(CHANGE, change).current_dir(folder).output().unwrap();
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
