@@ -135,7 +135,6 @@ impl<'a> Search<'a> {
     fn untried(&self, step: Step) -> Vec<Candidate> {
         let (grid, leader) = (self.grid, &self.leader);
         let turns = |knob: usize| (0..grid.sizes[knob]).map(move |setting| turned(leader, knob, setting));
-        let rest = &leader[grid.parameters..];
         let all: Vec<_> = match step {
             Step::LikelyEdits if *leader != grid.original => Vec::new(),
             Step::LikelyEdits => vec![
@@ -149,7 +148,13 @@ impl<'a> Search<'a> {
             Step::EachPragma => (grid.edits.end..grid.sizes.len()).flat_map(turns).collect(),
             Step::Combinations => {
                 let all = grid.sizes[..grid.parameters].iter().map(|&size| 0..size).multi_cartesian_product();
-                all.take(MOST_COMBINATIONS).map(|values| [&values, rest].concat()).collect()
+                // A value may pay only once a loop is vectorised, which is no gain by itself.
+                let bundle = grid.bundles.first().filter(|_| *leader == grid.original);
+                let (edits, own) = leader[grid.parameters..].split_at(grid.edits.len());
+                all.take(MOST_COMBINATIONS)
+                    .cartesian_product(std::iter::once(own).chain(bundle.map(Vec::as_slice)))
+                    .map(|(values, pragmas)| [&values, edits, pragmas].concat())
+                    .collect()
             }
         };
         let is_broken = |one: &Candidate| self.broken.iter().any(|&(knob, setting)| one[knob] == setting);

@@ -73,6 +73,7 @@ fn pragmas_that_only_work_together_stay_and_the_idle_one_goes() {
 #[test]
 fn spare_time_finds_a_combination_that_no_single_turn_leads_to() {
     assert_eq!(winner(&[4, 4], 40, |one| if one[..2] == [2, 3] { 1.0 } else { 2.0 }), [2, 3, 0, 0, 0]);
+    assert_eq!(winner(&[4], 40, |one| if one[..2] == [2, 1] { 1.0 } else { 2.0 }), [2, 1, 0, 0]);
 }
 
 #[test]
