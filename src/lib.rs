@@ -14,6 +14,9 @@
 //! The features `cli`, `criterion`, `games` and `iai` are on by default. A bench needs none of them, and
 //! builds much sooner without.
 
+// The unit tests need the features, and Cargo has no `required-features` for them.
+#![cfg(any(not(test), feature = "cli"))]
+
 // Each of these uses only those in the groups after its own, which tests/cli/layers.rs checks.
 mod cli;
 
@@ -25,7 +28,7 @@ mod profile;
 #[cfg(feature = "cli")]
 mod search;
 
-#[cfg(feature = "games")]
+#[cfg(feature = "cli")]
 mod format;
 
 mod report;

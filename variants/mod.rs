@@ -6,8 +6,8 @@
 #![allow(clippy::needless_range_loop)]
 
 #[cfg_attr(
-    not(feature = "games"),
-    allow(unused, reason = "the lab needs a few of these, and the games the rest")
+    not(feature = "cli"),
+    allow(unused, reason = "the lab needs a few of these, and the games and `solve` the rest")
 )]
 pub mod common;
 #[cfg(feature = "games")]

@@ -8,7 +8,6 @@ pub mod array;
 mod build;
 mod cut;
 mod decimal;
-#[cfg(feature = "cli")]
 mod explore;
 mod fit;
 mod graph;
@@ -21,7 +20,6 @@ mod recipe;
 mod retry;
 mod shapes;
 mod shrink;
-#[cfg(feature = "cli")]
 pub mod space;
 #[cfg(test)]
 mod tests;

@@ -3,9 +3,7 @@
 use super::array::{self, JUDGE_MOST};
 use super::family::Family;
 use super::split_generators;
-use crate::format;
 use crate::lab::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
-use crate::record::Rng;
 use crate::variants::split::parts::deques::{FourDeques, FusedDeque};
 use crate::variants::split::parts::fill_by_length::Dense;
 use crate::variants::split::parts::tables::{ArrayOfStructs, PackedDiagonals, StructOfArrays};
@@ -101,12 +99,14 @@ impl Problem for Split {
         case.iter().all(|value| (1..=JUDGE_MOST).contains(value))
     }
 
-    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut Rng) -> Option<Vec<u32>> {
-        Some(format::array::mutate(case, other, 1..=JUDGE_MOST, rng))
+    #[cfg(feature = "cli")]
+    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut crate::Rng) -> Option<Vec<u32>> {
+        Some(crate::format::array::mutate(case, other, 1..=JUDGE_MOST, rng))
     }
 
+    #[cfg(feature = "cli")]
     fn simpler(case: &Vec<u32>) -> impl Iterator<Item = Vec<u32>> {
-        format::array::simpler(case)
+        crate::format::array::simpler(case)
     }
 }
 

@@ -3,9 +3,7 @@
 use super::array::{self, JUDGE_MOST};
 use super::family::Family;
 use super::token_generators;
-use crate::format;
 use crate::lab::problem::{Generator, InputError, Problem, Reader, Spec, Variant};
-use crate::record::Rng;
 use crate::variants::common::calendar::Calendar;
 use crate::variants::token::parts::blocked_bits::BlockedBits;
 use crate::variants::token::parts::boundary_tags::BoundaryTags;
@@ -114,12 +112,14 @@ impl Problem for Token {
         case.iter().all(|&raise| raise <= JUDGE_MOST)
     }
 
-    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut Rng) -> Option<Vec<u32>> {
-        Some(format::array::mutate(case, other, 0..=JUDGE_MOST, rng))
+    #[cfg(feature = "cli")]
+    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut crate::Rng) -> Option<Vec<u32>> {
+        Some(crate::format::array::mutate(case, other, 0..=JUDGE_MOST, rng))
     }
 
+    #[cfg(feature = "cli")]
     fn simpler(case: &Vec<u32>) -> impl Iterator<Item = Vec<u32>> {
-        format::array::simpler(case)
+        crate::format::array::simpler(case)
     }
 }
 

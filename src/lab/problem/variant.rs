@@ -110,7 +110,7 @@ pub(crate) struct AnyVariant {
     pub has_set_up: bool,
     pub(crate) routine: Rc<dyn Routine>,
     /// The type of a built-in variant's solver, with whole paths.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only `export` reads it"))]
+    #[cfg_attr(not(feature = "games"), expect(dead_code, reason = "only the games have one"))]
     pub source: Option<&'static str>,
 }
 
