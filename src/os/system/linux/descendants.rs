@@ -11,7 +11,11 @@ pub struct Descendants(pub Vec<Pid>);
 impl Descendants {
     /// Makes orphans our children, even those that leave their process group.
     pub fn adopt_orphans() -> std::io::Result<()> {
-        Ok(rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?)
+        match rustix::process::set_child_subreaper(Some(rustix::process::getpid())) {
+            // Older releases of qemu lack the call. The process group is still killed.
+            Err(rustix::io::Errno::INVAL) => Ok(()),
+            result => Ok(result?),
+        }
     }
 
     /// Of this process, whichever group they are in.
