@@ -74,7 +74,9 @@ fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
         .read_dir()
         .unwrap()
         .map(|chart| format!("charts/{}", chart.unwrap().file_name().display()));
-    for file in charts.chain(["report.md", "index.html", "cells.csv"].map(str::to_owned)) {
+    // These hold whole nanoseconds, which another system's logarithm can round the other way.
+    let exact = cfg!(all(target_os = "linux", target_arch = "x86_64")).then_some(["index.html", "cells.csv"]);
+    for file in charts.chain(exact.into_iter().flatten().chain(["report.md"]).map(str::to_owned)) {
         assert!(
             desk.read(&file) == committed(&format!("reports/reference/{file}")),
             "{file} is stale: run `constlab report reports/reference/run.json`"

@@ -113,7 +113,7 @@ impl Problem for Token {
     }
 
     #[cfg(feature = "cli")]
-    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut crate::Rng) -> Option<Vec<u32>> {
+    fn mutate(case: &Vec<u32>, other: &Vec<u32>, rng: &mut crate::record::Rng) -> Option<Vec<u32>> {
         Some(crate::format::array::mutate(case, other, 0..=JUDGE_MOST, rng))
     }
 
