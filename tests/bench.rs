@@ -122,7 +122,7 @@ fn a_revision_is_built_apart_and_compared() {
     let run = |line: &str| {
         let words = shlex::split(line).unwrap();
         let mut command = Command::new(&words[0]);
-        command.env_remove("CARGO_TARGET_DIR").env_remove("CARGO_PROFILE_DEV_OPT_LEVEL");
+        command.env_remove("CARGO_TARGET_DIR");
         let output = command.args(&words[1..]).current_dir(&root).output().unwrap();
         (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
     };

@@ -10,12 +10,15 @@ permissions:
 
 jobs:
   linux:
+    strategy:
+      matrix:
+        script: [run, release]
     runs-on: ubuntu-latest
     timeout-minutes: 40
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95.0
-      - run: .ci/run
+      - run: .ci/${{ matrix.script }}
 
   others:
     strategy:

@@ -15,7 +15,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct RunOptions {
-    /// Smaller inputs and fewer samples: about a minute
+    /// Smaller inputs and fewer samples
     #[arg(long)]
     quick: bool,
     /// The seed of generated inputs

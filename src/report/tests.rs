@@ -219,6 +219,7 @@ fn check_reversals(findings: &Findings<'_>, pair: &HeadToHead<'_>, sentence: &st
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn equals_are_not_said_to_win_by_turns_on_many_inputs() {
     let announcing = (0..10).filter(|&seed| {
         let machine = FakeMachine::new(seed, 0.05, |_| 1.0);

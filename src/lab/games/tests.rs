@@ -193,6 +193,7 @@ fn split_variants_agree_around_the_rank_width() {
 
 /// Heavy tails and steady slopes make long windows, which the scan reads in loops of their own.
 #[test]
+#[ignore = "slow; CI runs it"]
 fn split_variants_agree_on_long_windows() {
     let (split, mut rng) = (AnyProblem::of::<Split>(), Rng::new(11));
     for round in 0..300 {
@@ -221,8 +222,8 @@ fn auto_is_right_on_even_and_uneven_values() {
 }
 
 #[test]
-#[ignore = "slow; CI runs it"]
-fn dense_variants_agree_past_the_rank_widths() {
+#[ignore = "slow; .ci/release runs it"]
+fn dense_variants_agree_at_the_size_limits_of_their_ranks() {
     let split = AnyProblem::of::<Split>();
     let uniform = |n| split.generators[0].case(&mut Rng::new(5), n);
     assert_agreement(&split, "narrow-ranks", &["auto", "sparse-band"], &uniform(i16::MAX as usize));
@@ -230,8 +231,8 @@ fn dense_variants_agree_past_the_rank_widths() {
 }
 
 #[test]
-#[ignore = "slow; CI runs it"]
-fn auto_is_right_at_the_stated_limits() {
+#[ignore = "slow; .ci/release runs it"]
+fn auto_is_right_at_the_size_limits() {
     let (split, token, mut rng) = (AnyProblem::of::<Split>(), AnyProblem::of::<Token>(), Rng::new(6));
     let values: Vec<_> = (0..*split.spec.accepted_n.end()).map(|_| rng.range(0..=u32::MAX / 7)).collect();
     let answer = |name, factor: u32| {

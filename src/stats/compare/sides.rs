@@ -127,6 +127,7 @@ mod tests {
     }
 
     #[test]
+    #[ignore = "slow; CI runs it"]
     fn five_percent_on_one_input_is_a_regression_and_no_change_is_none() {
         for seed in 0..4 {
             let [same, slower] = [1.0, 1.05].map(|factor| compared(seed, factor, true));
