@@ -1,15 +1,9 @@
-//! Records how this build was made, for the run record.
+//! Records the commit that the command is built from, and says how to link it.
 
 use std::path::Path;
 use std::process::Command;
 
 fn main() {
-    let compiler = first_line(&variable("RUSTC"), &["--version"]).unwrap_or_default();
-    let rustflags = variable("CARGO_ENCODED_RUSTFLAGS").replace('\x1f', " ");
-    let flags = format!("--target {} -C opt-level={} {rustflags}", variable("TARGET"), variable("OPT_LEVEL"));
-    println!("cargo:rustc-env=CONSTLAB_COMPILER={compiler}");
-    println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
-    println!("cargo:rustc-env=CONSTLAB_RUSTFLAGS={}", variable("CARGO_ENCODED_RUSTFLAGS"));
     println!("cargo:rustc-env=CONSTLAB_COMMIT={}", commit().unwrap_or_default());
     // A program's peak memory is at least that of the fork that it starts from, and relocating a
     // position-independent executable of this size adds over a megabyte to that.
@@ -24,9 +18,9 @@ fn main() {
         target if target.contains("windows-gnu") => println!("cargo:rustc-link-arg=-Wl,--stack,8388608"),
         _ => {}
     }
-    // `variants` is also embedded whole, for `export`.
-    println!("cargo:rerun-if-changed=variants");
-    println!("cargo:rerun-if-changed=src");
+    for sources in ["src", "crates", "variants"].into_iter().filter(|folder| Path::new(folder).exists()) {
+        println!("cargo:rerun-if-changed={sources}");
+    }
 }
 
 fn variable(name: &str) -> String {

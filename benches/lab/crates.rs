@@ -1,6 +1,6 @@
 //! Public crates as cores. None finds runs by length, so the finders share the lab's buckets for that.
 
-use constlab::cores::{Places, Window};
+use constlab_lab::cores::{Places, Window};
 use hibitset::BitSetLike;
 use sliding_extrema::ExtremumOrdMin;
 use std::ops::Range;

@@ -7,7 +7,6 @@ mod desk;
 mod compare;
 mod export;
 mod input;
-mod layers;
 mod report;
 mod solve;
 mod support;

@@ -3,18 +3,27 @@
 /// A variant's name, idea, complexity, size limit and parent. See the example of `Problem`.
 #[derive(Clone, Copy, Debug)]
 pub struct About {
-    pub(crate) name: &'static str,
-    pub(crate) idea: &'static str,
-    pub(crate) complexity: Complexity,
-    pub(crate) max_n: usize,
+    #[doc(hidden)]
+    pub name: &'static str,
+    #[doc(hidden)]
+    pub idea: &'static str,
+    #[doc(hidden)]
+    pub complexity: Complexity,
+    #[doc(hidden)]
+    pub max_n: usize,
     /// It only calls other variants, so it has no vote on the right answer.
-    pub(crate) picks_among_others: bool,
-    pub(crate) parent: Option<(&'static str, &'static str)>,
-    pub(crate) levels: Levels,
+    #[doc(hidden)]
+    pub picks_among_others: bool,
+    #[doc(hidden)]
+    pub parent: Option<(&'static str, &'static str)>,
+    #[doc(hidden)]
+    pub levels: Levels,
     /// For a core alone: the problem and the variant that it is a part of.
-    pub(crate) part_of: Option<(&'static str, &'static str)>,
+    #[doc(hidden)]
+    pub part_of: Option<(&'static str, &'static str)>,
     /// For a core alone: holds it against a plain model.
-    pub(crate) contract: Option<fn() -> Result<(), String>>,
+    #[doc(hidden)]
+    pub contract: Option<fn() -> Result<(), String>>,
 }
 
 /// A variant's place in a grid, as `(factor, level)`.
@@ -22,21 +31,6 @@ pub type Levels = &'static [(&'static str, &'static str)];
 
 impl About {
     /// A variant with no parent, and no size limit but the problem's. `idea` is one line.
-    ///
-    /// ```
-    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
-    /// use constlab::{About, Complexity};
-    /// struct Zero;
-    /// impl constlab::Solver for Zero {
-    ///     type Case = [u32];
-    ///     type Answer = u64;
-    ///     const ABOUT: About = About::new("zero", "Guesses", Complexity::LINEAR);
-    ///     fn solve(values: &[u32]) -> u64 {
-    ///         0
-    ///     }
-    /// }
-    /// assert!(sum!(variant: Zero).check().unwrap_err().starts_with("sum/zero"));
-    /// ```
     pub const fn new(name: &'static str, idea: &'static str, complexity: Complexity) -> Self {
         Self {
             name,
@@ -52,42 +46,12 @@ impl About {
     }
 
     /// The largest case that this variant takes.
-    ///
-    /// ```
-    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
-    /// use constlab::{About, Complexity};
-    /// struct First;
-    /// impl constlab::Solver for First {
-    ///     type Case = [u32];
-    ///     type Answer = u64;
-    ///     const ABOUT: About = About::new("first", "Reads one value", Complexity::LINEAR).max_n(1);
-    ///     fn solve(values: &[u32]) -> u64 {
-    ///         values[0].into()
-    ///     }
-    /// }
-    /// assert_eq!(sum!(variant: First).check(), Ok(()));
-    /// ```
     pub const fn max_n(mut self, max_n: usize) -> Self {
         self.max_n = max_n;
         self
     }
 
     /// The variant from which this one differs, and the one change between them.
-    ///
-    /// ```
-    /// # #[macro_use] mod sum { include!(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/doc/sum.rs")); }
-    /// use constlab::{About, Complexity};
-    /// struct Back;
-    /// impl constlab::Solver for Back {
-    ///     type Case = [u32];
-    ///     type Answer = u64;
-    ///     const ABOUT: About = About::new("back", "From the end", Complexity::LINEAR).parent("front", "the order");
-    ///     fn solve(values: &[u32]) -> u64 {
-    ///         values.iter().rev().map(|&value| u64::from(value)).sum()
-    ///     }
-    /// }
-    /// assert!(sum!(variant: Back).check().unwrap_err().contains("there is no variant \"front\""));
-    /// ```
     pub const fn parent(mut self, name: &'static str, change: &'static str) -> Self {
         self.parent = Some((name, change));
         self
@@ -96,7 +60,7 @@ impl About {
     /// For a variant that only calls others. It shares their faults, so it has no vote on the right answer.
     ///
     /// ```
-    /// # use constlab::{About, Complexity};
+    /// # use constlab_variants::common::about::{About, Complexity};
     /// const ABOUT: About = About::new("auto", "Chooses by size", Complexity::LINEAR).picks_among_others();
     /// assert!(format!("{ABOUT:?}").contains("picks_among_others: true"));
     /// ```
@@ -107,16 +71,12 @@ impl About {
 }
 
 /// Declared worst-case growth, from which the lab predicts what a larger size would cost.
-///
-/// ```
-/// let bench = constlab::Bench::new("root", 1000).input("n", |_, n| n);
-/// let bench = bench.variant("scan", |&n| (0..=n).filter(|k| k * k <= n).max());
-/// assert_eq!(bench.complexity(constlab::Complexity::LINEAR).check(), Ok(()));
-/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Complexity {
-    pub(crate) text: &'static str,
-    pub(crate) exponent: f64,
+    #[doc(hidden)]
+    pub text: &'static str,
+    #[doc(hidden)]
+    pub exponent: f64,
 }
 
 impl Complexity {
@@ -132,15 +92,10 @@ impl Complexity {
     pub const CUBIC: Self = Self::new("O(n³)", 3.0);
 
     /// For a bench's variant that declares none. It shows as nothing.
-    pub(crate) const UNDECLARED: Self = Self::new("", 1.0);
+    #[doc(hidden)]
+    pub const UNDECLARED: Self = Self::new("", 1.0);
 
     /// Any other growth. `exponent` is the power of n, logarithms left out.
-    ///
-    /// ```
-    /// let bench = constlab::Bench::new("root", 1000).input("n", |_, n| n);
-    /// let bench = bench.variant("climb", |&n| (0..).take_while(|k| k * k <= n).last());
-    /// assert_eq!(bench.complexity(constlab::Complexity::new("O(√n)", 0.5)).check(), Ok(()));
-    /// ```
     pub const fn new(text: &'static str, exponent: f64) -> Self {
         Self { text, exponent }
     }

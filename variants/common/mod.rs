@@ -4,7 +4,7 @@ pub mod about;
 pub(super) mod bitset;
 /// An item waits for one step at a time, so its link lives at its own index and nothing is
 /// allocated after the start.
-pub(crate) mod calendar;
+pub mod calendar;
 /// Vector logic is written once, against `Lanes`. `dispatch` builds it for each instruction set,
 /// so one binary runs on every CPU and under Valgrind.
 pub mod cpu;
@@ -12,7 +12,6 @@ pub mod cpu;
 /// before the last one ends. Here one bit mask marks all the digits of a block, so the numbers in
 /// it are independent, and each is converted eight digits at once in a 64-bit word.
 pub mod digits;
-#[cfg(test)]
 pub mod judge;
 pub(super) mod lanes;
 pub mod memory;

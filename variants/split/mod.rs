@@ -1,6 +1,6 @@
 //! Solvers for `split`. A state `(l, r)` is the subarray `l..=r`; `l` is its row, `r` its column.
 
-pub(crate) mod parts;
+pub mod parts;
 
 pub use parts::outcome::Outcome;
 

@@ -1,6 +1,6 @@
 //! Solvers for `token`. Cells are numbered from 1, and `raises[i - 1]` belongs to cell `i`.
 
-pub(crate) mod parts;
+pub mod parts;
 
 pub use parts::winner::Winner;
 

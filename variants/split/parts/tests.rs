@@ -6,8 +6,8 @@ use super::losing_states::{self, Packed, Wide};
 use super::octave_rounds;
 use super::prefix_sums::Search;
 use super::unevenness::{is_ruled_by_huge_values, unevenness};
-use crate::Rng;
 use crate::variants::common::lanes::Portable;
+use constlab_measure::record::Rng;
 
 /// Stretches at different scales, zeros included, crowd buckets to several depths.
 fn stretches(rng: &mut Rng, length_bits: u32) -> Vec<u32> {

@@ -7,9 +7,9 @@ use super::front_plan::plan;
 use super::reach::Reach;
 use super::wake_times::BLOCK;
 use super::weak_strengths::Word;
-use crate::Rng;
 use crate::variants::common::cpu::VectorPath;
 use crate::variants::token::falling_front::FallingFront;
+use constlab_measure::record::Rng;
 
 /// Stretches of raises at different scales.
 fn stretches(rng: &mut Rng) -> Vec<u32> {

@@ -1,0 +1,88 @@
+//! Stores and prints the result of a run.
+
+use super::{Status, print, print_blocks};
+use anyhow::{Result, ensure};
+use constlab_measure::engine::Measured;
+use constlab_measure::os::console::{tell, warn};
+use constlab_measure::os::process::interrupt::Interrupted;
+use constlab_measure::stats::compare::Comparison;
+use constlab_report::{Report, comparison, folder, json, markdown, terminal};
+use serde_json::Value;
+use std::path::Path;
+
+/// As the value of `--out`: Markdown on standard output, and no files.
+pub const STANDARD_OUTPUT: &str = "-";
+
+pub fn is_standard_output(out: &Path) -> bool {
+    out == Path::new(STANDARD_OUTPUT)
+}
+
+/// Prints a report, as `json` if that is given. Warnings then go to standard error.
+pub fn print_report(
+    report: &Report<'_>,
+    found: Option<&Comparison>,
+    json: Option<Value>,
+    out: &Path,
+) -> Result<()> {
+    match (json, found) {
+        (Some(mut json), _) => {
+            let blocks = report.warnings().into_iter().chain(found.into_iter().flat_map(comparison::blocks));
+            terminal::render(&Vec::from_iter(blocks)).lines().filter(|line| !line.is_empty()).for_each(tell);
+            found.into_iter().for_each(|found| json["comparison"] = comparison::json(found));
+            print(json::text(&json)).map(drop)
+        }
+        (None, Some(found)) if is_standard_output(out) => {
+            print(comparison::summary(found, &report.record.notes)).map(drop)
+        }
+        (None, None) if is_standard_output(out) => {
+            print(folder::scrub::text(&markdown::render(&report.brief()))).map(drop)
+        }
+        (None, _) => print_blocks(&Vec::from_iter(
+            report.brief().into_iter().chain(found.into_iter().flat_map(comparison::blocks)),
+        )),
+    }
+}
+
+/// Stores a run and prints it. Neither is lost if the other fails. An interrupted run is only printed.
+pub fn conclude(
+    report: &Report<'_>,
+    measured: &Measured,
+    found: Option<&Comparison>,
+    json: Option<Value>,
+    out: &Path,
+) -> Result<Status> {
+    let written = if measured.is_interrupted {
+        tell("This is what was measured so far. It is not stored, and replaces nothing.");
+        Err(Interrupted.into())
+    } else if is_standard_output(out) {
+        Ok(())
+    } else {
+        report.write(
+            found.map(|found| comparison::summary(found, &report.record.notes)),
+            out,
+            &measured.given,
+        )
+    };
+    written.and(print_report(report, found, json, out))?;
+    ensure!(!measured.record.has_judged_nothing(), "the checker itself failed, so nothing could be judged");
+    match measured.record.has_failure() {
+        true => Ok(Status::Finding),
+        false => found.map_or(Ok(Status::Fine), status_of),
+    }
+}
+
+pub fn status_of(found: &Comparison) -> Result<Status> {
+    found.warnings.iter().for_each(warn);
+    if !found.regressions.is_empty() {
+        return Ok(Status::Finding);
+    }
+    ensure!(
+        !found.compared_nothing(),
+        "nothing was compared: the two sides share no time or count of the same contender on the same input, built the same way"
+    );
+    ensure!(
+        !found.may_hide_a_regression,
+        "some figures rose, but there is no verdict on them: the two sides may have done different jobs"
+    );
+    Ok(Status::Fine)
+}

@@ -1,0 +1,266 @@
+//! A Rust function as a contender. Its time is that of the call alone, in a worker process.
+
+use super::bench::agreement;
+use super::hang::{Cliff, find_cliff};
+use super::problem::suite::Passed;
+use super::problem::{AnyProblem, AnyVariant};
+use super::worker::{self, Answers, Count, Inputs, Suite, Time, TimeInTurns, Timer, Worker};
+use anyhow::{Result, ensure};
+use constlab_measure::engine::{Attempt, Contender, Outcome, Placement, Recipe, Test};
+use constlab_measure::os::callgrind::{self, Scope};
+use constlab_measure::os::process::{Limits, own_executable};
+use constlab_measure::record::units::{Bytes, Nanos, grouped};
+use constlab_measure::record::{
+    ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
+};
+use constlab_variants::common::cpu::VectorPath;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+/// The suite takes a fraction of a second, so this is a hang.
+const SUITE_LIMIT: Duration = Duration::from_secs(60);
+/// A variant that has answered in time before, and now takes this many limits, has hung.
+const HANG_LIMITS: u32 = 10;
+/// At the size that tells a hang from slowness, a variant gets this many limits.
+const PATIENT_LIMITS: u32 = 5;
+/// For one that is asked about an input which nobody chose for it.
+const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
+
+/// What variants are run with.
+#[derive(Clone)]
+pub struct WorkerConfig {
+    /// This executable, in each layout.
+    pub layouts: Vec<PathBuf>,
+    /// A variant with a slower call is skipped on that input.
+    pub call_limit: Duration,
+}
+
+impl WorkerConfig {
+    pub fn plain(call_limit: Duration) -> Result<Self> {
+        Ok(Self { layouts: vec![own_executable()?.into()], call_limit })
+    }
+}
+
+#[derive(Clone)]
+pub struct VariantContender {
+    pub(super) info: ContenderInfo,
+    pub(super) problem: &'static str,
+    /// None for the oracle.
+    pub(super) variant: Option<&'static str>,
+    pub(super) sizes: std::ops::RangeInclusive<usize>,
+    /// False for a witness, whose slowness is not looked into.
+    pub(super) may_hang: bool,
+    /// Its process also sets it up, and runs the first variant to check it.
+    pub(super) is_of_a_bench: bool,
+    pub(super) memory: Option<Bytes>,
+    pub workers: WorkerConfig,
+    pub widest_path: VectorPath,
+    pub timer: Timer,
+    /// Its short calls may take turns with other variants' in one process.
+    pub shares_processes: bool,
+}
+
+impl VariantContender {
+    /// The same variant kept to a narrower vector path, under a name of its own.
+    pub fn on_path(&self, path: VectorPath) -> Self {
+        let name = format!("{} on the {} path", self.info.name, path.name());
+        Self { info: ContenderInfo { name, ..self.info.clone() }, widest_path: path, ..self.clone() }
+    }
+
+    pub fn new(problem: &AnyProblem, variant: &AnyVariant, workers: &WorkerConfig) -> Self {
+        let about = variant.about;
+        let complexity = Some(about.complexity).filter(|complexity| !complexity.text.is_empty());
+        let info = ContenderInfo {
+            name: about.name.to_owned(),
+            idea: about.idea.to_owned(),
+            complexity: complexity.map(|complexity| complexity.text.to_owned()),
+            parent: about
+                .parent
+                .map(|(name, change)| Parent { name: name.to_owned(), change: change.to_owned() }),
+            levels: about
+                .levels
+                .iter()
+                .map(|&(factor, name)| Level { factor: factor.into(), name: name.into() })
+                .collect(),
+            part_of: about
+                .part_of
+                .map(|(problem, variant)| Whole { problem: problem.into(), variant: variant.into() }),
+            counterpart: None,
+            is_auto: variant.is_auto(),
+            layouts: workers.layouts.len(),
+            source: None,
+            failure: None,
+        };
+        Self {
+            info,
+            problem: problem.spec.name,
+            variant: Some(about.name),
+            sizes: *problem.spec.accepted_n.start()..=about.max_n,
+            may_hang: true,
+            is_of_a_bench: !problem.has_text,
+            memory: None,
+            workers: workers.clone(),
+            widest_path: VectorPath::current(),
+            timer: Timer::Direct,
+            shares_processes: false,
+        }
+    }
+
+    /// The problem's oracle, for cases up to `max_n`.
+    pub fn oracle(problem: &AnyProblem, max_n: usize, workers: &WorkerConfig) -> Self {
+        let info = ContenderInfo { name: "the oracle".to_owned(), layouts: 1, ..ContenderInfo::default() };
+        let any = Self::new(problem, &problem.variants[0], workers).into_witness();
+        Self { info, variant: None, sizes: 0..=max_n, ..any }
+    }
+
+    /// For a job that is about the problem, and no variant.
+    pub fn into_oracle(self) -> Self {
+        Self { variant: None, ..self }
+    }
+
+    /// The variant of this name in another build, which takes sizes up to `max_n`.
+    pub fn on_side(&self, (side, is_older): (&str, bool), workers: &WorkerConfig, max_n: usize) -> Self {
+        let info = ContenderInfo {
+            name: format!("{}@{side}", self.info.name),
+            counterpart: Some(Counterpart { variant: self.info.name.clone(), is_older }),
+            parent: None,
+            levels: Vec::new(),
+            part_of: None,
+            layouts: workers.layouts.len(),
+            ..self.info.clone()
+        };
+        Self { info, sizes: *self.sizes.start()..=max_n, workers: workers.clone(), ..self.clone() }
+    }
+
+    /// Under a memory limit too.
+    pub fn into_witness(self) -> Self {
+        Self { memory: Some(WITNESS_MEMORY), may_hang: false, ..self }
+    }
+
+    pub fn run_suite(&self) -> Result<Result<Passed, Failure>> {
+        Ok(self.worker(Placement::default(), SUITE_LIMIT).ask(&Suite)?.flatten())
+    }
+
+    pub fn worker(&self, placement: Placement, wall: Duration) -> Worker<'_> {
+        Worker {
+            executable: &self.workers.layouts[placement.layout],
+            problem: self.problem,
+            variant: self.variant,
+            widest_path: self.widest_path,
+            padding_bytes: placement.padding_bytes,
+            has_fresh_pages: !self.is_of_a_bench,
+            limits: Limits { memory: self.memory, ..Limits::wall_only(wall) },
+        }
+    }
+
+    fn answer_within(&self, inputs: Inputs, placement: Placement, limit: Duration) -> Result<Attempt> {
+        let wall = if self.is_of_a_bench { HANG_LIMITS * limit } else { limit };
+        let (launch, pending) = self.worker(placement, wall).prepare(&Answers(inputs))?;
+        let finished = launch.run()?;
+        let outcome = match pending.reply(&finished)? {
+            Ok(Ok(sample)) if sample.time > limit.into() => {
+                Outcome::Skipped(SkipReason::SlowerThan(limit.into()))
+            }
+            Ok(Ok(sample)) => Outcome::Done(sample),
+            Err(failure) if self.is_of_a_bench && pending.answers().path().exists() => {
+                Outcome::Failed(agreement::unchecked("the first variant", &failure))
+            }
+            Ok(Err(failure)) | Err(failure) => Outcome::Failed(failure),
+        };
+        Ok(Attempt {
+            outcome,
+            output: Some(pending.answers()),
+            last_words: finished.last_words(),
+            took: None,
+        })
+    }
+
+    /// A time-out is a fault only if the variant is quick on an input that is hardly smaller.
+    fn slow_or_hung(&self, test: &Test) -> Result<Outcome> {
+        let limit = self.workers.call_limit;
+        let slow = Outcome::Skipped(SkipReason::SlowerThan(limit.into()));
+        let Some(recipe) = test.recipe.as_ref().filter(|_| self.may_hang) else { return Ok(slow) };
+        let mut last_call = Nanos::default();
+        let run = |n: usize, allowed: Duration| {
+            let inputs = Inputs::Generated(Recipe { sizes: vec![n; recipe.sizes.len()], ..recipe.clone() });
+            let (start, job) = (Instant::now(), Time { inputs, timer: Timer::Once });
+            let sample = self.worker(Placement::default(), allowed).ask(&job)?.ok();
+            Ok(sample.map(|sample| last_call = sample.time).map(|()| start.elapsed()))
+        };
+        let patience = PATIENT_LIMITS * limit;
+        let cliff = find_cliff((*self.sizes.start(), recipe.sizes[0]), (limit, patience), run)?;
+        Ok(cliff.map_or(slow, |Cliff { answered, hung }| {
+            let [answered, hung] = [answered, hung].map(|n| grouped(n as u64));
+            let detail = format!(
+                "it hangs: it takes {last_call} at n = {answered}, and gives no answer in {} at n = {hung}",
+                Nanos::from(patience)
+            );
+            Outcome::Failed(Failure::new(Verdict::TimeLimit, detail))
+        }))
+    }
+}
+
+impl Contender for VariantContender {
+    fn info(&self) -> &ContenderInfo {
+        &self.info
+    }
+
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        if test.largest_n > Some(*self.sizes.end()) {
+            return Ok(Outcome::Skipped(SkipReason::MaxN(*self.sizes.end())).into());
+        }
+        let attempt = self.answer_within(test.into(), placement, self.workers.call_limit)?;
+        Ok(match &attempt.outcome {
+            Outcome::Failed(failure) if failure.verdict == Verdict::TimeLimit => {
+                self.slow_or_hung(test)?.into()
+            }
+            _ => attempt,
+        })
+    }
+
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let recipe = test.recipe.as_ref().map(|recipe| recipe.in_round(placement.round));
+        let inputs = recipe.clone().map_or_else(|| test.into(), Inputs::Generated);
+        let worker = self.worker(placement, HANG_LIMITS * self.workers.call_limit);
+        Ok(match (worker.ask(&Time { inputs, timer: self.timer })?, recipe) {
+            (Ok(sample), _) => Outcome::Done(sample),
+            (Err(failure), None) => Outcome::Failed(failure),
+            (Err(failure), Some(Recipe { seed, .. })) => {
+                Outcome::Failed(failure.and(format_args!("that is with --seed {seed}, or one soon after")))
+            }
+        }
+        .into())
+    }
+
+    fn time_with(&self, others: &[&str], test: &Test, placement: Placement) -> Result<Option<Vec<Sample>>> {
+        let Some(recipe) = test.recipe.as_ref().filter(|_| self.shares_processes) else {
+            return Ok(None);
+        };
+        let variants = [self.name()].iter().chain(others).map(|&name| name.to_owned()).collect();
+        let job = TimeInTurns { inputs: Inputs::Generated(recipe.in_round(placement.round)), variants };
+        Ok(self.worker(placement, self.workers.call_limit).ask(&job)?.ok())
+    }
+
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
+        let job = Count::of(tests, native);
+        let (launch, pending) =
+            self.worker(Placement::default(), callgrind::limits(native).wall).prepare(&job)?;
+        let counts = callgrind::totals(&callgrind::run(launch, Scope::Calls(worker::ENTRY_POINT), &[])?);
+        let paths = pending.written_reply()??;
+        // Callgrind reports a missing entry point as 0 instructions, and no error.
+        let (counted, calls) = (counts.len(), paths.len());
+        ensure!(
+            counted == calls,
+            "Callgrind counted {counted} of {calls} calls; is the executable stripped?"
+        );
+        Ok(counts
+            .into_iter()
+            .zip(paths)
+            .map(|(counts, vector_path)| Counts { vector_path, ..counts })
+            .collect())
+    }
+
+    fn is_independent(&self) -> bool {
+        !self.info.is_auto && self.info.counterpart.is_none() && self.widest_path == VectorPath::current()
+    }
+}

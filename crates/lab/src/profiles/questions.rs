@@ -1,0 +1,71 @@
+//! For a ranking: the lines in which the two sides of each question differ most.
+
+use crate::contender::VariantContender;
+use anyhow::Result;
+use constlab_measure::engine::{Contender, Experiment, Test};
+use constlab_measure::record::profile::{Difference, Profile};
+use constlab_measure::record::{Board, Question};
+use constlab_profile::{analysis, observe, sources};
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+/// How long each variant is sampled.
+const FULL_BUDGET: Duration = Duration::from_secs(2);
+const QUICK_BUDGET: Duration = Duration::from_millis(250);
+/// The record keeps no more of each difference.
+const LINES_KEPT: usize = 6;
+
+/// One for each contrast whose sides were both measured, at the largest size that has both.
+pub fn differences(
+    questions: &[Question],
+    contenders: &[VariantContender],
+    experiments: &[Experiment],
+    is_quick: bool,
+) -> Result<Vec<Difference>> {
+    let contrasts = questions.iter().flat_map(|question| &question.contrasts);
+    let mut pairs: Vec<_> = contrasts.map(|contrast| [&*contrast.first, &*contrast.second]).collect();
+    let mut differences = Vec::new();
+    for experiment in experiments {
+        let here: Vec<_> =
+            pairs.extract_if(.., |pair| pair.iter().all(|name| experiment.board.has(name))).collect();
+        let names: BTreeSet<_> = here.iter().flatten().copied().collect();
+        let Some(input) = hardest_input(&experiment.board, &names) else { continue };
+        let mut profiles = Vec::new();
+        for contender in contenders.iter().filter(|contender| names.contains(contender.name())) {
+            let budget = if is_quick { QUICK_BUDGET } else { FULL_BUDGET };
+            profiles.extend(profile(contender, &experiment.board, experiment.test(input), budget)?);
+        }
+        let of = |name: &str| profiles.iter().find(|profile| profile.name == name);
+        differences.extend(
+            here.iter().filter_map(|[first, second]| Some(analysis::difference([of(first)?, of(second)?]))),
+        );
+    }
+    for difference in &mut differences {
+        difference.lines.truncate(LINES_KEPT);
+        difference.functions.clear();
+    }
+    Ok(differences)
+}
+
+/// All are profiled on one input, or the lines would differ for that reason too.
+fn hardest_input<'a>(board: &'a Board, names: &BTreeSet<&str>) -> Option<&'a str> {
+    let cells = board.cells.iter().filter(|cell| names.contains(&*cell.contender));
+    cells.max_by_key(|cell| cell.rough_time().duration()).map(|cell| &*cell.input)
+}
+
+/// Its time is the one that was measured over many runs, with no sampler in the way.
+fn profile(
+    contender: &VariantContender,
+    board: &Board,
+    test: &Test,
+    budget: Duration,
+) -> Result<Option<Profile>> {
+    let (observed, failure) = observe(contender, test, budget)?;
+    let cell = board.cells_of(contender.name()).find(|cell| cell.input == test.about.name);
+    let input = format!("{} {}", test.about.name, board.n.map(|_| board.place()).unwrap_or_default());
+    Ok(cell.filter(|_| failure.is_none()).map(|cell| Profile {
+        time: cell.rough_time(),
+        input: input.trim_end().to_owned(),
+        ..analysis::profile(&observed, &sources::find)
+    }))
+}

@@ -1,0 +1,43 @@
+//! What another build of the bench has, so that only like is compared with like.
+
+use super::{Job, Subject};
+use anyhow::Result;
+use constlab_measure::engine::Recipe;
+use serde::{Deserialize, Serialize};
+
+/// Two builds work together only if this is the same. Raise it when any job or reply changes.
+pub const PROTOCOL: u32 = 1;
+
+/// The reply is None if that build lacks the problem.
+#[derive(Serialize, Deserialize)]
+pub struct Describe {
+    pub protocol: u32,
+    pub recipes: Vec<Recipe>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Description {
+    /// With the largest size that each takes.
+    pub variants: Vec<(String, usize)>,
+    /// For each recipe, its digest and fingerprint there. None if that build lacks the generator.
+    pub inputs: Vec<Option<(String, Option<String>)>>,
+}
+
+impl Job for Describe {
+    const KIND: &'static str = "describe";
+    type Reply = Option<Description>;
+
+    fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
+        anyhow::ensure!(self.protocol == PROTOCOL, "it speaks protocol {PROTOCOL}");
+        let problem = subject.problem;
+        let input = |recipe: Recipe| {
+            let Ok(generator) = problem.generator(&recipe.generator) else { return Ok(None) };
+            let mut test = problem.generated_test(generator, recipe.sizes, recipe.seed)?;
+            problem.fingerprint(&mut test).map(|()| Some((test.about.digest, test.about.fingerprint)))
+        };
+        Ok(Some(Description {
+            variants: problem.variants.iter().map(|one| (one.name().to_owned(), one.about.max_n)).collect(),
+            inputs: self.recipes.into_iter().map(input).collect::<Result<_>>()?,
+        }))
+    }
+}

@@ -1,0 +1,270 @@
+//! Scheduling, judging and ranking, on fake contenders with scripted drift, bursts, hangs and faults.
+
+use super::fake::{Cue, Fake, FakeMachine, race, race_before};
+use super::rounds::Plan;
+use super::{Engine, Experiment, Judge, StoppingRule, Test, borrowed};
+use crate::os::console::Progress;
+use crate::os::scratch::Stored;
+use crate::record::units::Nanos;
+use crate::record::{Board, ProblemRun, Verdict};
+use crate::stats::Fit;
+use std::time::Duration;
+
+fn steady(_: f64) -> f64 {
+    1.0
+}
+
+/// A slow swell of 30%, and every seven seconds a burst that nearly doubles every time.
+fn stormy(seconds: f64) -> f64 {
+    (1.0 + 0.3 * (seconds / 5.0).sin()) * if seconds % 7.0 > 5.5 { 1.8 } else { 1.0 }
+}
+
+fn ranks(board: &Board, names: &[&str]) -> Vec<usize> {
+    let fit = Fit::of(board);
+    let ranking = fit.ranking();
+    names.iter().map(|name| ranking.iter().find(|standing| standing.name == *name).unwrap().rank).collect()
+}
+
+fn verdicts(run: &ProblemRun) -> Vec<Option<Verdict>> {
+    run.contenders.iter().map(|info| info.failure.as_ref().map(|failure| failure.verdict)).collect()
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn in_a_storm_equals_tie_and_one_percent_is_found() {
+    let right = (0..6).filter(|&seed| {
+        let machine = FakeMachine::new(seed, 0.012, stormy);
+        let fakes = [("a", 25.0), ("b", 25.0), ("more", 25.25)]
+            .map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+        ranks(&race(&machine, &fakes, 1, 30).boards[0], &["a", "b", "more"]) == [1, 1, 3]
+    });
+    assert_eq!(right.count(), 6);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn intervals_hold_the_truth_wherever_the_run_stops() {
+    let (mut misses, mut widths) = (0, Vec::new());
+    for seed in 0..120 {
+        let (machine, truth) = (FakeMachine::new(seed, 0.05, stormy), [1.05, 1.3, 3.0][seed as usize % 3]);
+        let fakes = [Fake::new(&machine, "a", |_| 40.0), Fake::new(&machine, "b", move |_| 40.0 * truth)];
+        let run = race(&machine, &fakes, 1, 5);
+        let fit = Fit::of(&run.boards[0]);
+        let (low, high) =
+            fit.ratio_of_worst(fit.worst("b").unwrap(), fit.worst("a").unwrap()).interval.unwrap();
+        misses += usize::from(truth < low || high < truth);
+        widths.push(high / low);
+    }
+    assert!(misses <= 3, "{misses} misses in 120");
+    assert!(crate::record::average::median(widths) < Some(1.2));
+}
+
+#[test]
+fn thirty_equals_do_not_climb() {
+    let machine = FakeMachine::new(1, 0.02, stormy);
+    let fakes: Vec<_> = (0..30).map(|index| Fake::new(&machine, &index.to_string(), |_| 25.0)).collect();
+    let run = race(&machine, &fakes, 1, 30);
+    let fit = Fit::of(&run.boards[0]);
+    let ranking = fit.ranking();
+    assert!(ranking[29].rank == 1 && ranking[15].ratio.estimate < 1.04, "{}", ranking[15].ratio);
+}
+
+#[test]
+fn a_time_is_the_mean_over_layouts_whichever_is_the_slow_one() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let slow_in = |slow: usize| move |cue: &Cue<'_>| if cue.layout == slow { 40.0 } else { 20.0 };
+    let fakes = [
+        Fake::new(&machine, "a", slow_in(0)),
+        Fake::new(&machine, "b", slow_in(3)),
+        Fake::new(&machine, "even", |_| 22.0),
+    ];
+    let run = race(&machine, &fakes, 1, 30);
+    assert_eq!(ranks(&run.boards[0], &["even", "a", "b"]), [1, 2, 2]);
+    let fit = Fit::of(&run.boards[0]);
+    let (a, even) = (fit.worst("a").unwrap(), fit.worst("even").unwrap());
+    let (least, most) = a.layout_range.unwrap();
+    for (measured, millis) in [(a.time, 25.0), (least, 20.0), (most, 40.0)] {
+        assert!((measured.0 / 1e6 / millis - 1.0).abs() < 0.015, "{measured} for {millis}");
+    }
+    assert!(even.layout_range.is_none());
+    let uses = |layout| a.cell.layouts.iter().filter(|&&used| used == layout).count();
+    assert!((1..4).all(|layout| uses(layout).abs_diff(uses(0)) <= 1));
+}
+
+#[test]
+fn the_worst_of_many_equal_inputs_is_not_inflated() {
+    let excess = (0..10).map(|seed| {
+        let machine = FakeMachine::new(seed, 0.1, steady);
+        let fakes = [
+            Fake::new(&machine, "flat", |_| 25.0),
+            Fake::new(&machine, "peak", |cue| if cue.input == "7" { 25.0 } else { 5.0 }),
+        ];
+        let run = race(&machine, &fakes, 40, 10);
+        let fit = Fit::of(&run.boards[0]);
+        assert_eq!(fit.worst("peak").unwrap().cell.input, "7");
+        fit.worst("flat").unwrap().time.0 / fit.worst("peak").unwrap().time.0
+    });
+    // The plain maximum would be about 1.08.
+    let excess = crate::record::average::mean(excess).unwrap();
+    assert!((0.97..1.035).contains(&excess), "{excess}");
+}
+
+#[test]
+fn each_input_keeps_the_time_that_was_measured() {
+    let machine = FakeMachine::new(3, 0.03, steady);
+    let rising = |cue: &Cue<'_>| 20.0 + 0.2 * cue.input.parse::<f64>().unwrap();
+    let run = race(&machine, &[Fake::new(&machine, "a", rising), Fake::new(&machine, "b", rising)], 10, 20);
+    for estimate in Fit::of(&run.boards[0]).all().iter().filter(|one| one.cell.times.len() >= 12) {
+        let raw = Nanos::median(&estimate.cell.times[estimate.cell.first_timed_run()..]).unwrap();
+        assert!((estimate.time.0 / raw.0 - 1.0).abs() < 0.025, "{} for {raw}", estimate.time);
+    }
+}
+
+#[test]
+fn equals_tie_whichever_of_their_close_inputs_is_chosen() {
+    let outcomes = (0..8).map(|seed| {
+        let machine = FakeMachine::new(seed, 0.06, steady);
+        let rising = |cue: &Cue<'_>| 50.0 + 0.5 * cue.input.parse::<f64>().unwrap();
+        let run =
+            race(&machine, &[Fake::new(&machine, "a", rising), Fake::new(&machine, "b", rising)], 12, 15);
+        assert_eq!(ranks(&run.boards[0], &["a", "b"]), [1, 1]);
+        let fit = Fit::of(&run.boards[0]);
+        fit.worst("a").unwrap().cell.input != fit.worst("b").unwrap().cell.input
+    });
+    assert!(outcomes.filter(|&were_different| were_different).count() > 2);
+}
+
+#[test]
+fn one_delayed_run_decides_no_rank_though_the_budget_allows_no_repeat() {
+    for (inputs, seconds, delayed) in [(150, 1, 77), (150, 0, 0), (1, 0, 0), (1, 1, 2), (3, 2, 9)] {
+        let machine = FakeMachine::new(1, 0.0, steady);
+        let fakes = [
+            Fake::new(&machine, "steady", |_| 40.0),
+            Fake::new(&machine, "unlucky", move |cue| if cue.run == delayed { 1000.0 } else { 40.0 }),
+            Fake::new(&machine, "slow", |cue| if cue.input == "0" { 400.0 } else { 40.0 }),
+        ];
+        let run = race(&machine, &fakes, inputs, seconds);
+        assert_eq!(
+            ranks(&run.boards[0], &["steady", "unlucky", "slow"]),
+            [1, 1, 3],
+            "{inputs} in {seconds} s"
+        );
+    }
+}
+
+#[test]
+fn rounds_go_to_close_contenders_on_their_worst_inputs() {
+    let machine = FakeMachine::new(1, 0.03, steady);
+    let on_one = |worst: f64| move |cue: &Cue<'_>| if cue.input == "1" { worst } else { worst / 4.0 };
+    let fakes = [("a", 20.0), ("b", 20.1), ("far", 200.0)]
+        .map(|(name, worst)| Fake::new(&machine, name, on_one(worst)));
+    let run = race(&machine, &fakes, 3, 30);
+    let fit = Fit::of(&run.boards[0]);
+    let runs = |name, input| fit.get(name, input).unwrap().cell.times.len();
+    assert!(runs("a", "1") > 200 && runs("far", "1") < 30 && runs("a", "0") < 30 && runs("far", "0") >= 4);
+}
+
+#[test]
+fn the_budget_bounds_a_race_and_a_clear_order_ends_it() {
+    let timing = |millis: [f64; 2], inputs| {
+        let machine = FakeMachine::new(1, 0.03, steady);
+        let fakes =
+            [Fake::new(&machine, "a", move |_| millis[0]), Fake::new(&machine, "b", move |_| millis[1])];
+        let run = race(&machine, &fakes, inputs, 30);
+        let checking: f64 = run.boards[0].cells.iter().map(|cell| cell.times[0].0 / 1e9 + 0.002).sum();
+        (machine.elapsed().as_secs_f64() - checking, ranks(&run.boards[0], &["a", "b"]))
+    };
+    let (slow, clear) = (timing([900.0, 900.0], 27), timing([25.0, 60.0], 1));
+    assert!((25.0..31.0).contains(&slow.0) && slow.1 == [1, 1], "{slow:?}");
+    assert!(clear.0 < 3.0 && clear.1 == [1, 2], "{clear:?}");
+}
+
+#[test]
+fn the_worst_case_ranks_and_ties_do_not_chain() {
+    let machine = FakeMachine::new(1, 0.0, steady);
+    let mut fakes = Vec::from(
+        [("a", 100.0), ("b", 100.15), ("c", 100.3)]
+            .map(|(name, millis)| Fake::new(&machine, name, move |_| millis)),
+    );
+    fakes.push(Fake::new(&machine, "spiky", |cue| if cue.input == "0" { 1.0 } else { 150.0 }));
+    assert_eq!(ranks(&race(&machine, &fakes, 2, 30).boards[0], &["a", "b", "c", "spiky"]), [1, 1, 3, 4]);
+}
+
+#[test]
+fn hangs_and_faults_are_rows_and_the_rest_are_ranked() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let fakes = [
+        Fake::new(&machine, "a", |_| 10.0),
+        Fake::new(&machine, "b", |_| 20.0),
+        Fake::new(&machine, "hangs", |cue| if cue.input == "1" { 1e9 } else { 1.0 }),
+        Fake::new(&machine, "hangs later", |cue| if cue.run > 4 { 1e9 } else { 1.0 }),
+        Fake::new(&machine, "wrong", |_| 1.0)
+            .printing(|cue| if cue.input == "1" { "wrong" } else { "right" }),
+        Fake::new(&machine, "wrong once", |_| 1.0)
+            .printing(|cue| if cue.run == 1 { "wrong" } else { "right" }),
+        Fake::new(&machine, "wrong later", |_| 1.0)
+            .printing(|cue| if cue.run > 4 { "wrong" } else { "right" }),
+    ];
+    let run = race(&machine, &fakes, 2, 30);
+    let (time, wrong) = (Some(Verdict::TimeLimit), Some(Verdict::WrongAnswer));
+    assert_eq!(verdicts(&run), [None, None, time, time, wrong, wrong, wrong]);
+    let is_passing = run.failed().map(|(_, failure)| failure.detail.contains("not fail every time"));
+    assert_eq!(is_passing.collect::<Vec<_>>(), [false, true, false, true, true]);
+    assert_eq!((run.boards[0].cells.len(), ranks(&run.boards[0], &["a", "b"])), (4, vec![1, 2]));
+    assert_eq!(fakes[2].runs(), 2);
+}
+
+#[test]
+fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
+    let machine = FakeMachine::new(1, 0.0, steady);
+    let saying =
+        |name: &str, output: &'static str| Fake::new(&machine, name, |_| 1.0).printing(move |_| output);
+    let mut fakes = [saying("right", "right"), saying("wrong", "wrong"), saying("auto", "wrong")];
+    let wrong = Some(Verdict::WrongAnswer);
+    assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong, None, None]);
+
+    let mut judge = Judge::new(&crate::engine::Cases);
+    judge.references.push(Box::new(saying("reference", "right")));
+    assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+
+    fakes[2].info.is_auto = true;
+    assert_eq!(verdicts(&race(&machine, &fakes, 1, 0)), [wrong; 3]);
+    let mut judge = Judge::new(&crate::engine::Cases);
+    judge.witnesses =
+        vec![Box::new(Fake::new(&machine, "hangs", |_| 1e9)), Box::new(saying("witness", "right"))];
+    assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
+}
+
+fn timed_by(rule: &StoppingRule, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
+    let (mut engine, mut experiment) =
+        (Engine::new(borrowed(fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
+    engine.clock = machine;
+    let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
+    engine.check(&mut experiment, tests.collect(), &engine.sound(), &Progress::hidden()).unwrap();
+    engine.time(&mut experiment, rule, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    experiment.board
+}
+
+#[test]
+fn a_close_look_gets_its_runs_however_slow_its_sides_are() {
+    let machine = FakeMachine::new(1, 0.12, steady);
+    let times =
+        [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
+    let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+    let rule =
+        StoppingRule { close_looks: vec![["asked", "about"].map(str::to_owned)], ..StoppingRule::default() };
+    let board = timed_by(&rule, &machine, &fakes, 1);
+    let runs = |name| board.cells_of(name).next().unwrap().times.len();
+    assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
+}
+
+#[test]
+fn one_who_is_far_behind_runs_its_easy_inputs_once() {
+    let machine = FakeMachine::new(1, 0.02, steady);
+    let fakes = [("quick", 1.0), ("far", 100.0)].map(|(name, millis)| {
+        Fake::new(&machine, name, move |cue| if cue.input == "1" { 2.0 * millis } else { millis })
+    });
+    let board = timed_by(&StoppingRule { far_behind: 20.0, ..StoppingRule::default() }, &machine, &fakes, 3);
+    let runs = |name| Vec::from_iter(board.cells_of(name).map(|cell| cell.times.len().min(4)));
+    assert_eq!([runs("quick"), runs("far")], [[4, 4, 4], [1, 4, 1]]);
+}

@@ -1,0 +1,155 @@
+//! Runs a child process under limits. Nothing that it starts outlives the run, or the lab.
+//!
+//! Each run goes through a supervisor, a fresh copy of this executable. A child's peak memory
+//! starts at its parent's, so the parent must be small; and a separate process can still clean up
+//! when the lab itself is killed.
+
+mod finished;
+pub mod interrupt;
+mod limits;
+mod private_folder;
+pub mod supervisor;
+
+pub use super::system::on_one_core;
+pub use finished::Finished;
+pub use limits::Limits;
+pub use private_folder::GivenFile;
+pub use supervisor::{Exit, Look, Order, Resources};
+
+use super::{scratch, system};
+use anyhow::{Context, Result, anyhow, ensure};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::Arc;
+use supervisor::Usage;
+
+/// In `file_io`, these name the standard streams.
+const STANDARD_STREAMS: [&str; 2] = ["stdin", supervisor::OUTPUT];
+
+/// A run that is about to start.
+pub struct Launch<'a> {
+    pub words: Vec<OsString>,
+    pub limits: Limits,
+    /// None takes a variable away.
+    pub environment: Vec<(OsString, Option<OsString>)>,
+    /// The process gets a copy, so that it cannot spoil the input for anyone else.
+    pub input: Option<&'a Path>,
+    /// It runs in a private folder that holds only these. With None, it runs in the current folder.
+    pub private_files: Option<Vec<GivenFile>>,
+    /// It runs there instead.
+    pub folder: Option<&'a Path>,
+    /// Its input is NAME.in in a private folder, and its output NAME.out. `INPUT,OUTPUT` names both in full.
+    pub file_io: Option<&'a str>,
+}
+
+/// The lab's file, from which it starts copies of itself.
+pub fn own_executable() -> Result<OsString> {
+    Ok(std::env::current_exe().context("cannot find this program's own file")?.into())
+}
+
+impl<'a> Launch<'a> {
+    /// With this file as its input.
+    pub fn reading(self, input: &'a Path) -> Self {
+        Self { input: Some(input), ..self }
+    }
+
+    /// Runs it in a private folder, and adds these to what that holds.
+    pub fn given(mut self, files: &[GivenFile]) -> Self {
+        self.private_files.get_or_insert_default().extend_from_slice(files);
+        self
+    }
+
+    /// In the current folder, with empty standard input.
+    pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
+        let words = words.into_iter().map(Into::into).collect();
+        Self {
+            words,
+            limits,
+            environment: Vec::new(),
+            input: None,
+            private_files: None,
+            folder: None,
+            file_io: None,
+        }
+    }
+
+    /// Adds to the environment that it inherits.
+    pub fn with_variable(mut self, name: &str, value: impl Into<OsString>) -> Self {
+        self.environment.push((name.into(), Some(value.into())));
+        self
+    }
+
+    /// An error is the lab's or the machine's. How the process ended is in the result.
+    pub fn run(self) -> Result<Finished> {
+        interrupt::check()?;
+        let folder = scratch::folder()?;
+        let (mut private, temporary) = (PathBuf::new(), folder.path().join("tmp"));
+        let mut supervisor = Command::new(own_executable()?);
+        // What a compiler or Valgrind leaves there, when it is killed, goes with the folder.
+        std::fs::create_dir(&temporary).with_context(scratch::cannot_write)?;
+        supervisor.env(system::TRAITS.temporary_variable, temporary);
+
+        let names = self.input_and_output();
+        let names = names.each_ref().map(String::as_str);
+        let is_named = |name: &str| !STANDARD_STREAMS.contains(&name);
+        if self.private_files.is_some() || self.file_io.is_some() {
+            let reserved: Vec<_> = names.into_iter().filter(|name| is_named(name)).collect();
+            private = private_folder::make(
+                folder.path(),
+                self.private_files.as_deref().unwrap_or_default(),
+                &reserved,
+            )?;
+            supervisor.current_dir(&private).env("PWD", &private);
+        }
+        if let Some(folder) = self.folder {
+            supervisor.current_dir(folder).env("PWD", folder);
+        }
+        let [copy, answer] =
+            names.map(|name| if is_named(name) { &private } else { folder.path() }.join(name));
+        if let Some(input) = self.input {
+            std::fs::copy(input, &copy).with_context(scratch::cannot_write)?;
+        }
+        for (name, value) in &self.environment {
+            match value {
+                Some(value) => supervisor.env(name, value),
+                None => supervisor.env_remove(name),
+            };
+        }
+        let input = self.input.filter(|_| !is_named(names[0])).map(|_| copy.clone());
+        let order = Order {
+            limits: self.limits,
+            input,
+            folder: folder.path().to_owned(),
+            cores: system::all_cores(),
+        };
+        // Ctrl-C must not kill it before it has cleaned up.
+        let output = system::shield(&mut supervisor)
+            .arg(supervisor::FLAG)
+            .arg(serde_json::to_string(&order)?)
+            .args(&self.words)
+            .stdin(interrupt::catch_signals()?.try_clone()?)
+            .output()
+            .context("cannot start a supervisor")?;
+        interrupt::check()?;
+        scratch::ensure_room(folder.path())?;
+        if copy != answer {
+            let _ = std::fs::remove_file(copy);
+        }
+        let said = String::from_utf8_lossy(&output.stderr);
+        ensure!(output.status.success(), "a supervisor failed ({}): {said}", output.status);
+        let usage: Result<Usage, String> = serde_json::from_slice(&output.stdout)?;
+        let usage = usage.map_err(|message| anyhow!(message))?;
+        let finished = Finished { usage, limits: self.limits, output: answer, folder: Arc::new(folder) };
+        system::mend_line_ends(finished.output().path()).with_context(scratch::cannot_write)?;
+        Ok(finished)
+    }
+
+    fn input_and_output(&self) -> [String; 2] {
+        match self.file_io.map(|name| (name, name.split_once(','))) {
+            Some((_, Some((input, output)))) => [input, output].map(str::to_owned),
+            Some((name, None)) => ["in", "out"].map(|extension| format!("{name}.{extension}")),
+            None => STANDARD_STREAMS.map(str::to_owned),
+        }
+    }
+}

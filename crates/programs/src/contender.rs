@@ -1,0 +1,170 @@
+//! A whole program as a contender. It is ranked by wall time, and limited by CPU time.
+
+use super::toolchain::{Built, Executable};
+use anyhow::{Context, Result};
+use constlab_measure::engine::{Attempt, Contender, Outcome, Placement, Test};
+use constlab_measure::os::callgrind::{self, Scope};
+use constlab_measure::os::console::warn;
+use constlab_measure::os::layouts::PADDING_VARIABLE;
+use constlab_measure::os::process::{Launch, Limits, own_executable};
+use constlab_measure::os::system::TRAITS;
+use constlab_measure::record::units::Nanos;
+use constlab_measure::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Verdict};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+/// A built program, with the limits that it runs under.
+pub struct ProgramContender {
+    info: ContenderInfo,
+    pub built: Built,
+    pub limits: Limits,
+    file_io: Option<String>,
+    patience: Patience,
+    /// After that its slowest run is known to be very slow, and waiting again would show nothing.
+    was_cut_off: AtomicBool,
+}
+
+/// How long a program may run while its answer is checked. When it is timed, its limit holds.
+#[derive(Clone, Copy)]
+pub enum Patience {
+    UpToTheLimit,
+    /// It fails past its limit, but runs on up to this CPU time, to show how slow it is.
+    Longer(Duration),
+    /// Past this wall time it is skipped as hopeless, and not blamed.
+    Shorter(Duration),
+}
+
+impl ProgramContender {
+    /// One that did not build fails on every test.
+    pub fn new(name: String, built: Built, limits: Limits, file_io: Option<String>) -> Self {
+        let info = ContenderInfo {
+            name,
+            idea: built.as_ref().map_or(String::new(), |executable| executable.description.clone()),
+            layouts: built.as_ref().map_or(1, |executable| executable.layouts.len()),
+            source: built.as_ref().ok().and_then(|executable| executable.source.clone()),
+            failure: built.as_ref().err().cloned(),
+            ..ContenderInfo::default()
+        };
+        Self { info, built, limits, file_io, patience: Patience::UpToTheLimit, was_cut_off: false.into() }
+    }
+
+    /// Checks its answers under another time limit.
+    pub fn with_patience(self, patience: Patience) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// A variant as a process that reads and prints, as a submission does.
+    pub fn solving(problem: &str, variant: &str) -> Result<Executable> {
+        let arguments = ["solve", problem, "--variant", variant];
+        let description = format!("constlab {}", arguments.join(" "));
+        Ok(Executable::ready(own_executable()?.into(), arguments.map(Into::into).to_vec(), description))
+    }
+
+    /// One run on a test, ready to start.
+    pub fn launch<'a>(&'a self, executable: &Executable, test: &'a Test, placement: Placement) -> Launch<'a> {
+        self.launch_under(self.limits, executable, test, placement)
+    }
+
+    /// The executable may adjust the limits, as Java's does.
+    fn launch_under<'a>(
+        &'a self,
+        limits: Limits,
+        executable: &Executable,
+        test: &'a Test,
+        placement: Placement,
+    ) -> Launch<'a> {
+        let launch = test.fed_to(executable.launch(placement.layout, limits));
+        Launch { file_io: self.file_io.as_deref(), ..launch }
+            .with_variable(PADDING_VARIABLE, "x".repeat(placement.padding_bytes))
+    }
+
+    fn run(&self, test: &Test, placement: Placement, limits: Limits) -> Result<Attempt> {
+        let finished = match &self.built {
+            Ok(executable) => self.launch_under(limits, executable, test, placement).run()?,
+            Err(failure) => return Ok(Outcome::Failed(failure.clone()).into()),
+        };
+        let used = finished.usage.resources;
+        let sample = Sample {
+            time: finished.usage.wall,
+            cpu: used.cpu.filter(|_| TRAITS.has_fine_cpu_clock).map(Into::into),
+            system: used.system.map(|system| Nanos(system.as_nanos() as f64)),
+            page_faults: used.page_faults,
+            peak: used.peak,
+            ..Sample::default()
+        };
+        let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
+        if used.cpu.is_none() && matches!(outcome, Outcome::Done(_)) {
+            static SAID: std::sync::Once = std::sync::Once::new();
+            SAID.call_once(|| {
+                warn("this system counts no CPU time or peak memory, so time limits are on the wall time")
+            });
+        }
+        let took = Some(finished.took());
+        Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
+    }
+}
+
+impl Contender for ProgramContender {
+    fn info(&self) -> &ContenderInfo {
+        &self.info
+    }
+
+    fn answer(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let limits = match self.patience {
+            Patience::Longer(cpu) if !self.was_cut_off.load(Ordering::Relaxed) => self.limits.with_time(cpu),
+            Patience::Shorter(wall) => Limits { cpu: None, wall, ..self.limits },
+            _ => self.limits,
+        };
+        let (mut attempt, limit) = (self.run(test, placement, limits)?, Nanos::from(self.limits.time()));
+        match (self.patience, &attempt.outcome, attempt.took) {
+            // A judge would have stopped it before anything else could go wrong.
+            (Patience::Longer(_), _, Some(took)) if took.time > limit => {
+                self.was_cut_off.fetch_or(took.was_stopped, Ordering::Relaxed);
+                let failure = Failure::new(Verdict::TimeLimit, format!("it ran for more than {limit}"));
+                attempt.outcome = Outcome::Failed(failure.with_last_words(&attempt.last_words));
+            }
+            (Patience::Shorter(wall), Outcome::Failed(Failure { verdict: Verdict::TimeLimit, .. }), _) => {
+                attempt = Outcome::Skipped(SkipReason::SlowerThan(wall.into())).into();
+            }
+            _ => {}
+        }
+        Ok(attempt)
+    }
+
+    fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
+        let mut attempt = self.run(test, placement, self.limits)?;
+        if let Outcome::Done(sample) = &mut attempt.outcome {
+            sample.yardstick = Some(constlab_measure::os::machine::yardstick());
+        }
+        Ok(attempt)
+    }
+
+    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
+        let executable = self.built.as_ref().map_err(Clone::clone)?;
+        let count = |test: &&Test| {
+            let launch = self.launch(executable, test, Placement::default());
+            count_process(Launch { limits: callgrind::limits(native), ..launch })
+        };
+        tests.iter().map(count).collect()
+    }
+}
+
+/// Counts a whole process, and those that it starts.
+fn count_process(launch: Launch<'_>) -> Result<Counts> {
+    let dumps = callgrind::run(launch, Scope::Process, &[])?;
+    let total = callgrind::totals(&dumps).into_iter().reduce(|total, part| Counts {
+        instructions: total.instructions + part.instructions,
+        first_level_misses: total.first_level_misses + part.first_level_misses,
+        last_level_misses: total.last_level_misses + part.last_level_misses,
+        branch_misses: total.branch_misses + part.branch_misses,
+        vector_path: None,
+    });
+    total.context("Callgrind counted nothing")
+}
+
+fn with_hint(failure: Failure) -> Failure {
+    match failure.detail.contains("No such file or directory") {
+        true => failure.and("programs run in an empty folder, and --file PATH puts a file there"),
+        false => failure,
+    }
+}

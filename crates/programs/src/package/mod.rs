@@ -1,0 +1,177 @@
+//! Problems from the packages of Library Checker, the ICPC and Polygon.
+//!
+//! One reader a layout gives a `Description`. The rest does not know which layout that was.
+
+mod builder;
+mod cache;
+mod description;
+pub mod expectation;
+mod icpc;
+mod implied_limit;
+mod inputs;
+mod layout;
+mod library_checker;
+mod polygon;
+mod program;
+mod test_maker;
+pub mod time_limit;
+
+pub use description::Solution;
+pub use inputs::PackageInputs;
+
+use super::checker::OutputChecker;
+use super::toolchain::{Built, Executable, Language, Layouts, Toolchain};
+use anyhow::{Context, Result};
+use builder::{Builder, Helper};
+use constlab_measure::engine::Test;
+use constlab_measure::os::users_files::Given;
+use description::{Description, Input, Protocol};
+use implied_limit::Survey;
+use program::{Build, Program};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+/// Its programs are built, and its tests made, when a command first needs them.
+pub struct Package {
+    folder: PathBuf,
+    pub description: Description,
+    builder: Builder,
+    /// False if the user's checker takes the place of the package's, which is then never built.
+    uses_own_checker: bool,
+    /// In the order of the description's tests.
+    made: Vec<OnceLock<Test>>,
+    /// The times from which the limit follows, if it does.
+    survey: OnceLock<Survey>,
+}
+
+impl Package {
+    /// Only reads it.
+    pub fn open(folder: &Path, toolchain: &Toolchain, uses_own_checker: bool) -> Result<Self> {
+        let folder =
+            constlab_measure::os::files::real(folder).with_context(|| folder.display().to_string())?;
+        let description = layout::describe(&folder)?;
+        Ok(Self {
+            builder: Builder::new(toolchain)?,
+            uses_own_checker,
+            made: vec![OnceLock::new(); description.tests.len()],
+            survey: OnceLock::new(),
+            folder,
+            description,
+        })
+    }
+
+    fn checkers(&self) -> Result<Vec<Helper>> {
+        self.description.checkers.iter().map(|checker| self.helper(checker)).collect()
+    }
+
+    /// An input from outside is validated and judged as this test is. Samples and easy groups come first.
+    fn usual_test(&self) -> &description::Test {
+        self.description.tests.last().expect("a package has tests")
+    }
+
+    /// For an input from outside, and for every test that has no checker of its own.
+    pub fn checker(&self) -> Result<OutputChecker> {
+        self.checker_of(self.usual_test())
+    }
+
+    fn checker_of(&self, test: &description::Test) -> Result<OutputChecker> {
+        let arguments = &test.checker_arguments;
+        Ok(match (self.description.protocol, &self.checkers()?[..]) {
+            (Protocol::Testlib, []) => OutputChecker::Words(Default::default()),
+            (Protocol::Testlib, [checker, ..]) => OutputChecker::Testlib(checker.executable.clone()),
+            (Protocol::Icpc, []) => OutputChecker::Words(
+                icpc::default_checker::leniency(arguments)
+                    .context("in the flags from problem.yaml, testdata.yaml or test_group.yaml")?,
+            ),
+            (Protocol::Icpc, checkers) => OutputChecker::Icpc {
+                programs: checkers.iter().map(|checker| checker.executable.clone()).collect(),
+                arguments: arguments.clone(),
+            },
+        })
+    }
+
+    /// Why the package's validators refuse an input from outside, if they do.
+    pub fn objection(&self, input: &Path) -> Result<Option<String>> {
+        self.objection_as(self.usual_test(), input)
+    }
+
+    /// Its folder's.
+    pub fn name(&self) -> String {
+        self.folder.file_name().unwrap_or_default().display().to_string()
+    }
+
+    /// None if there is no main solution, or it does not compile.
+    pub fn reference(&self) -> Result<Option<Executable>> {
+        Ok(self.description.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
+    }
+
+    /// For timing.
+    pub fn build(&self, solution: &Solution) -> Result<Built> {
+        Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.1)
+    }
+
+    /// Builds a PROGRAM as the package's judge would, with the headers, grader and files that it adds.
+    pub fn build_typed(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+        if let Some(program) = self.program_at(Path::new(typed))? {
+            let built = self.builder.build(&program, toolchain, layouts)?.1;
+            return Ok(built.map(|executable| executable.with_typed(Path::new(typed), &[])));
+        }
+        let mut built = toolchain.build(typed, layouts)?;
+        if let (Ok(executable), Some(includes)) = (&mut built, &self.description.includes) {
+            executable.files.extend(self.builder.working_files(&includes.for_any_language()?)?);
+        }
+        Ok(built)
+    }
+
+    /// None if the package has no say in how this is built.
+    fn program_at(&self, source: &Path) -> Result<Option<Program>> {
+        let Ok(path) = constlab_measure::os::files::real(source) else { return Ok(None) };
+        let mut programs = self.description.solutions.iter().map(|solution| &solution.program);
+        if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
+            return Ok(Some(listed.clone()));
+        }
+        let (build, is_inside) = (Build::of(&path), path.starts_with(&self.folder));
+        if !path.is_file() || build == Build::OtherLanguage {
+            return Ok(None);
+        }
+        if let Some(includes) = &self.description.includes {
+            return includes.submission(&path, None, None).map(Some);
+        }
+        let Some(model) = programs.find(|own| own.build == build) else { return Ok(None) };
+        let graders = if self.description.protocol == Protocol::Testlib { &model.sources[1..] } else { &[] };
+        if graders.is_empty() && !(is_inside && build == Build::Sources(Language::CXX)) {
+            return Ok(None);
+        }
+        let Program { name, sources, companions, .. } = Program::of_file(&self.folder, &path)?;
+        Ok(Some(Program { name, sources: [&sources, graders].concat(), companions, ..model.clone() }))
+    }
+
+    /// Keeps `--out` from replacing any file of the package.
+    pub fn add_files_to(&self, given: &mut Given) {
+        given.are_secret = true;
+        let Description { generators, validators, checkers, solutions, tests, .. } = &self.description;
+        let programs = generators
+            .iter()
+            .chain(validators)
+            .chain(checkers)
+            .chain(solutions.iter().map(|own| &own.program));
+        programs
+            .flat_map(|program| program.sources.iter().chain(program.companions.values()))
+            .for_each(|path| given.add(path));
+        for test in tests {
+            if let Input::File(path) = &test.input {
+                given.add(path);
+            }
+            test.answer.iter().chain(test.files.values()).for_each(|path| given.add(path));
+        }
+        for name in [
+            library_checker::MANIFEST,
+            library_checker::HASHES,
+            polygon::MANIFEST,
+            icpc::MANIFEST,
+            icpc::SETTINGS,
+        ] {
+            given.add(&self.folder.join(name));
+        }
+    }
+}

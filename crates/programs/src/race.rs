@@ -1,0 +1,193 @@
+//! Ranks whole programs.
+
+use super::contender::{Patience, ProgramContender};
+use super::matrix::Expected;
+use super::package::expectation::Expectation;
+use super::parameters::Sweep;
+use super::setup::{Setup, SetupRequest};
+use super::toolchain::Built;
+use crate::built_in::Catalog;
+use crate::search::NOTHING_PRINTED;
+use crate::search::out_file::OutFile;
+use anyhow::{Result, ensure};
+use constlab_measure::engine::input_source::Selection;
+use constlab_measure::engine::rounds::Plan;
+use constlab_measure::engine::{
+    CountPlan, Engine, Experiment, Measured, Recorder, StoppingRule, Test, borrowed, was_interrupted,
+};
+use constlab_measure::os::console::stage;
+use constlab_measure::os::machine::on_all_cores;
+use constlab_measure::os::users_files::Given;
+use constlab_measure::record::text::{UniqueNames, counted};
+use constlab_measure::record::{JudgeLimits, Kind, ProblemRun};
+use constlab_report::folder;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// For timing, once the answers are checked.
+pub const DEFAULT_BUDGET: Duration = Duration::from_secs(30);
+
+/// What `race` was asked.
+pub struct Request {
+    pub setup: SetupRequest,
+    pub selection: Selection,
+    /// Built-in variants, entered as processes.
+    pub variants: Vec<String>,
+    pub programs: Vec<String>,
+    pub sweep: Sweep,
+    pub budget: Duration,
+    pub counts_instructions: bool,
+    /// Where failing inputs are saved.
+    pub out: PathBuf,
+    pub command: Option<String>,
+}
+
+struct Entry {
+    name: String,
+    built: Built,
+    expectation: Expectation,
+    /// The time that it may take, if that is more than the limit.
+    allowance: Option<Duration>,
+}
+
+/// Also returns each contender's name as it was typed, which need not be unique.
+pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<String>)> {
+    let (mut recorder, mut setup) =
+        (Recorder::start(request.command.clone()), Setup::open(catalog, &request.setup)?);
+    request.programs.iter().for_each(|typed| setup.given.add_command(typed));
+    let tests = setup.tests(&request.selection)?;
+    let (margins, limit) =
+        (setup.package.as_ref().map(|package| package.description.margins), setup.limits.time());
+    let cut_off = margins.map(|margins| limit.mul_f64(margins.overrun()));
+    let mut names = UniqueNames::default();
+    let (mut typed, mut contenders, mut expectations) = (Vec::new(), Vec::new(), Vec::new());
+    for Entry { name, built, expectation, allowance } in entries(&setup, request)? {
+        let limits = setup.limits.with_time(limit.max(allowance.unwrap_or_default()));
+        let patience =
+            cut_off.map_or(Patience::UpToTheLimit, |cut_off| Patience::Longer(cut_off.max(limits.time())));
+        let program = ProgramContender::new(names.take(&name), built, limits, setup.file_io.clone());
+        contenders.push(program.with_patience(patience));
+        typed.push(name);
+        expectations.push(expectation);
+    }
+    let expected = margins.zip(cut_off).map(|(margins, cut_off)| {
+        let tests = tests.iter().map(|test| test.about.name.clone()).collect();
+        Expected { tests, expectations, margins, cut_off }
+    });
+    folder::prepare(&request.out)?;
+    let counts = request.counts_instructions && recorder.can_count();
+
+    let variants: Vec<_> = request.variants.iter().map(String::as_str).collect();
+    let save = |test: &Test| save_failing_input(test, &request.out, &setup.given);
+    let mut engine = Engine::new(borrowed(&contenders), setup.judge(&variants)?);
+    engine.save_failure = Some(&save);
+    engine.every_run = expected.as_ref().map(|_| vec![Vec::new(); contenders.len()]);
+    let mut experiment = Experiment::default();
+    let is_interrupted = was_interrupted(measure(&mut engine, &mut experiment, tests, request, counts))?;
+
+    recorder.notes.extend(setup.notes.iter().cloned().chain(engine.notes.drain(..)));
+    recorder.notes.extend(
+        (!engine.judge.has_seen_output && !experiment.board.cells.is_empty())
+            .then(|| NOTHING_PRINTED.to_owned()),
+    );
+    let mut run = ProblemRun {
+        name: setup.name.clone(),
+        title: setup.title.clone(),
+        judge: setup.limits.memory.map(|memory| JudgeLimits { time: limit.into(), memory }),
+        inputs_per_judge_file: Some(1.0),
+        contenders: engine.infos(),
+        boards: vec![experiment.board],
+        ..ProblemRun::default()
+    };
+    run.matrix =
+        expected.zip(engine.every_run.take()).map(|(expected, runs)| expected.into_matrix(runs, &run));
+    let record = recorder.finish(Kind::Programs, false, vec![run]);
+    Ok((Measured { record, is_interrupted, given: setup.given.clone() }, typed))
+}
+
+/// With no program, all of a package's solutions enter, and otherwise its main one.
+fn entries(setup: &Setup<'_>, request: &Request) -> Result<Vec<Entry>> {
+    let mut entries = Vec::new();
+    if let Some(package) = setup.package.as_deref() {
+        let SetupRequest { inputs, generators, .. } = &request.setup;
+        let has_its_tests =
+            inputs.is_empty() && generators.is_empty() && request.selection.generators.is_empty();
+        let solutions = match request.programs.is_empty() {
+            true => package.description.solutions.iter().collect(),
+            false => Vec::from_iter(package.description.main_solution()),
+        };
+
+        for (solution, built) in
+            solutions.iter().zip(on_all_cores(&solutions, |solution| package.build(solution)))
+        {
+            entries.push(Entry {
+                name: solution.program.name.clone(),
+                built: built?,
+                allowance: package.allowance(solution).filter(|_| inputs.is_empty() && generators.is_empty()),
+                expectation: if has_its_tests {
+                    solution.expectation.clone()
+                } else {
+                    solution.expectation.on_other_tests()
+                },
+            });
+        }
+    }
+    let mut add = |name: &String, built| {
+        entries.push(Entry {
+            name: name.clone(),
+            built,
+            expectation: Expectation::to_pass(),
+            allowance: None,
+        })
+    };
+    for name in &request.variants {
+        let problem = setup.built_in()?;
+        problem.variant(name, setup.limits.time())?;
+        add(name, Ok(ProgramContender::solving(problem.name(), name)?));
+    }
+    for (name, built) in request.sweep.build(&request.programs, setup)? {
+        add(&name, built);
+    }
+    ensure!(
+        !entries.is_empty(),
+        "there is nothing to race; give a PROGRAM, or a package with a solution that the lab can run"
+    );
+    Ok(entries)
+}
+
+fn measure(
+    engine: &mut Engine<'_>,
+    experiment: &mut Experiment,
+    tests: Vec<Test>,
+    request: &Request,
+    counts: bool,
+) -> Result<()> {
+    let entered = engine.sound();
+    let bar = stage(
+        format_args!("checking {} on {}", counted(entered.len(), "program"), counted(tests.len(), "input")),
+        tests.len(),
+    );
+    engine.check(experiment, tests, &entered, &bar)?;
+    if experiment.board.cells.is_empty() {
+        return Ok(());
+    }
+    engine.time(
+        experiment,
+        &StoppingRule::default(),
+        &Plan::shown("timing in shuffled rounds", request.budget, request.selection.seed),
+    )?;
+    if counts {
+        let plan = CountPlan { every_input: Duration::MAX, worst_input: Duration::MAX };
+        let title = "counting instructions, which takes about a hundred times as long as a run";
+        engine.count(std::slice::from_mut(experiment), plan, title)?;
+    }
+    Ok(())
+}
+
+fn save_failing_input(test: &Test, out: &Path, given: &Given) -> Result<String> {
+    let path = out.join(format!("failed-{}.in", &test.about.digest[..8]));
+    if !given.contains(&path) {
+        OutFile::new(&path, given)?.save(&test.input)?;
+    }
+    Ok(format!("saved as {}", path.display()))
+}

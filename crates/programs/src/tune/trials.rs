@@ -1,0 +1,385 @@
+//! Builds candidates and has the engine check and time them, within one budget for everything.
+
+use super::edits::SourceEdit;
+use super::knobs::{Candidate, Grid, Knobs};
+use super::search::Trials;
+use crate::contender::{Patience, ProgramContender};
+use crate::setup::Setup;
+use crate::toolchain::Built;
+use anyhow::Result;
+use constlab_measure::engine::rounds::Plan;
+use constlab_measure::engine::{Contender, Engine, Experiment, StoppingRule, Test, borrowed};
+use constlab_measure::os::console::Progress;
+use constlab_measure::os::console::tell;
+use constlab_measure::os::machine::on_all_cores;
+use constlab_measure::record::profile::{self, Profile};
+use constlab_measure::record::text::{counted, listed_briefly};
+use constlab_measure::record::units::Nanos;
+use constlab_measure::record::{Board, Failure};
+use constlab_measure::stats::{Fit, Ratio};
+use constlab_profile::{analysis, observe};
+use std::collections::HashMap;
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+/// The original stops being run on further inputs when this share of the budget is spent.
+const ADMISSION_SHARE: f64 = 0.3;
+/// A short original is sampled again and again for this share.
+const PROFILE_SHARE: f64 = 0.015;
+/// Shares of the budget: for one run on all the inputs that are timed, for weighing the winner's
+/// changes, and for the last measurement.
+const PASS_SHARE: f64 = 0.01;
+const WEIGHING_SHARE: f64 = 0.12;
+const LAST_SHARE: Range<f64> = 0.1..0.2;
+/// What a measurement that must be made may take, even past the deadline.
+const LATE_SHARE: f64 = 0.1;
+/// A run in each layout.
+const FEWEST_RUNS: u32 = 4;
+const FEWEST_LAST_RUNS: u32 = 6;
+const MOST_SCREENING_RUNS: usize = 12;
+const MOST_CLOSE_RUNS: usize = 60;
+/// A candidate that takes this many times as long is given up at once. A bad layout can double a time.
+const HOPELESS: u32 = 3;
+const LEAST_PATIENCE: Duration = Duration::from_millis(100);
+
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct OriginalFailed(pub Failure);
+
+pub struct Bench<'a> {
+    setup: &'a Setup<'a>,
+    pub knobs: Knobs<'a>,
+    pub grid: Grid,
+    budget: Duration,
+    deadline: Instant,
+    seed: u64,
+    builds: HashMap<Candidate, Built>,
+    /// What one more build is expected to add, when several are made at once.
+    build_time: Duration,
+    /// And when it is made alone, as for weighing a change.
+    lone_build_time: Duration,
+    /// What every candidate runs on: the small tests, and the slowest of the others.
+    tests: Vec<Test>,
+    /// The rest, on which only the winner runs.
+    spare_tests: Vec<Test>,
+    /// The original's time on those.
+    spare_time: Duration,
+    /// The latest time of each candidate on each input that is timed.
+    times: HashMap<Candidate, Vec<Duration>>,
+    pub failures: Vec<(Candidate, Failure)>,
+    pub has_seen_output: bool,
+}
+
+/// The original and the winner, each on its slowest input.
+pub struct LastMeasurement {
+    pub gain: Ratio,
+    pub times: [Nanos; 2],
+}
+
+impl<'a> Bench<'a> {
+    pub fn new(setup: &'a Setup<'a>, knobs: Knobs<'a>, request: &super::Request, start: Instant) -> Self {
+        let (builds, build_time, tests, spare_tests, spare_time, times, failures) = Default::default();
+        let (budget, seed, has_seen_output) = (request.budget, request.selection.seed, false);
+        let deadline = start + budget;
+        Self {
+            setup,
+            grid: knobs.grid(),
+            knobs,
+            budget,
+            deadline,
+            seed,
+            builds,
+            build_time,
+            lone_build_time: Duration::ZERO,
+            tests,
+            spare_tests,
+            spare_time,
+            times,
+            failures,
+            has_seen_output,
+        }
+    }
+
+    /// Checks the original. Where nothing else gives the right answer, its own becomes that. Returns
+    /// what the user should know of that.
+    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<Vec<String>> {
+        let original = self.grid.original.clone();
+        self.build(&[&original])?;
+        self.lone_build_time = self.build_time;
+        let judge = self.setup.judge(&[])?;
+        tests.iter_mut().try_for_each(|test| judge.ask_references(test))?;
+        let (large, small): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.is_timed);
+        self.tests = small;
+        self.run(&[&original], self.tests.clone(), Duration::MAX, None)?;
+        let (mut timed, mut left_out) = (Vec::new(), 0);
+        for test in large {
+            if !timed.is_empty() && self.left() < self.budget.mul_f64(1.0 - ADMISSION_SHARE) {
+                left_out += 1;
+                continue;
+            }
+            let experiment = self.run(&[&original], vec![test], Duration::MAX, None)?;
+            let cells = experiment.board.cells.iter();
+            timed.extend(
+                cells.map(|cell| (cell.rough_time().duration(), experiment.test(&cell.input).clone())),
+            );
+        }
+        timed.sort_by_key(|&(time, _)| std::cmp::Reverse(time));
+        let mut times = Vec::new();
+        for (time, test) in timed {
+            if times.is_empty() || times.iter().sum::<Duration>() + time <= self.budget.mul_f64(PASS_SHARE) {
+                times.push(time);
+                self.tests.push(test);
+            } else {
+                self.spare_time += time;
+                self.spare_tests.push(test);
+            }
+        }
+        self.times.insert(original, times);
+        let left_out = (left_out > 0).then(|| {
+            format!(
+                "There was no time to run anything on {}. More --seconds would check them.",
+                counted(left_out, "input")
+            )
+        });
+        Ok(judge.disagreements().into_iter().chain(left_out).collect())
+    }
+
+    /// Of the original on its slowest input. Empty where the system allows none, since it only orders the search.
+    pub fn profile(&self) -> Profile {
+        let (source, original) = (self.knobs.source, self.program(&self.grid.original));
+        let name = source.path.file_name();
+        let find = |path: &str| {
+            let text = || String::from_utf8_lossy(&source.text).into_owned();
+            (std::path::Path::new(path).file_name() == name)
+                .then(|| profile::Source { file: path.to_owned(), text: text() })
+        };
+        let test = self
+            .tests
+            .iter()
+            .find(|test| test.is_timed)
+            .filter(|_| self.left() > self.pass(&self.grid.original) * 5);
+        let observed =
+            test.and_then(|test| observe(&original, test, self.budget.mul_f64(PROFILE_SHARE)).ok());
+        observed.map(|(observed, _)| analysis::profile(&observed, &find)).unwrap_or_default()
+    }
+
+    /// Before the search begins.
+    pub fn add_edits(&mut self, edits: &[SourceEdit], profile: &Profile) {
+        self.knobs.add_edits(edits, profile);
+        self.grid = self.knobs.grid();
+        self.builds = self.builds.drain().map(|(_, built)| (self.grid.original.clone(), built)).collect();
+        self.times = self.times.drain().map(|(_, times)| (self.grid.original.clone(), times)).collect();
+    }
+
+    /// What one more candidate would have taken.
+    pub fn cost(&self) -> String {
+        let [build, run] = [self.lone_build_time, self.slowest(&self.grid.original)].map(Nanos::from);
+        format!("a build takes {build} and a run {run}")
+    }
+
+    fn program(&self, candidate: &Candidate) -> ProgramContender {
+        // A program that is over the judge's limit is the one that most needs tuning.
+        let limits = self.setup.limits.with_time(self.setup.limits.time().max(self.budget / 4));
+        ProgramContender::new(
+            self.knobs.name(candidate),
+            self.builds[candidate].clone(),
+            limits,
+            self.setup.file_io.clone(),
+        )
+    }
+
+    pub fn candidates_tried(&self) -> usize {
+        self.builds.len() - 1
+    }
+
+    /// From runs that had no part in choosing the winner. None if it fails after all.
+    pub fn measure_afresh(&mut self, winner: &Candidate) -> Result<Option<LastMeasurement>> {
+        tell(format_args!("measuring {} against the original", self.knobs.name(winner)));
+        let slowest_so_far = self.slowest(winner);
+        self.build(&[winner])?;
+        let others =
+            self.tests.iter().filter(|test| !test.is_timed).chain(&self.spare_tests).cloned().collect();
+        let spare = self.run(&[winner], others, Duration::MAX, None)?;
+        if self.has_failed(winner) {
+            return Ok(None);
+        }
+        // A change may have made another input the worst.
+        let slowest = spare.board.cells.iter().max_by_key(|cell| cell.rough_time().duration());
+        let rival = slowest.filter(|cell| cell.rough_time().duration() > slowest_so_far);
+        let tests = self.timed_tests().into_iter().chain(rival.map(|cell| spare.test(&cell.input).clone()));
+        let (original, tests) = (self.grid.original.clone(), tests.collect());
+        let end = self.deadline.max(Instant::now() + self.budget.mul_f64(LATE_SHARE));
+        let timing = Timing { rule: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
+        let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
+        let fit = Fit::of(&board);
+        let [old, new] = [&original, winner].map(|one| fit.worst(&self.knobs.name(one)));
+        Ok(old.zip(new).map(|(old, new)| LastMeasurement {
+            gain: fit.ratio_of_worst(old, new),
+            times: [old.time, new.time],
+        }))
+    }
+
+    fn timed_tests(&self) -> Vec<Test> {
+        self.tests.iter().filter(|test| test.is_timed).cloned().collect()
+    }
+
+    fn left(&self) -> Duration {
+        self.deadline.saturating_duration_since(Instant::now())
+    }
+
+    fn pass(&self, candidate: &Candidate) -> Duration {
+        self.times.get(candidate).into_iter().flatten().sum()
+    }
+
+    fn slowest(&self, candidate: &Candidate) -> Duration {
+        self.times.get(candidate).into_iter().flatten().copied().max().unwrap_or_default()
+    }
+
+    fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
+        let runs = (self.pass(&self.grid.original) + self.pass(leader)) * FEWEST_LAST_RUNS;
+        let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
+        self.spare_time.mul_f64(pace)
+            + runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
+    }
+
+    fn left_for_searching(&self, leader: &Candidate) -> Duration {
+        // The leader may gain changes yet, and weighing one may take a build.
+        let builds = self.lone_build_time * (self.grid.changed_knobs(leader).len() + 1) as u32;
+        self.left()
+            .saturating_sub(self.kept_for_the_last(leader) + self.budget.mul_f64(WEIGHING_SHARE) + builds)
+    }
+
+    fn build(&mut self, candidates: &[&Candidate]) -> Result<()> {
+        let new: Vec<_> = candidates.iter().copied().filter(|&one| !self.builds.contains_key(one)).collect();
+        let (start, knobs, toolchain) = (Instant::now(), &self.knobs, &self.setup.toolchain);
+        // The original is profiled. Line tables leave its code as it is.
+        let flags = if self.builds.is_empty() { knobs.source.language.line_flags } else { "" };
+        let builds = on_all_cores(&new, |one| knobs.source.build(&knobs.text(one), toolchain, flags));
+        if new.len() > 1 || self.builds.is_empty() {
+            self.build_time = start.elapsed() / new.len() as u32;
+        }
+        for (candidate, built) in new.into_iter().zip(builds) {
+            self.builds.insert(candidate.clone(), built?);
+        }
+        Ok(())
+    }
+
+    /// Checks built candidates, and times those that pass. A check longer than `patience` is given up.
+    fn run(
+        &mut self,
+        candidates: &[&Candidate],
+        tests: Vec<Test>,
+        patience: Duration,
+        timing: Option<Timing>,
+    ) -> Result<Experiment> {
+        let contender = |(index, &candidate): (usize, &&Candidate)| {
+            let program = self.program(candidate);
+            let is_hurried = index > 0 && patience < program.limits.time();
+            if is_hurried { program.with_patience(Patience::Shorter(patience)) } else { program }
+        };
+        let contenders: Vec<_> = candidates.iter().enumerate().map(contender).collect();
+        let mut engine = Engine::new(borrowed(&contenders), self.setup.judge(&[])?);
+        let (mut experiment, entered) = (Experiment::default(), engine.sound());
+        engine.check(&mut experiment, tests, &entered, &Progress::hidden())?;
+        if let Some(Timing { rule, end, most_runs }) = timing.filter(|_| !experiment.board.cells.is_empty()) {
+            self.seed = self.seed.wrapping_add(1);
+            let plan =
+                Plan { most_runs, ..Plan::silent(end.saturating_duration_since(Instant::now()), self.seed) };
+            engine.time(&mut experiment, &rule, &plan)?;
+            for (&candidate, runner) in
+                candidates.iter().zip(&contenders).filter(|(_, one)| experiment.board.has(one.name()))
+            {
+                let times = experiment.board.cells_of(runner.name()).map(|cell| cell.rough_time().duration());
+                self.times.insert(candidate.clone(), times.collect());
+            }
+        }
+        self.has_seen_output |= engine.judge.has_seen_output;
+        for (&candidate, info) in candidates.iter().zip(engine.infos()) {
+            match info.failure {
+                Some(failure) if *candidate == self.grid.original => {
+                    return Err(OriginalFailed(failure).into());
+                }
+                Some(failure) if !self.has_failed(candidate) => {
+                    self.failures.push((candidate.clone(), failure))
+                }
+                _ => {}
+            }
+        }
+        Ok(experiment)
+    }
+
+    /// The time of `over` divided by that of each of `under`, on their slowest inputs.
+    fn ratios(&self, board: &Board, over: &Candidate, under: &[Candidate]) -> Vec<Option<Ratio>> {
+        let fit = Fit::of(board);
+        let worst = |candidate| fit.worst(&self.knobs.name(candidate));
+        under.iter().map(|under| Some(fit.ratio_of_worst(worst(over)?, worst(under)?))).collect()
+    }
+}
+
+impl Trials for Bench<'_> {
+    fn room(&self, leader: &Candidate) -> usize {
+        let runs = self.pass(leader) * FEWEST_RUNS;
+        let room =
+            self.left_for_searching(leader).saturating_sub(runs).div_duration_f64(self.build_time + runs);
+        // What is kept for weighing is of no use until something has been tried.
+        (room as usize)
+            .max(usize::from(self.candidates_tried() == 0 && self.left() > self.build_time + runs / 2))
+    }
+
+    fn screen(&mut self, leader: &Candidate, challengers: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
+        let names: Vec<_> = challengers.iter().map(|one| self.knobs.difference(leader, one)).collect();
+        tell(format_args!("trying {}", listed_briefly(&names)));
+        let (all, start): (Vec<_>, _) =
+            (std::iter::once(leader).chain(challengers).collect(), Instant::now());
+        self.build(&all)?;
+        // Runs are worth as much time as the builds took. The engine spends it on the first places.
+        let wanted = start.elapsed().max(self.pass(leader) * (FEWEST_RUNS + 2) * all.len() as u32);
+        let rule = StoppingRule { places: 3, finest_reach: 0.02, ..StoppingRule::default() };
+        let end = Instant::now() + wanted.min(self.left_for_searching(leader));
+        let patience = self.slowest(leader) * HOPELESS + LEAST_PATIENCE;
+        let timing = Timing { rule, end, most_runs: MOST_SCREENING_RUNS };
+        let experiment = self.run(&all, self.tests.clone(), patience, Some(timing))?;
+        Ok(self.ratios(&experiment.board, leader, challengers))
+    }
+
+    fn weigh(&mut self, with: &Candidate, without: &Candidate, waiting: usize) -> Result<Option<Ratio>> {
+        let spare = |bench: &Self| bench.left().saturating_sub(bench.kept_for_the_last(with));
+        let build_time =
+            if self.builds.contains_key(without) { Duration::ZERO } else { self.lone_build_time };
+        let knob = (0..with.len()).find(|&knob| with[knob] != without[knob]).unwrap_or_default();
+        // An edit that the profile called for is too much to lose, so it is weighed however late it is.
+        let is_likely = self.grid.edits.clone().take(self.grid.likely).any(|likely| likely == knob);
+        let runs = self.pass(with) * FEWEST_RUNS;
+        if !is_likely && spare(self) < (build_time + runs) * (waiting as u32 + 1) {
+            return Ok(None);
+        }
+        tell(format_args!("weighing {}", self.knobs.describe(with, knob).unwrap_or_default()));
+        self.build(&[with, without])?;
+        let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
+            / (waiting as u32 + 1);
+        let share = if is_likely { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
+        let timing = Timing { rule: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
+        let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
+        let experiment = self.run(&[with, without], self.tests.clone(), patience, Some(timing))?;
+        Ok(self.ratios(&experiment.board, without, std::slice::from_ref(with))[0])
+    }
+
+    fn has_failed(&self, candidate: &Candidate) -> bool {
+        self.failures.iter().any(|(failed, _)| failed == candidate)
+    }
+}
+
+struct Timing {
+    rule: StoppingRule,
+    end: Instant,
+    most_runs: usize,
+}
+
+fn closely(part_of_the_gap: f64) -> StoppingRule {
+    StoppingRule {
+        part_of_the_gap,
+        finest_reach: 0.01,
+        widest_reach: part_of_the_gap / 3.0,
+        ..StoppingRule::default()
+    }
+}

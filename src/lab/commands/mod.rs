@@ -1,7 +1,0 @@
-//! What only the `constlab` command does with a lab.
-
-pub mod export;
-pub mod inputs;
-pub mod list;
-pub mod scale;
-pub mod verify;

@@ -1,0 +1,199 @@
+//! A `Bench` as users write them. The tests start this executable again as its bench target.
+
+use constlab::Bench;
+use libtest_mimic::Trial;
+use serde_json::Value;
+use std::hint::black_box;
+use std::path::Path;
+use std::process::{Command, ExitCode};
+use std::sync::mpsc::channel;
+
+/// Says how the bench is to differ from its plain form.
+const CHANGE: &str = "BENCH_CHANGE";
+
+#[derive(Clone, Debug)]
+struct Values(Vec<u64>);
+
+fn is_changed(how: &str) -> bool {
+    std::env::var(CHANGE).is_ok_and(|change| change == how)
+}
+
+fn sum(values: &Values) -> u64 {
+    values.0.iter().fold(0, |sum, &value| black_box(sum + value))
+}
+
+fn bench() -> Bench<Values, u64> {
+    let (passes, offset) = (1 + usize::from(is_changed("slower")), u64::from(is_changed("answer")));
+    let make = |rng: &mut constlab::Rng, n| {
+        let mut values = Vec::from_iter((0..n).map(|_| rng.below(1000) as u64));
+        // The answer and the size stay as they were.
+        is_changed("input").then(|| values.sort());
+        Values(values)
+    };
+    let pool = move |values: &Values| {
+        let (values, (ask, asked), (tell, told)) = (values.clone(), channel(), channel());
+        std::thread::spawn(move || asked.iter().try_for_each(|()| tell.send(sum(&values) + offset)));
+        (ask, told)
+    };
+    Bench::new("sum", 20_000)
+        .input("random", make)
+        .sizes([10])
+        .variant("inline", move |values| (0..passes).fold(0, |_, _| sum(black_box(values)) + offset))
+        .variant("copy", move |values| sum(&black_box(values.clone())) + offset)
+        .variant_with("pool", pool, |(ask, told), _| ask.send(()).map(|()| told.recv().unwrap()).unwrap())
+}
+
+mod target {
+    // The planted lab has installed the counting allocator.
+    constlab::bench_main!(super::bench(), no_allocator);
+
+    pub fn run() -> std::process::ExitCode {
+        main()
+    }
+}
+
+fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let budget = (!line.contains("--profile")).then_some("--seconds=0.1");
+    command.args(["--bench", "--n=20000"]).args(budget).args(line.split(' '));
+    let output = command.env(CHANGE, change).current_dir(folder).output().unwrap();
+    (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+fn has_valgrind() -> bool {
+    let found = which::which("valgrind").is_ok();
+    assert!(found || std::env::var_os("CI").is_none() || !cfg!(target_os = "linux"), "CI must have Valgrind");
+    (!found).then(|| eprintln!("skipped: Valgrind is not installed"));
+    found
+}
+
+fn all_threads_are_counted_and_the_allocator_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (code, printed) = cargo_bench("", "--out=. --save-baseline=counted", folder.path());
+    assert_eq!(code, Some(0), "{printed}");
+    let record: Value =
+        serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
+    let cells = &record["problems"][0]["boards"][0]["cells"];
+    // With fresh pages, a copy of 160 kB would fault 40 times.
+    if cfg!(target_os = "linux") {
+        assert!(cells[1]["page_faults"].as_array().unwrap().iter().all(|faults| faults.as_u64() < Some(10)));
+    }
+    let report = std::fs::read_to_string(folder.path().join("report.md")).unwrap();
+    assert!(report.contains("the allocator of a running program"));
+    assert_eq!([0, 1].map(|cell| cells[cell]["allocations"].as_u64()), [Some(0), Some(1)]);
+    if has_valgrind() {
+        let [inline, pool] = [0, 2].map(|cell| cells[cell]["counts"]["instructions"].as_f64().unwrap());
+        assert!((0.9..1.3).contains(&(pool / inline)), "{pool} against {inline}");
+    }
+}
+
+fn a_profile_has_the_work_of_every_thread() {
+    for variant in ["inline", "pool"] {
+        let folder = tempfile::tempdir().unwrap();
+        let (code, printed) = cargo_bench("", &format!("--profile {variant}"), folder.path());
+        assert!(code == Some(0) && printed.contains("black_box(sum + value)"), "{printed}");
+    }
+}
+
+fn a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let compared = |change| cargo_bench(change, "inline --baseline=b --time-threshold=1e6", folder.path());
+    assert_eq!(compared("").0, Some(2));
+    assert_eq!(cargo_bench("", "inline --save-baseline=b", folder.path()).0, Some(0));
+    let slower = has_valgrind().then_some(("slower", 1, "more instructions on random"));
+    let cases = [
+        ("", 0, "0 regressions"),
+        ("input", 2, "the input random has changed"),
+        ("answer", 2, "the answer on random has changed"),
+    ];
+    for (change, code, words) in cases.into_iter().chain(slower) {
+        let (ended, printed) = compared(change);
+        assert!(ended == Some(code) && printed.contains(words), "{change}: {printed}");
+    }
+}
+
+/// A crate in a repository, with the lab as a path dependency outside it.
+fn a_revision_is_built_apart_and_compared() {
+    let folder = tempfile::tempdir().unwrap();
+    let (root, lab) = (folder.path().join("repository"), env!("CARGO_MANIFEST_DIR"));
+    let write = |name: &str, text: &str| {
+        std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
+        std::fs::write(root.join(name), text).unwrap();
+    };
+    let run = |line: &str| {
+        let words = shlex::split(line).unwrap();
+        let mut command = Command::new(&words[0]);
+        command.env_remove("CARGO_TARGET_DIR");
+        let output = command.args(&words[1..]).current_dir(&root).output().unwrap();
+        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    };
+    let commit = || ["git add -A", "git -c user.name=t -c user.email=t@example.com commit -qm c"].map(run);
+    let library = |passes: u32, offset: u32| {
+        write(
+            "src/lib.rs",
+            &format!(
+                "pub fn sum(n: usize) -> usize {{ (0..{passes}).fold(0, |_, _| (0..n).fold({offset}, |a, b| a + b)) }}"
+            ),
+        );
+    };
+    #[cfg(unix)]
+    std::os::unix::fs::symlink(lab, folder.path().join("lab")).unwrap();
+    let lab_path = if cfg!(unix) { "../lab" } else { lab };
+    write(".gitignore", "target\nreports\nCargo.lock\n");
+    write("Cargo.lock", &std::fs::read_to_string(Path::new(lab).join("Cargo.lock")).unwrap());
+    let manifest = format!(
+        "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dev-dependencies]\n\
+        constlab = {{ path = '{lab_path}', default-features = false }}\n"
+    );
+    write("Cargo.toml", &manifest);
+    library(1, 0);
+    run("git init -q");
+    commit();
+    write("Cargo.toml", &format!("{manifest}[[bench]]\nname = 'b'\nharness = false\n"));
+    write(
+        "benches/b.rs",
+        r#"constlab::bench_main!(constlab::Bench::new("sum", 900).input("n", |_, n| n).variant("own", |&n| own::sum(n)));"#,
+    );
+    commit();
+
+    let expect = |revision: &str, code: i32, words: &str| {
+        let before = run("git status --porcelain");
+        let flags = "--seconds 0.3 --threshold 2 --time-threshold 1e6 --out -";
+        let (ended, printed) =
+            run(&format!("cargo bench -q --profile dev --bench b -- --against {revision} {flags}"));
+        assert!(ended == Some(code) && printed.contains(words), "{revision}: {printed}");
+        assert_eq!(run("git status --porcelain"), before);
+    };
+    expect("HEAD", 0, "| sum/own | n |");
+    if has_valgrind() {
+        library(2, 0);
+        expect("HEAD", 1, "more instructions");
+    }
+    library(1, 1);
+    expect("HEAD", 1, "its answer on n is not that of own");
+    expect("nonesuch", 2, "git knows no revision");
+    expect("HEAD~", 2, "no bench target named");
+}
+
+fn the_list_has_every_variant_on_every_input() {
+    let (code, printed) = cargo_bench("", "--list", &std::env::temp_dir());
+    assert!(code == Some(0) && printed.contains("sum/copy/random: benchmark"), "{printed}");
+}
+
+pub fn play() -> Option<ExitCode> {
+    std::env::var_os(CHANGE).map(|_| target::run())
+}
+
+pub fn trials() -> Vec<Trial> {
+    let mut trials = trials![
+        the_list_has_every_variant_on_every_input,
+        all_threads_are_counted_and_the_allocator_is_left_alone,
+        a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers,
+    ];
+    let slow = trials![a_revision_is_built_apart_and_compared];
+    trials.extend(slow.into_iter().map(|trial| trial.with_ignored_flag(true)));
+    if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
+        trials.extend(trials![a_profile_has_the_work_of_every_thread]);
+    }
+    trials
+}

@@ -1,0 +1,28 @@
+//! Tests that start this executable again in another role: as a bench, a faulty lab or a user's program.
+
+/// A trial for each of these functions, under its own name.
+macro_rules! trials {
+    ($($test:ident),* $(,)?) => {
+        vec![$(libtest_mimic::Trial::test(stringify!($test), || { $test(); Ok(()) })),*]
+    };
+}
+
+mod actor;
+mod bench;
+#[path = "../support/desk.rs"]
+mod desk;
+mod planted;
+mod portable;
+
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    if let Some(role) = actor::role() {
+        actor::play(&role);
+        return ExitCode::SUCCESS;
+    }
+    bench::play().or_else(planted::play).unwrap_or_else(|| {
+        let trials = [bench::trials(), planted::trials(), portable::trials()].into_iter().flatten();
+        libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.collect()).exit_code()
+    })
+}
