@@ -13,6 +13,7 @@ mod bench;
 mod desk;
 mod planted;
 mod portable;
+mod revisions;
 
 use std::process::ExitCode;
 
@@ -22,7 +23,9 @@ fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     bench::play().or_else(planted::play).unwrap_or_else(|| {
-        let trials = [bench::trials(), planted::trials(), portable::trials()].into_iter().flatten();
+        let trials = [bench::trials(), planted::trials(), portable::trials(), revisions::trials()]
+            .into_iter()
+            .flatten();
         libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials.collect()).exit_code()
     })
 }

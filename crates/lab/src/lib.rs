@@ -13,7 +13,7 @@
 //! | `games`, `cores` | The two built-in problems, and their cores alone. They need the feature `games` |
 //! | [`worker`], `heap` | The process in which a variant is checked, timed or counted |
 //! | [`contender`], [`judges`], `hang` | A variant as the engine sees it, and whose answer is right |
-//! | [`rank`], [`sweep`], `sides`, `baseline` | The main job: what is measured, and against what |
+//! | [`rank`], [`sweep`], `layouts`, `sides`, `baseline` | The main job: what is measured, and against what |
 //! | `profiles` | The lines that take a variant's time. It needs the feature `profile` |
 //! | [`cli`] | The flags of `cargo bench`, and how any command starts and ends |
 
@@ -31,6 +31,7 @@ pub mod games;
 mod hang;
 mod heap;
 pub mod judges;
+mod layouts;
 pub mod problem;
 #[cfg(feature = "profile")]
 pub mod profiles;

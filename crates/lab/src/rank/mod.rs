@@ -8,6 +8,7 @@ pub use choice::{Choice, Request};
 use super::bench::agreement::Agreement;
 use super::contender::{VariantContender, WorkerConfig};
 use super::judges;
+use super::layouts::own_workers;
 use super::problem::AnyGenerator;
 use constlab_revisions::cargo::Cargo;
 
@@ -20,13 +21,11 @@ use constlab_measure::engine::{
 };
 use constlab_measure::os::console::{stage, tell};
 use constlab_measure::os::files;
-use constlab_measure::os::machine::{checkout_commit, on_all_cores};
-use constlab_measure::os::process::interrupt;
+use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::os::users_files::Given;
 use constlab_measure::record::profile::Difference;
 use constlab_measure::record::text::{UniqueNames, counted};
 use constlab_measure::record::{Board, Kind, ProblemRun};
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// A variant with a slower call is skipped at that size.
@@ -101,38 +100,6 @@ pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
     let is_interrupted = was_interrupted(measure(&mut rankings, mains, settings, counts))?;
     let runs = rankings.into_iter().map(|ranking| ranking.finish(&mut recorder.notes)).collect();
     Ok(Measured { record: recorder.finish(Kind::Variants, settings.quick, runs), is_interrupted, given })
-}
-
-/// Links the running bench in each layout, and tells the record how it was built.
-fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<WorkerConfig> {
-    let mut workers = WorkerConfig::plain(CALL_LIMIT)?;
-    if cfg!(debug_assertions) {
-        recorder
-            .notes
-            .push("This is a debug build, so its times say nothing about optimised code.".to_owned());
-    }
-    let Some(cargo) = &settings.bench else { return Ok(workers) };
-    let options = cargo.compiler_options();
-    recorder.machine.commit = checkout_commit();
-    recorder.machine.bench_options = options.as_ref().ok().map(|options| options.join(" "));
-    if !settings.sides.has_one_layout {
-        tell("linking the bench in each code layout");
-        let profile_folder = workers.layouts[0].ancestors().nth(2).unwrap_or(&cargo.target_folder).to_owned();
-        let is_alike = |built: &PathBuf| {
-            constlab_measure::os::files::real(built).is_ok_and(|built| built.starts_with(&profile_folder))
-        };
-        match options.and_then(|options| cargo.link_layouts(&options)) {
-            Ok(layouts) if layouts.iter().all(is_alike) => workers.layouts = layouts,
-            Ok(_) => recorder.notes.push(
-                "Cargo linked the other layouts with another profile or target, so they are not used."
-                    .to_owned(),
-            ),
-            Err(error) => {
-                recorder.notes.push(format!("The bench could not be linked in other layouts: {error:#}"))
-            }
-        }
-    }
-    Ok(interrupt::check().map(|()| workers)?)
 }
 
 /// The chosen variants, and then those of each side. Takes out the tests that a side makes otherwise.
@@ -363,7 +330,7 @@ impl<'a> Ranking<'a> {
             Ok(differences) => self.differences = differences,
             Err(error) => self.engine.notes.push(format!("The questions' lines are left out: {error:#}")),
         }
-        Ok(interrupt::check()?)
+        Ok(constlab_measure::os::process::interrupt::check()?)
     }
 
     fn finish(mut self, notes: &mut Vec<String>) -> ProblemRun {
