@@ -6,7 +6,7 @@
 //! use constlab_variants::common::digits;
 //!
 //! let mut values = Vec::new();
-//! digits::scan(format!(" 20 22{:99}", "").as_bytes(), &mut values, 2);
+//! digits::scan(format!("20 22{:99}", "").as_bytes(), &mut values, usize::MAX);
 //! assert_eq!(values, [20, 22]);
 //! ```
 //!

@@ -29,7 +29,8 @@ pub fn find(compilers_path: &str) -> Option<Source> {
         let (_, text) = constlab_variants::sources().into_iter().find(|(file, _)| *file == name)?;
         return Some(Source { file: format!("variants/{name}"), text: text.to_owned() });
     }
-    if path.starts_with(files::folder_of(Path::new(env!("CARGO_MANIFEST_DIR")))) {
+    let crates = files::folder_of(Path::new(env!("CARGO_MANIFEST_DIR")));
+    if path.starts_with(crates) || path.starts_with(crates.with_file_name("src")) {
         return None;
     }
     let is_toolchains = TOOLCHAIN_FOLDERS.iter().any(|folder| path.to_string_lossy().contains(folder));

@@ -12,7 +12,7 @@ impl Flags {
         declared.optflag("h", "help", "Print this help");
         let given = declared.parse(words).map_err(|error| anyhow!("{error}; --help lists the flags"))?;
         if given.opt_present("help") {
-            return super::print(declared.usage(usage)).map(|_| None);
+            return super::print(declared.usage(usage).replace("-n N ", "--n N")).map(|_| None);
         }
         Ok(Some(Self(given)))
     }

@@ -31,7 +31,8 @@ impl RunOptions {
         let mut flags = getopts::Options::new();
         flags.optflag("", "quick", "Smaller inputs and fewer samples");
         flags.optopt("", "seed", "The seed of generated inputs [default: 1]", "S");
-        flags.optopt("", "n", "The size of generated inputs [default: the usual size]", "N");
+        // getopts takes a name of one letter for a short one, after two hyphens too.
+        flags.optopt("n", "", "The size of generated inputs [default: the usual size]", "N");
         flags.optopt("", "seconds", "The most time to spend on timing, checks and counts aside", "S");
         flags.optflag("", "json", "Print the rankings and the answers as JSON");
         flags.optopt(
