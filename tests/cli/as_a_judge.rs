@@ -47,6 +47,26 @@ fn the_limit_counts_the_cpu_time_of_children_and_a_guard_ends_sleep() {
 }
 
 #[test]
+fn the_users_locale_and_valgrind_options_do_not_reach_a_run() {
+    let Some(desk) = has("valgrind").then(desk) else { return };
+    desk.write("1.ans", "C.UTF-8\n");
+    let mut race = desk.command("race --json --seconds 0.01 --input 1.in --instructions 'printenv LC_ALL'");
+    race.env("LC_ALL", "de_DE.UTF-8").env("VALGRIND_OPTS", "--leak-check=full --collect-atstart=no");
+    assert!(Ran::of(&mut race).expect(0).json()["ranking"][0]["instructions"].as_u64() > Some(0));
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn a_go_program_is_counted_though_it_runs_long_enough_to_be_preempted() {
+    let Some(desk) = (has("go") && has("valgrind")).then(desk) else { return };
+    let spin =
+        "x := 1\nfor i := 0; i < 10000000; i++ { x = x*31 + i }\nif x != 0 { os.Stdout.WriteString(\"1\") }";
+    desk.write("a.go", format!("package main\nimport \"os\"\nfunc main() {{ {spin} }}"));
+    let ran = desk.race("--input 1.in --instructions a.go").expect(0);
+    assert!(ran.json()["ranking"][0]["instructions"].as_u64() > Some(10_000_000), "{}", ran.err);
+}
+
+#[test]
 fn a_go_source_may_have_any_name_and_its_errors_name_it() {
     let Some(desk) = has("go").then(desk) else { return };
     let source =
@@ -58,25 +78,29 @@ fn a_go_source_may_have_any_name_and_its_errors_name_it() {
 }
 
 #[test]
-fn java_gets_a_heap_and_a_stack_to_match_the_limit_and_prints_utf_8() {
+fn java_starts_main_with_a_judges_heap_stack_and_locale() {
     if !has("javac") {
         return;
     }
     let desk = desk();
-    desk.write("1.ans", "é\n");
+    desk.write("1.ans", "é 0.5\n");
     desk.write(
-        "Main.java",
-        r#"public class Main {
+        "a.java",
+        r#"class a implements Runnable { public void run() { Main.main(null); } }
+        class Gen { public static void main(String[] a) {} }
+        class Main {
+            static long wide = 1L << 40;
             static int deep(int n) { return n == 0 ? 0 : 1 + deep(n - 1); }
             public static void main(String[] a) {
                 int[][] kept = new int[Integer.parseInt(a[0])][];
                 for (int i = 0; i < 400; i++) kept[i % kept.length] = new int[250000];
-                System.out.println(deep(200000) > 0 ? "é" : "");
+                Runnable print = () -> System.out.printf("é %.1f", deep(200000) / 400000.0);
+                print.run();
             }
         }"#,
     );
-    let mut race = desk
-        .command("race --json --seconds 0.01 --input 1.in --memory-limit 64 'Main.java 40' 'Main.java 70'");
-    let ran = Ran::of(race.env("LC_ALL", "C"));
-    assert_eq!(ran.verdicts(&["Main.java 40", "Main.java 70"]), ["ok", "memory-limit"]);
+    let mut race =
+        desk.command("race --json --seconds 0.01 --input 1.in --memory-limit 64 'a.java 40' 'a.java 70'");
+    let ran = Ran::of(race.env("LC_ALL", "C").env("JAVA_TOOL_OPTIONS", "-Duser.language=de"));
+    assert_eq!(ran.verdicts(&["a.java 40", "a.java 70"]), ["ok", "memory-limit"]);
 }

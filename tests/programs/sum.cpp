@@ -50,7 +50,7 @@ int main(int count, char **arguments) {
     }
     if (mode == "thread") {
         pthread_t thread;
-        if (pthread_create(&thread, nullptr, [](void *same) { return same; }, nullptr)) return 3;
+        if (pthread_create(&thread, nullptr, [](void *same) { return recurse(200000), same; }, nullptr)) return 3;
         pthread_join(thread, nullptr);
     }
     if (mode == "orphan" || mode == "hang") {

@@ -119,7 +119,7 @@ impl Contender for ProgramContender {
         match (self.patience, &attempt.outcome, attempt.took) {
             // A judge would have stopped it before anything else could go wrong.
             (Patience::Longer(_), _, Some(took)) if took.time > limit => {
-                self.was_cut_off.fetch_or(took.was_stopped, Ordering::Relaxed);
+                self.was_cut_off.fetch_or(took.time >= Nanos::from(limits.time()), Ordering::Relaxed);
                 let failure = Failure::new(Verdict::TimeLimit, format!("it ran for more than {limit}"));
                 attempt.outcome = Outcome::Failed(failure.with_last_words(&attempt.last_words));
             }

@@ -14,6 +14,8 @@ use std::time::Duration;
 /// Fixed caches: Valgrind misdetects real ones, and counts then compare between machines.
 const SIMULATION: [&str; 5] =
     ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"];
+/// Options in `VALGRIND_OPTS` or a `.valgrindrc` are meant for other runs, and could stop or change these.
+const NO_USER_OPTIONS: &str = "--command-line-only=yes";
 /// Ends a message that Valgrind is missing.
 pub const HOW_TO_INSTALL: &str = super::system::TRAITS.how_to_get_valgrind;
 
@@ -23,7 +25,7 @@ pub const EVENT_NAMES: [&[&str]; 4] =
 
 /// None if Valgrind is not installed.
 pub fn version() -> Option<String> {
-    first_line("valgrind", &["--version"])
+    first_line("valgrind", &[NO_USER_OPTIONS, "--version"])
 }
 
 /// What Callgrind is to count.
@@ -44,10 +46,14 @@ pub fn run(mut launch: Launch<'_>, scope: Scope, more_options: &[&str]) -> Resul
         Scope::Process => process_options(),
         Scope::Calls(name) => [counting_from(name), vec![format!("--dump-after={name}")]].concat(),
     };
-    let words = ["valgrind", "--tool=callgrind", "--quiet"].iter().chain(&SIMULATION).chain(more_options);
+    let words = ["valgrind", NO_USER_OPTIONS, "--tool=callgrind", "--quiet"]
+        .iter()
+        .chain(&SIMULATION)
+        .chain(more_options);
     let words = words.map(OsString::from).chain(options.into_iter().map(OsString::from));
     launch.words.splice(..0, words.chain([dump_option]));
-    let finished = launch.run()?;
+    // Go preempts a goroutine with a signal, which Callgrind does not survive.
+    let finished = launch.with_variable("GODEBUG", "asyncpreemptoff=1").run()?;
     if let Some(failure) = finished.failure() {
         if failure.detail.contains("SIGILL") {
             bail!(

@@ -1,10 +1,11 @@
 //! Runs a compiler, and links its output once for each code layout.
 
-use super::{Compiler, Layouts, compile_error};
+use super::diagnostics::{compile_error, compiler, ensure_fair};
+use super::{Compiler, Layouts};
 use anyhow::{Context, Result};
 use constlab_measure::os::layouts;
 use constlab_measure::os::machine::on_all_cores;
-use constlab_measure::os::process::{Finished, Launch, Limits};
+use constlab_measure::os::process::Finished;
 use constlab_measure::os::scratch;
 use constlab_measure::os::system::TRAITS;
 use constlab_measure::record::Failure;
@@ -48,7 +49,8 @@ impl Job<'_> {
             if matches!(self.compiler, Compiler::Rustc) { TRAITS.rustc_options } else { TRAITS.gcc_options };
         let inputs = Vec::from_iter(options.iter().map(OsString::from).chain(self.sources.iter().cloned()));
         let name = format!("program{}", std::env::consts::EXE_SUFFIX);
-        Ok(compile_error(&self.compile(&inputs, &name)?).map_or(Ok(vec![self.folder.join(name)]), Err))
+        let failure = compile_error(&self.compile(&inputs, &name)?, self.folder)?;
+        Ok(failure.map_or(Ok(vec![self.folder.join(name)]), Err))
     }
 
     fn compile(&self, inputs: &[OsString], output: &str) -> Result<Finished> {
@@ -56,7 +58,7 @@ impl Job<'_> {
         words.extend(["-o".into(), self.folder.join(output).into()]);
         // Libraries must follow the source.
         words.extend(self.flags.iter().map(OsString::from));
-        Launch::new(words, Limits::COMPILER).run()
+        compiler(words).run()
     }
 
     /// None if any step fails. A plain build then either works, or says what is wrong with the source.
@@ -67,7 +69,9 @@ impl Job<'_> {
         let is_rustc = matches!(self.compiler, Compiler::Rustc);
         if !is_rustc {
             inputs.push("-c".into());
-            if self.compile(&inputs, "program.o")?.failure().is_some() {
+            let compiled = self.compile(&inputs, "program.o")?;
+            if compiled.failure().is_some() {
+                ensure_fair(&compiled, self.folder)?;
                 return Ok(None);
             }
             inputs = vec![in_folder("program.o").into()];

@@ -3,6 +3,7 @@
 mod command;
 mod compile;
 mod dependencies;
+pub(crate) mod diagnostics;
 mod headers;
 mod languages;
 
@@ -10,12 +11,11 @@ pub use command::copies_of;
 pub use languages::{Compiler, LANGUAGES, Language};
 
 use anyhow::{Context, Result, anyhow, bail};
-use constlab_measure::os::console::{tell, warn};
+use constlab_measure::os::console::warn;
 use constlab_measure::os::machine::first_line;
 use constlab_measure::os::process::{Finished, GivenFile, Launch, Limits};
 use constlab_measure::os::scratch;
-use constlab_measure::record::text::excerpt;
-use constlab_measure::record::{Failure, Verdict};
+use constlab_measure::record::Failure;
 use languages::java;
 use serde::{Deserialize, Serialize};
 use std::ffi::OsString;
@@ -83,7 +83,8 @@ impl Executable {
         let launch = Launch::new(words, limits).given(&self.files);
         // Contest programs leave it to the system to free their memory.
         let launch = launch.with_variable("LSAN_OPTIONS", "detect_leaks=0");
-        let launch = launch.with_variable("PYTHONUTF8", "1");
+        // A judge's locale has a decimal point and UTF-8, whatever the user's has.
+        let launch = launch.with_variable("LC_ALL", "C.UTF-8").with_variable("PYTHONUTF8", "1");
         if self.is_java() { java::fit_to_limits(launch) } else { launch }
     }
 }
@@ -133,9 +134,11 @@ impl Toolchain {
     pub fn build_source(&self, source: &Path, language: &Language, layouts: Layouts) -> Result<Built> {
         // An absolute path cannot be taken for a flag.
         let absolute = std::path::absolute(source).ok().filter(|path| path.is_file());
-        let source = absolute.with_context(|| format!("there is no file {source:?}"))?;
+        let absolute = absolute.with_context(|| format!("there is no file {source:?}"))?;
         let folder = scratch::folder()?;
-        let built = self.build_in(folder.path(), &[source], &[], language, layouts)?;
+        let built = self
+            .build_in(folder.path(), std::slice::from_ref(&absolute), &[], language, layouts)
+            .with_context(|| format!("cannot build {}", source.display()))?;
         Ok(built.map(|executable| Executable { _build: Some(Arc::new(folder)), ..executable }))
     }
 
@@ -153,7 +156,8 @@ impl Toolchain {
         if let Compiler::Other(build) = language.compiler {
             return build(&tool, sources, folder);
         }
-        let (compiler, flags) = (language.compiler, self.flags(language));
+        let compiler = language.compiler;
+        let flags = self.flags(language);
         let description = format!("{} {flags}", tool.join(" "));
         let sources = self.source_words(language, options, sources)?;
         let compiled = compile::Job { compiler, tool, sources, flags: split(flags)?, folder }.run(layouts)?;
@@ -169,7 +173,7 @@ impl Toolchain {
         let mut words: Vec<_> = language.tool()?.into_iter().map(OsString::from).collect();
         words.extend(self.source_words(language, &options, &[std::path::absolute(source)?])?);
         words.extend(split(self.flags(language))?.into_iter().map(OsString::from));
-        Launch::new(words, Limits::COMPILER).run()
+        diagnostics::compiler(words).run()
     }
 
     /// As the user would type them.
@@ -256,12 +260,4 @@ fn executable(name: &str, typed: &str) -> Result<PathBuf> {
         }
         Err(_) => bail!("there is no file or command {typed:?}"),
     }
-}
-
-/// None if the compiler ended well. Otherwise its first messages are shown.
-fn compile_error(finished: &Finished) -> Option<Failure> {
-    let (failure, messages) = (finished.failure()?, finished.messages());
-    messages.lines().take(20).for_each(tell);
-    let first_error = messages.lines().find(|line| line.to_lowercase().contains("error"));
-    Some(Failure::new(Verdict::CompileError, first_error.map_or(failure.detail, |line| excerpt(line, 300))))
 }

@@ -10,6 +10,7 @@ use crate::record::{Failure, Took, Verdict};
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 use tempfile::TempDir;
 
 /// A run that has ended. Its files last as long as this does, or its output.
@@ -42,10 +43,20 @@ impl Finished {
 
     /// The time that its limit counts, and no more than that limit.
     pub fn took(&self) -> Took {
-        let (usage, limits) = (&self.usage, self.limits);
-        let time = limits.cpu.and(usage.resources.cpu).unwrap_or(usage.wall.duration());
-        let was_stopped = time > limits.time() || matches!(usage.stopped_for, Some(Stop::Cpu | Stop::Wall));
-        Took { time: if was_stopped { limits.time() } else { time }.into(), was_stopped }
+        if self.is_out_of_time() {
+            return Took { time: self.limits.time().into(), was_stopped: true };
+        }
+        let was_stopped = self.usage.stopped_for.is_some() || self.usage.exit == Exit::FileTooLong;
+        Took { time: self.counted_time().into(), was_stopped }
+    }
+
+    fn counted_time(&self) -> Duration {
+        self.limits.cpu.and(self.usage.resources.cpu).unwrap_or(self.usage.wall.duration())
+    }
+
+    fn is_out_of_time(&self) -> bool {
+        self.counted_time() > self.limits.time()
+            || matches!(self.usage.stopped_for, Some(Stop::Cpu | Stop::Wall))
     }
 
     /// Where its standard error is.
@@ -75,40 +86,53 @@ impl Finished {
             .map(|failure| failure.with_last_words(&self.last_words()))
     }
 
-    fn broken_limit(&self) -> Option<Failure> {
-        let (usage, limits) = (&self.usage, &self.limits);
+    /// The first of its limits that it passed, if any.
+    pub fn broken_limit(&self) -> Option<Failure> {
+        self.too_much_memory().or_else(|| self.too_much_output()).or_else(|| self.too_much_time())
+    }
+
+    fn too_much_memory(&self) -> Option<Failure> {
+        let limit = self.limits.memory?;
+        let is_over = self.usage.resources.peak.map(|peak| peak.0) > self.limits.resident_bytes()
+            || self.usage.stopped_for == Some(Stop::Memory)
+            || self.message_that(is_java_out_of_memory).is_some();
+        is_over.then(|| {
+            Failure::new(Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
+        })
+    }
+
+    fn too_much_output(&self) -> Option<Failure> {
+        let output_limit = self.limits.output?;
+        let file_limit = self.limits.file_size()?;
         let size = |path: &Path| path.metadata().map_or(0, |metadata| metadata.len());
+        let printed = size(&self.output).max(size(&self.folder.path().join(supervisor::OUTPUT)));
         let messages = size(&self.messages_path());
-        let printed = size(&self.output).max(size(&self.folder.path().join(supervisor::OUTPUT)))
-            + if limits.counts_messages { messages } else { 0 };
-        let is_over =
-            limits.resident_bytes().zip(usage.resources.peak).is_some_and(|(limit, peak)| peak.0 > limit)
-                || usage.stopped_for == Some(Stop::Memory)
-                || self.message_that(is_java_out_of_memory).is_some();
-        let was_cut_off = usage.exit == Exit::FileTooLong || usage.stopped_for == Some(Stop::FileSize);
-        let (verdict, detail) = if let Some(limit) = limits.memory.filter(|_| is_over) {
-            (Verdict::MemoryLimit, format!("it used more than {}", limit.as_judge_limit()))
-        } else if let Some(limit) = limits.output.filter(|limit| printed > limit.0) {
-            let with = if limits.counts_messages && messages > 0 { ", standard error included" } else { "" };
-            (Verdict::WrongAnswer, format!("it printed more than {}{with}", limit.as_judge_limit()))
-        } else if let Some(limit) = limits.file_size().filter(|limit| messages > limit.0) {
-            (
-                Verdict::RuntimeError,
-                format!("it wrote more than {} to standard error", limit.as_judge_limit()),
-            )
-        } else if let Some(limit) = limits.file_size().filter(|_| was_cut_off) {
-            (Verdict::RuntimeError, format!("it wrote more than {} to a file", limit.as_judge_limit()))
-        } else if limits.cpu.is_some() && usage.stopped_for == Some(Stop::Wall) {
-            (
-                Verdict::TimeLimit,
-                format!("it slept or was blocked for more than {}", Nanos::from(limits.wall)),
-            )
-        } else if self.took().was_stopped {
-            (Verdict::TimeLimit, format!("it ran for more than {}", Nanos::from(limits.time())))
+        let counted_messages = if self.limits.counts_messages { messages } else { 0 };
+        if printed + counted_messages > output_limit.0 {
+            let with = if counted_messages > 0 { ", standard error included" } else { "" };
+            let detail = format!("it printed more than {}{with}", output_limit.as_judge_limit());
+            return Some(Failure::new(Verdict::WrongAnswer, detail));
+        }
+        let place = if messages > file_limit.0 {
+            "standard error"
+        } else if self.usage.exit == Exit::FileTooLong || self.usage.stopped_for == Some(Stop::FileSize) {
+            "a file"
         } else {
             return None;
         };
-        Some(Failure::new(verdict, detail))
+        let detail = format!("it wrote more than {} to {place}", file_limit.as_judge_limit());
+        Some(Failure::new(Verdict::RuntimeError, detail))
+    }
+
+    fn too_much_time(&self) -> Option<Failure> {
+        let detail = if self.limits.cpu.is_some() && self.usage.stopped_for == Some(Stop::Wall) {
+            format!("it slept or was blocked for more than {}", Nanos::from(self.limits.wall))
+        } else if self.is_out_of_time() {
+            format!("it ran for more than {}", Nanos::from(self.limits.time()))
+        } else {
+            return None;
+        };
+        Some(Failure::new(Verdict::TimeLimit, detail))
     }
 
     fn bad_status(&self) -> Option<Failure> {

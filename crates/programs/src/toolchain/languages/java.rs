@@ -1,9 +1,13 @@
 //! Java, whose sources compile to a folder of classes.
 
-use crate::toolchain::{Built, Executable, compile_error};
+use super::class_file;
+use crate::toolchain::diagnostics::{compile_error, compiler};
+use crate::toolchain::{Built, Executable};
 use anyhow::{Context, Result};
+use constlab_measure::os::console::warn;
 use constlab_measure::os::files;
-use constlab_measure::os::process::{Launch, Limits};
+use constlab_measure::os::process::Launch;
+use constlab_measure::record::text::listed;
 use constlab_measure::record::units::Bytes;
 use constlab_measure::record::{Failure, Verdict};
 use std::ffi::OsString;
@@ -12,9 +16,16 @@ use std::path::{Path, PathBuf};
 /// For a source. As at a judge, one thread collects. The small young generation lets one array take
 /// most of the heap.
 const RUN_FLAGS: [&str; 3] = ["-XX:+UseSerialGC", "-XX:NewRatio=7", "-DONLINE_JUDGE=true"];
-/// For a typed `java` too: UTF-8 whatever the locale, and no file in /tmp for a killed run to leave.
-const COMMON_FLAGS: [&str; 4] =
-    ["-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8", "-XX:-UsePerfData"];
+/// For a typed `java` too: UTF-8 and a decimal point whatever the system's locale, and no file in /tmp
+/// for a killed run to leave.
+const COMMON_FLAGS: [&str; 6] = [
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+    "-Duser.language=en",
+    "-Duser.country=US",
+    "-XX:-UsePerfData",
+];
 /// The virtual machine's own code, classes and compiler, which judges do not count.
 const OVERHEAD: Bytes = Bytes::from_judge_megabytes(128);
 
@@ -52,9 +63,10 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
     words.extend(["-encoding".into(), "UTF-8".into(), "-d".into(), classes.clone().into()]);
     // A javac that is killed would leave this data in /tmp, whatever TMPDIR says.
     words.push("-J-XX:-UsePerfData".into());
+    words.push("-J-Duser.language=en".into());
     let mut names = Vec::new();
     for (index, source) in sources.iter().enumerate() {
-        let text = constlab_measure::os::files::read_decoded(source)?;
+        let text = files::read_decoded(source)?;
         // A judge takes `public class Main` from a file of any name, but javac does not.
         let stem = source.file_stem().unwrap_or_default().display().to_string();
         let name = crate::syntax::public_java_type(&text).unwrap_or(stem);
@@ -63,7 +75,7 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
         words.push(copy.into());
         names.push(name);
     }
-    if let Some(failure) = compile_error(&Launch::new(&words, Limits::COMPILER).run()?) {
+    if let Some(failure) = compile_error(&compiler(&words).run()?, folder)? {
         let copies = words[words.len() - sources.len()..].iter().zip(sources);
         let restore = |detail: String, (copy, source): (&OsString, &PathBuf)| {
             detail.replace(&*copy.to_string_lossy(), &source.to_string_lossy())
@@ -87,17 +99,27 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
     )))
 }
 
-fn main_class(classes: &Path, preferred: &str) -> Result<Option<String>> {
+/// Of the classes with a main method, the one that a judge would start: the file's own, or else one
+/// with a name that judges ask for, or else one that is inside no other.
+fn main_class(classes: &Path, files_own: &str) -> Result<Option<String>> {
     let mut found = Vec::new();
     for file in walkdir::WalkDir::new(classes).sort_by_file_name().into_iter().flatten() {
-        let bytes = if file.file_type().is_file() { std::fs::read(file.path())? } else { continue };
-        // A class file spells out each method's name, after its length, and its signature.
-        let holds = |text: &[u8]| bytes.windows(text.len()).any(|window| window == text);
-        if holds(b"\0\x04main") && holds(b"([Ljava/lang/String;)V") {
-            found.push(
-                files::with_slashes(&file.path().strip_prefix(classes)?.with_extension("")).replace('/', "."),
-            );
+        if file.file_type().is_file() && class_file::has_main(&std::fs::read(file.path())?) {
+            let path = file.path().strip_prefix(classes)?.with_extension("");
+            found.push(files::with_slashes(&path).replace('/', "."));
         }
     }
-    Ok(found.into_iter().min_by_key(|class| class.rsplit('.').next() != Some(preferred)))
+    for name in [files_own, "Main", "Solution"] {
+        if let Some(class) = found.iter().find(|class| class.rsplit('.').next() == Some(name)) {
+            return Ok(Some(class.clone()));
+        }
+    }
+    found.sort_by_key(|class| class.contains('$'));
+    if let [first, _, ..] = &found[..] {
+        warn(format_args!(
+            "{} each have a main method, and {first} runs. To choose, name one Main.",
+            listed(&found)
+        ));
+    }
+    Ok(found.into_iter().next())
 }

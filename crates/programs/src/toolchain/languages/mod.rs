@@ -2,6 +2,7 @@
 //!
 //! To add one, give it a row in `LANGUAGES`, and write its `BuildFunction` in a file beside this one.
 
+mod class_file;
 mod go;
 pub(super) mod java;
 mod python;

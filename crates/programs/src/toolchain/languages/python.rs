@@ -1,9 +1,9 @@
 //! Python, whose sources are only checked for their syntax.
 
-use crate::toolchain::{Built, Executable, compile_error};
+use crate::toolchain::diagnostics::{compile_error, compiler};
+use crate::toolchain::{Built, Executable};
 use anyhow::Result;
 use constlab_measure::os::files::start_of;
-use constlab_measure::os::process::{Launch, Limits};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -14,11 +14,11 @@ compile(open(sys.argv[1], 'rb').read(), sys.argv[1], 'exec')
 print(sys.executable)";
 
 /// The entry point runs where it is, among the modules that it imports.
-pub fn build(tool: &[String], sources: &[PathBuf], _folder: &Path) -> Result<Built> {
+pub fn build(tool: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
     let source = &sources[0];
     let words = tool.iter().map(OsString::from).chain(["-c".into(), CHECK.into(), source.into()]);
-    let checked = Launch::new(words, Limits::COMPILER).with_variable("PYTHONUTF8", "1").run()?;
-    if let Some(failure) = compile_error(&checked) {
+    let checked = compiler(words).with_variable("PYTHONUTF8", "1").run()?;
+    if let Some(failure) = compile_error(&checked, folder)? {
         return Ok(Err(failure));
     }
     // The arguments of a launcher, such as `env` or `uv`, mean nothing to the interpreter.

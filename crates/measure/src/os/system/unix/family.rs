@@ -10,6 +10,8 @@ use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+const USUAL_STACK_BYTES: u64 = 8 << 20;
+
 /// A process may have only one.
 pub struct Family {
     limits: Limits,
@@ -75,19 +77,28 @@ impl Family {
 }
 
 fn set_limits(limits: Limits) -> io::Result<()> {
-    // glibc makes a finite stack limit the size of every new thread's stack too. So there is none,
-    // and endless recursion ends at the memory limit. macOS has its stack set by the linker.
-    let stack = (limits.has_judges_stack && cfg!(target_os = "linux")).then_some(u64::MAX);
+    // macOS has its stack set by the linker.
+    let stack = (limits.has_judges_stack && cfg!(target_os = "linux")).then(|| stack_bytes(limits));
     // One byte more tells an output that is too long from one that just fits.
     let file = limits.file_size().map(|bytes| bytes.0 + 1);
     for (resource, bytes) in [(Resource::Core, Some(0)), (Resource::Stack, stack), (Resource::Fsize, file)] {
         if let Some(bytes) = bytes {
             let maximum = os::getrlimit(resource).maximum;
-            let current = Some(bytes.min(maximum.unwrap_or(u64::MAX))).filter(|&bytes| bytes != u64::MAX);
+            let current = Some(bytes.min(maximum.unwrap_or(u64::MAX)));
             os::setrlimit(resource, Rlimit { current, maximum })?;
         }
     }
     Ok(())
+}
+
+/// glibc gives each new thread a stack as large as this limit, but only 2 MiB if there is none. Linux
+/// refuses to reserve a stack that the machine could not hold.
+fn stack_bytes(limits: Limits) -> u64 {
+    // SAFETY: `sysconf` only reads a setting.
+    let [pages, page_bytes] =
+        [libc::_SC_PHYS_PAGES, libc::_SC_PAGESIZE].map(|name| unsafe { libc::sysconf(name) });
+    let half_the_machine = (pages as u64).saturating_mul(page_bytes as u64) / 2;
+    limits.resident_bytes().unwrap_or(u64::MAX).max(USUAL_STACK_BYTES).min(half_the_machine)
 }
 
 pub fn exit_of(status: ExitStatus) -> Exit {
