@@ -12,19 +12,30 @@ impl Desk {
         std::fs::set_permissions(self.path(name), std::fs::Permissions::from_mode(0o755)).unwrap();
     }
 
-    /// Builds `tests/programs/NAME.cpp` as `NAME`. None if the test must be skipped.
+    /// Has `tests/programs/NAME.cpp`, built, as `NAME`. None if the test must be skipped.
     pub fn with_program(name: &str) -> Option<Self> {
         let desk = has("g++").then(Self::new)?;
-        let source = in_project(&format!("tests/programs/{name}.cpp"));
-        Ran::of(
-            std::process::Command::new("g++")
-                .args(["-O1", "-std=c++17", "-o"])
-                .arg(desk.path(name))
-                .arg(source),
-        )
-        .expect(0);
+        std::os::unix::fs::symlink(built_once(name), desk.path(name)).unwrap();
         Some(desk)
     }
+}
+
+/// All the tests share one build of each program.
+#[cfg(target_os = "linux")]
+fn built_once(name: &str) -> PathBuf {
+    static BUILT: std::sync::Mutex<Vec<PathBuf>> = std::sync::Mutex::new(Vec::new());
+    let mut built = BUILT.lock().unwrap();
+    let program = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name);
+    if !built.contains(&program) {
+        // Another process of tests may be running the last build.
+        let fresh = program.with_extension(std::process::id().to_string());
+        let source = in_project(&format!("tests/programs/{name}.cpp"));
+        Ran::of(std::process::Command::new("g++").args(["-O1", "-std=c++17", "-o"]).arg(&fresh).arg(source))
+            .expect(0);
+        std::fs::rename(fresh, &program).unwrap();
+        built.push(program.clone());
+    }
+    program
 }
 
 pub fn in_project(path: &str) -> PathBuf {
