@@ -25,37 +25,80 @@ fn named_files_are_judged_with_file_io_and_are_no_all_clear_without() {
 }
 
 #[test]
-fn every_plain_layout_of_tests_is_read_with_its_answers() {
-    let layouts = [
-        ("t/deep/1.in", "t/deep/1.ans"),
-        ("t/in/x.in", "t/out/x.out"),
-        ("t/in/x.txt", "t/out/x.txt"),
-        ("t/01", "t/01.a"),
-        ("t/I.1", "t/O.1"),
-        ("t/input1.txt", "t/output1.txt"),
-        ("t/input/input00.txt", "t/output/output00.txt"),
-    ];
-    for (input, answer) in layouts {
-        let desk = Desk::new();
+fn a_folders_answers_outweigh_a_majority_and_are_named() {
+    let desk = Desk::new();
+    desk.write("t/B.Add_input0.txt", "1\n");
+    desk.write("t/B.Add_output0.txt", "1\n");
+    desk.write("t/notes.md", "");
+    let ran = desk
+        .race("--input t cat 'echo 2' 'printf 2'")
+        .says("Left out 1 file, as neither inputs nor their answers: t/notes.md")
+        .says("held against t/B.Add_output0.txt");
+    assert_eq!(ran.verdicts(&["cat", "echo 2"]), ["ok", "wrong-answer"]);
+}
+
+#[test]
+fn a_reference_outweighs_answer_files_and_each_disagreement_is_named() {
+    let desk = Desk::new();
+    [("1.in", "1"), ("1.ans", "3"), ("1.out", "2")].iter().for_each(|(name, text)| desk.write(name, text));
+    desk.race("--input 1.in 'echo 3'")
+        .expect(0)
+        .says("1.out and 1.ans disagree; 1.ans is taken as the answer");
+    for command in ["race --seconds 0.01", "profile"] {
+        desk.run(&format!("{command} --input 1.in --reference head cat"))
+            .expect(0)
+            .says("the reference head is believed, though 1.ans disagrees");
+    }
+    desk.race("--input 1.in --reference head 'echo 3'").expect(1).says("held against the reference head");
+}
+
+#[test]
+fn what_a_run_left_behind_is_no_answer() {
+    let desk = Desk::new();
+    for (input, leftover, text) in [("input.txt", "output.txt", "2\n"), ("1.in", "1.out", "")] {
         desk.write(input, "1\n");
-        desk.write(answer, "1\n");
-        desk.write("t/notes.md", "");
+        desk.write(leftover, text);
         let ran = desk
-            .race("--input t cat 'echo 2' 'printf 2'")
-            .says("Left out 1 file, as neither inputs nor their answers: t/notes.md");
-        assert_eq!(ran.verdicts(&["cat", "echo 2"]), ["ok", "wrong-answer"], "{input}");
+            .race(&format!("--input {input} cat head 'echo 2'"))
+            .says(&format!("a run may have left it: {leftover}"))
+            .says("held against cat (the majority)");
+        assert_eq!(ran.verdicts(&["cat", "head", "echo 2"]), ["ok", "ok", "wrong-answer"]);
     }
 }
 
 #[test]
-fn answers_that_disagree_are_named() {
+fn overflow_in_the_reference_is_not_the_programs_fault() {
+    let Some(desk) = has("gcc").then(Desk::new) else { return };
+    desk.write(
+        "twice.c",
+        "#include <stdio.h>\nint main(void) { int a; scanf(\"%d\", &a); printf(\"%d\", a + a); }",
+    );
+    desk.write("small.in", "1\n");
+    desk.write("large.in", "2000000000\n");
+    let programs = ["sh -c 'read a; echo $((a + a))'", "echo 0"];
+    let line = format!(
+        "--input small.in --input large.in --reference twice.c {}",
+        shlex::try_join(programs).unwrap()
+    );
+    let ran =
+        desk.race(&line).says("the reference twice.c is itself at fault").says("signed integer overflow");
+    assert_eq!(ran.verdicts(&programs), ["checker-failed", "wrong-answer"]);
+}
+
+#[test]
+fn a_build_that_the_machine_fails_is_no_compile_error() {
     let desk = Desk::new();
-    [("1.in", "1"), ("1.ans", "1"), ("1.out", "2")].iter().for_each(|(name, text)| desk.write(name, text));
-    desk.race("--input 1.in cat").expect(0).says("1.out and 1.ans disagree; 1.ans is taken as the answer");
-    for command in ["race", "profile"] {
-        desk.run(&format!("{command} --input 1.in --reference 'echo 3' cat"))
-            .expect(0)
-            .says("1.ans is believed, though the reference disagrees");
+    desk.write("a.c", "");
+    for (compiler, said) in [
+        ("echo 'ld terminated with signal 7 [Bus error]' >&2; exit 1", "The disk of"),
+        ("kill -KILL $$", "the compiler was killed"),
+        ("kill -XFSZ $$", "one of the lab's own limits"),
+    ] {
+        desk.write("cc", compiler);
+        Ran::of(desk.command("race --seeds 1 --gen 'echo 1' a.c").env("CC", "sh cc"))
+            .expect(2)
+            .says("cannot build a.c")
+            .says(said);
     }
 }
 
@@ -133,7 +176,9 @@ fn a_reference_outweighs_a_majority_on_every_generator() {
 fn judged_by(checker: &str, has_answer: bool) -> Vec<String> {
     let desk = Desk::new();
     desk.write("1.in", "1\n");
-    has_answer.then(|| desk.write("1.ans", "1\n"));
+    if has_answer {
+        desk.write("1.ans", "1\n");
+    }
     desk.script("check", &format!("#!/bin/sh\nread out < $2\nread ans < $3\n{checker}\n"));
     let programs = ["echo 1", "echo 2", "echo +2", "echo x"];
     desk.race(&format!("--input 1.in --checker ./check {}", shlex::try_join(programs).unwrap()))
@@ -142,7 +187,8 @@ fn judged_by(checker: &str, has_answer: bool) -> Vec<String> {
 
 #[test]
 fn a_checker_is_heard_as_testlib_means_it() {
-    let (wrong, unjudged) = ("wrong-answer", "checker-failed");
+    let wrong = "wrong-answer";
+    let unjudged = "checker-failed";
     // The least number is right, and an output that beats the answer is the answer's fault.
     let least =
         "[ $ans = x ] && exit 3\n[ $out = x ] && exit 2\n[ $out -lt $ans ] && exit 3\n[ $out -eq $ans ]";
@@ -212,11 +258,13 @@ fn a_full_temporary_disk_is_nobodys_wrong_answer() {
 }
 
 #[test]
-fn what_forked_processes_share_counts_once_and_threads_get_a_usual_stack() {
+fn what_forked_processes_share_counts_once_and_threads_get_a_judges_stack() {
     let Some(desk) = Desk::with_program("sum").filter(|_| has("valgrind")) else { return };
     desk.write("1.in", "1 2\n");
     desk.race("--input 1.in --memory-limit 100 './sum forks 60'").expect(0);
-    desk.race("--input 1.in --memory-limit 16000000 './sum thread'").expect(0);
+    for megabytes in [256, 16_000_000] {
+        desk.race(&format!("--input 1.in --memory-limit {megabytes} './sum thread'")).expect(0);
+    }
     let ranking = desk
         .race("--input 1.in --instructions './sum spin 3000000' './sum spin-and-fork 3000000'")
         .expect(0)

@@ -152,3 +152,40 @@ fn a_rust_build_sees_the_files_that_it_includes() {
         race(&desk, "p", "").says(said);
     }
 }
+
+#[test]
+fn equal_tests_run_once_unless_they_are_judged_otherwise() {
+    let desk = echo_package("");
+    desk.write("p/data/secret/1.ans", "yes 100.5\n");
+    for group in ["linked", "strict", "strict/too"] {
+        desk.write(&format!("p/data/secret/{group}/1.ans"), "yes 100.5\n");
+        let link = desk.path(&format!("p/data/secret/{group}/1.in"));
+        std::os::unix::fs::symlink(desk.path("p/data/secret/1.in"), link).unwrap();
+    }
+    desk.write("p/data/secret/strict/testdata.yaml", "output_validator_flags: case_sensitive\n");
+    let ran = race(&desk, "p", "--json cat").expect(1).says("held against data/secret/strict/1.ans");
+    let row = &ran.says("spared 2 of 4").json()["ranking"][0];
+    assert_eq!(row["stopped_by"], serde_json::json!(["secret/strict/1", "secret/strict/too/1"]));
+    assert_eq!(row["tests"][0]["time_ns"], row["tests"][1]["time_ns"]);
+}
+
+#[test]
+fn a_reference_overrules_the_main_solution_but_no_answer_file() {
+    let Some(desk) = has("python3").then(|| echo_package("")) else { return };
+    desk.write("p/submissions/accepted/main.py", "print('no')\n");
+    let verdicts = |said| race(&desk, "p", "--json --reference head cat").says(said).verdicts(&["cat"]);
+    assert_eq!(verdicts("the reference head is believed, though the main solution"), ["ok"]);
+    desk.write("p/data/secret/1.ans", "no\n");
+    assert_eq!(verdicts("data/secret/1.ans is believed, though the reference head"), ["wrong-answer"]);
+}
+
+#[test]
+fn a_reference_stands_in_for_a_main_solution_that_does_not_build() {
+    let Some(desk) = has("gcc").then(|| echo_package("")) else { return };
+    desk.write("p/submissions/accepted/main.c", "#include <windows.h>\n");
+    race(&desk, "p", "cat").expect(2).says("windows.h");
+    race(&desk, "p", "--reference head cat").expect(0).says("main.c is left out");
+    run(&desk, "stress --problem p --reference head 'echo no'")
+        .expect(1)
+        .says("held against the reference head");
+}

@@ -1,14 +1,15 @@
 //! Holds the runs of a race on a package against what the package expects.
 
+use super::distinct::ListedTest;
 use super::package::expectation::{Expectation, Side};
 use super::package::time_limit::{Margins, Suggestion};
 use constlab_measure::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
+use std::cmp::Ordering;
 use std::time::Duration;
 
 /// What a package expects of one race.
 pub struct Expected {
-    /// Their names.
-    pub tests: Vec<String>,
+    pub tests: Vec<ListedTest>,
     /// In the order of the contenders.
     pub expectations: Vec<Expectation>,
     pub margins: Margins,
@@ -17,21 +18,24 @@ pub struct Expected {
 }
 
 impl Expected {
-    /// `runs` has each contender's run on each test, as far as the race came.
+    /// `runs` has each contender's run on each distinct test, as far as the race came.
     pub fn into_matrix(self, runs: Vec<Vec<TestRun>>, run: &ProblemRun) -> Matrix {
         let row = |index: usize| {
-            let (info, expectation) = (&run.contenders[index], &self.expectations[index]);
+            let info = &run.contenders[index];
+            let expectation = &self.expectations[index];
             let failure = info.failure.as_ref().map(|failure| failure.verdict);
-            let (contender, runs) = (info.name.clone(), runs[index].clone());
+            let runs: Vec<_> =
+                self.tests.iter().map_while(|test| runs[index].get(test.run_as).copied()).collect();
             MatrixRow {
-                contender,
+                contender: info.name.clone(),
                 expected: expectation.label(),
                 surprise: self.surprise(expectation, &runs, failure),
                 runs,
             }
         };
         let rows: Vec<_> = (0..run.contenders.len()).map(row).collect();
-        Matrix { advice: self.advice(&rows), rows, tests: self.tests, cut_off: self.cut_off.into() }
+        let tests = self.tests.iter().map(|test| test.name.clone()).collect();
+        Matrix { advice: self.advice(&rows), rows, tests, cut_off: self.cut_off.into() }
     }
 
     fn surprise(
@@ -44,7 +48,7 @@ impl Expected {
             return Some("it does not compile".to_owned());
         }
         let mut outcomes: Vec<_> =
-            self.tests.iter().zip(runs).map(|(test, run)| (&**test, run.verdict)).collect();
+            self.tests.iter().zip(runs).map(|(test, run)| (&*test.name, run.verdict)).collect();
         if failure.is_some() && runs.iter().all(|run| run.verdict.is_none()) {
             outcomes.push(("a later run of a test that it had passed", failure));
         }
@@ -55,21 +59,33 @@ impl Expected {
         }
     }
 
+    /// The slowest run of each solution that the limit must lie on this side of.
+    fn slowest_runs(&self, rows: &[MatrixRow], side: Side) -> Vec<NamedRun> {
+        let mut slowest_runs = Vec::new();
+        for (row, expectation) in rows.iter().zip(&self.expectations) {
+            let runs =
+                self.tests.iter().zip(&row.runs).filter(|(test, _)| expectation.puts_limit(side, &test.name));
+            let runs = runs.map(|(test, &run)| NamedRun {
+                contender: row.contender.clone(),
+                test: test.name.clone(),
+                run,
+            });
+            let Some(slowest) = runs.clone().max_by(by_time) else { continue };
+            // What the limit on memory or output stopped early might have taken any time.
+            let is_unknown = slowest.run.verdict != Some(Verdict::TimeLimit)
+                && runs.clone().any(|named| named.run.took.was_stopped);
+            if side == Side::Above || !is_unknown {
+                slowest_runs.push(slowest);
+            }
+        }
+        slowest_runs
+    }
+
     fn advice(&self, rows: &[MatrixRow]) -> Option<LimitAdvice> {
-        let by_time =
-            |one: &NamedRun, other: &NamedRun| one.run.took.time.0.total_cmp(&other.run.took.time.0);
-        let slowest_runs = |side| {
-            rows.iter().zip(&self.expectations).filter_map(move |(row, expectation)| {
-                let runs =
-                    self.tests.iter().zip(&row.runs).filter(|(test, _)| expectation.puts_limit(side, test));
-                let (test, &run) =
-                    runs.max_by(|(_, one), (_, other)| one.took.time.0.total_cmp(&other.took.time.0))?;
-                Some(NamedRun { contender: row.contender.clone(), test: test.clone(), run })
-            })
-        };
         let is_whole = rows.iter().all(|row| [0, self.tests.len()].contains(&row.runs.len()));
-        let passing = slowest_runs(Side::Above).max_by(by_time).filter(|_| is_whole)?;
-        let failing = slowest_runs(Side::Below).min_by(by_time);
+        let passing =
+            self.slowest_runs(rows, Side::Above).into_iter().max_by(by_time).filter(|_| is_whole)?;
+        let failing = self.slowest_runs(rows, Side::Below).into_iter().min_by(by_time);
         let suggestion = match passing.run.took.was_stopped {
             true => Suggestion::NoneSeparates,
             false => self.margins.suggest(
@@ -86,6 +102,10 @@ impl Expected {
     }
 }
 
+fn by_time(one: &NamedRun, other: &NamedRun) -> Ordering {
+    one.run.took.time.0.total_cmp(&other.run.took.time.0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -95,7 +115,7 @@ mod tests {
     /// A solution that must pass, and one that must be too slow, on two tests.
     fn matrix(passing: &[TestRun], slow: &[TestRun]) -> Matrix {
         let expected = Expected {
-            tests: vec!["1".to_owned(), "2".to_owned()],
+            tests: Vec::from_iter((0..2).map(|run_as| ListedTest { name: (run_as + 1).to_string(), run_as })),
             expectations: vec![Expectation::to_pass(), Rule::new(SLOW, &[]).into()],
             margins: Margins::default(),
             cut_off: Duration::from_secs(2),
@@ -110,10 +130,23 @@ mod tests {
 
     #[test]
     fn a_row_that_was_cut_short_is_unexpected_only_for_what_has_happened() {
-        let (ok, wrong) = (run(None, 0.1, false), run(Some(Verdict::WrongAnswer), 0.1, false));
+        let ok = run(None, 0.1, false);
+        let wrong = run(Some(Verdict::WrongAnswer), 0.1, false);
         for (first, expected) in [(ok, None), (wrong, Some(false))] {
             let matrix = matrix(&[first], &[first]);
             assert!(matrix.rows.iter().all(|row| matrix.is_as_expected(row) == expected));
+        }
+    }
+
+    #[test]
+    fn a_run_that_another_limit_stopped_does_not_bound_the_time_limit() {
+        let passing = [run(None, 0.1, false); 2];
+        for verdict in [Verdict::WrongAnswer, Verdict::MemoryLimit] {
+            let stopped = run(Some(verdict), 0.01, true);
+            let advice = matrix(&passing, &[stopped, passing[0]]).advice.unwrap();
+            assert!(advice.fastest_failing.is_none() && advice.limit.unwrap().duration().as_secs() == 1);
+            let advice = matrix(&passing, &[stopped, run(SLOW[0], 1.2, false)]).advice.unwrap();
+            assert_eq!(advice.fastest_failing.unwrap().test, "2");
         }
     }
 

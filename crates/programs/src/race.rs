@@ -1,6 +1,7 @@
 //! Ranks whole programs.
 
 use super::contender::{Patience, ProgramContender};
+use super::distinct::DistinctTests;
 use super::matrix::Expected;
 use super::package::expectation::Expectation;
 use super::parameters::Sweep;
@@ -15,8 +16,7 @@ use constlab_measure::engine::rounds::Plan;
 use constlab_measure::engine::{
     CountPlan, Engine, Experiment, Measured, Recorder, StoppingRule, Test, borrowed, was_interrupted,
 };
-use constlab_measure::os::console::stage;
-use constlab_measure::os::machine::on_all_cores;
+use constlab_measure::os::console::{stage, warn};
 use constlab_measure::os::users_files::Given;
 use constlab_measure::record::text::{UniqueNames, counted};
 use constlab_measure::record::{JudgeLimits, Kind, ProblemRun};
@@ -52,15 +52,19 @@ struct Entry {
 
 /// Also returns each contender's name as it was typed, which need not be unique.
 pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<String>)> {
-    let (mut recorder, mut setup) =
-        (Recorder::start(request.command.clone()), Setup::open(catalog, &request.setup)?);
+    let mut recorder = Recorder::start(request.command.clone());
+    let mut setup = Setup::open(catalog, &request.setup)?;
     request.programs.iter().for_each(|typed| setup.given.add_command(typed));
-    let tests = setup.tests(&request.selection)?;
-    let (margins, limit) =
-        (setup.package.as_ref().map(|package| package.description.margins), setup.limits.time());
+    let distinct = setup.distinct_tests(&request.selection)?;
+    setup.notes.extend(distinct.note());
+    let DistinctTests { tests, listed } = distinct;
+    let margins = setup.package.as_ref().map(|package| package.description.margins);
+    let limit = setup.limits.time();
     let cut_off = margins.map(|margins| limit.mul_f64(margins.overrun()));
     let mut names = UniqueNames::default();
-    let (mut typed, mut contenders, mut expectations) = (Vec::new(), Vec::new(), Vec::new());
+    let mut typed = Vec::new();
+    let mut contenders = Vec::new();
+    let mut expectations = Vec::new();
     for Entry { name, built, expectation, allowance } in entries(&setup, request)? {
         let limits = setup.limits.with_time(limit.max(allowance.unwrap_or_default()));
         let patience =
@@ -70,9 +74,11 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
         typed.push(name);
         expectations.push(expectation);
     }
-    let expected = margins.zip(cut_off).map(|(margins, cut_off)| {
-        let tests = tests.iter().map(|test| test.about.name.clone()).collect();
-        Expected { tests, expectations, margins, cut_off }
+    let expected = margins.zip(cut_off).map(|(margins, cut_off)| Expected {
+        tests: listed,
+        expectations,
+        margins,
+        cut_off,
     });
     folder::prepare(&request.out)?;
     let counts = request.counts_instructions && recorder.can_count();
@@ -86,10 +92,9 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
     let is_interrupted = was_interrupted(measure(&mut engine, &mut experiment, tests, request, counts))?;
 
     recorder.notes.extend(setup.notes.iter().cloned().chain(engine.notes.drain(..)));
-    recorder.notes.extend(
-        (!engine.judge.has_seen_output && !experiment.board.cells.is_empty())
-            .then(|| NOTHING_PRINTED.to_owned()),
-    );
+    if !engine.judge.has_seen_output && !experiment.board.cells.is_empty() {
+        recorder.notes.push(NOTHING_PRINTED.to_owned());
+    }
     let mut run = ProblemRun {
         name: setup.name.clone(),
         title: setup.title.clone(),
@@ -117,12 +122,15 @@ fn entries(setup: &Setup<'_>, request: &Request) -> Result<Vec<Entry>> {
             false => Vec::from_iter(package.description.main_solution()),
         };
 
-        for (solution, built) in
-            solutions.iter().zip(on_all_cores(&solutions, |solution| package.build(solution)))
-        {
+        let is_main_replaced = request.setup.reference.is_some() && !request.programs.is_empty();
+        for (solution, built) in solutions.iter().zip(package.build_all(&solutions)?) {
+            if is_main_replaced && built.is_err() {
+                warn(format_args!("{} is left out, since it does not build", solution.program.name));
+                continue;
+            }
             entries.push(Entry {
                 name: solution.program.name.clone(),
-                built: built?,
+                built,
                 allowance: package.allowance(solution).filter(|_| inputs.is_empty() && generators.is_empty()),
                 expectation: if has_its_tests {
                     solution.expectation.clone()

@@ -2,9 +2,11 @@
 
 use super::checker::OutputChecker;
 use super::contender::ProgramContender;
+use super::distinct::DistinctTests;
 use super::generators::Generators;
-use super::package::{Package, PackageInputs};
-use super::test_folder::{answers_of, clean_copy, scan};
+use super::package::{Package, PackageInputs, Replaced};
+use super::reference_audit::ReferenceAudit;
+use super::test_folder::TestReader;
 use super::toolchain::{Built, Executable, Layouts, Toolchain, copies_of};
 use super::words::Leniency;
 use crate::built_in::{BuiltIn, Catalog};
@@ -12,14 +14,14 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use constlab_format::Format;
 use constlab_format::space::{Described, Generated};
 use constlab_measure::engine::input_source::{InputSource, Refused, Selection};
-use constlab_measure::engine::{Checker, Judge, Ruling, Test};
-use constlab_measure::os::console::warn;
+use constlab_measure::engine::{Judge, Test};
+use constlab_measure::os::console::{tell, warn};
 use constlab_measure::os::files;
+use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::os::process::{GivenFile, Limits};
-use constlab_measure::os::scratch::Stored;
 use constlab_measure::os::users_files::Given;
 use constlab_measure::record::Verdict;
-use constlab_measure::record::text::{UniqueNames, counted, excerpt, listed_briefly};
+use constlab_measure::record::text::{UniqueNames, excerpt, listed_briefly};
 use constlab_measure::record::units::Bytes;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -63,7 +65,7 @@ pub struct Setup<'a> {
     pub file_io: Option<String>,
     pub checker: OutputChecker,
     /// The program whose answers are right.
-    pub reference: Option<Executable>,
+    reference: Option<Executable>,
     /// A problem that is written in Rust brings an oracle, variants and a reader.
     built_in: Option<&'a dyn BuiltIn>,
     pub package: Option<Rc<Package>>,
@@ -77,7 +79,8 @@ pub struct Setup<'a> {
     command_inputs: Option<Box<dyn InputSource + 'a>>,
     own_tests: Vec<Test>,
     files: Vec<GivenFile>,
-    has_users_reference: bool,
+    /// As the user typed it. None if there is no reference, or it is a package's.
+    typed_reference: Option<String>,
 }
 
 impl<'a> Setup<'a> {
@@ -111,7 +114,7 @@ impl<'a> Setup<'a> {
             command_inputs: None,
             own_tests: Vec::new(),
             files: copies_of(&request.files)?,
-            has_users_reference: request.reference.is_some(),
+            typed_reference: request.reference.clone(),
         };
         if let Some(problem) = &request.problem {
             setup.take_problem(catalog, problem, request)?;
@@ -177,7 +180,8 @@ impl<'a> Setup<'a> {
     }
 
     fn take_built_in(&mut self, problem: &'a dyn BuiltIn) {
-        (self.name, self.title) = (problem.name().to_owned(), problem.title().to_owned());
+        self.name = problem.name().to_owned();
+        self.title = problem.title().to_owned();
         if let Some(judge) = problem.limits() {
             self.limits =
                 Limits { memory: Some(judge.memory), ..self.limits }.with_time(judge.time.duration());
@@ -201,7 +205,10 @@ impl<'a> Setup<'a> {
     }
 
     fn take_package(&mut self, folder: &Path, request: &SetupRequest) -> Result<()> {
-        let package = Package::open(folder, &self.toolchain, !request.has_own_judge())?;
+        let replaced =
+            Replaced { checker: request.has_own_judge(), main_solution: request.reference.is_some() };
+        let package = Package::open(folder, &self.toolchain, replaced)?;
+        package.build_judges()?;
         let described = &package.description;
         self.name = package.name();
         self.title = described.title.clone().unwrap_or(package.name());
@@ -212,7 +219,8 @@ impl<'a> Setup<'a> {
         }
         self.limits.memory = described.memory_limit.or(self.limits.memory);
         self.limits.output = described.output_limit.or(self.limits.output);
-        (self.limits.counts_messages, self.file_io) = (described.counts_messages, described.file_io.clone());
+        self.limits.counts_messages = described.counts_messages;
+        self.file_io.clone_from(&described.file_io);
         if !request.has_own_judge() {
             self.checker = package.checker()?;
         }
@@ -234,21 +242,39 @@ impl<'a> Setup<'a> {
     pub fn judge(&self, judged_variants: &[&str]) -> Result<Judge<'_>> {
         let mut judge = Judge::new(&self.checker);
         if let Some(reference) = self.reference.clone() {
-            let limits = Limits::HELPER.with_time(self.limits.time().max(LEAST_REFERENCE_TIME));
-            let (name, file_io) = ("the reference".to_owned(), self.file_io.clone());
-            judge.references.push(Box::new(ProgramContender::new(name, Ok(reference), limits, file_io)));
+            let name = if self.typed_reference.is_some() { "the reference" } else { "the main solution" };
+            let limits = self.reference_limits();
+            let reference =
+                ProgramContender::new(name.to_owned(), Ok(reference), limits, self.file_io.clone());
+            judge.references.push(Box::new(reference));
+            if let Some(typed) = &self.typed_reference {
+                judge.typed_reference = Some(Box::new(ReferenceAudit::new(self, typed)));
+            }
         } else if let Some(problem) = self.built_in {
             judge.references = problem.references(judged_variants)?;
         }
         Ok(judge)
     }
 
+    /// It is not in the race, and may be slow.
+    pub(crate) fn reference_limits(&self) -> Limits {
+        Limits::HELPER.with_time(self.limits.time().max(LEAST_REFERENCE_TIME))
+    }
+
     /// Builds a PROGRAM. With a package, it gets what the package gives its solutions.
     pub fn build(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
-        match &self.package {
-            Some(package) => package.build_typed(typed, toolchain, layouts),
-            None => toolchain.build(typed, layouts),
-        }
+        build(self.package.as_deref(), typed, toolchain, layouts)
+    }
+
+    /// Builds PROGRAMs for timing, on all cores.
+    pub(crate) fn build_all(&self, programs: &[&str]) -> Result<Vec<Built>> {
+        let package = self.package.as_deref();
+        let toolchain = &self.toolchain;
+        let builds = on_all_cores(programs, |typed| {
+            tell(format_args!("preparing {typed}"));
+            build(package, typed, toolchain, Layouts::Balanced)
+        });
+        builds.into_iter().collect()
     }
 
     /// Where `stress` and `hunt` look: among the user's generators, or else the problem's.
@@ -257,8 +283,14 @@ impl<'a> Setup<'a> {
         source.context("there is nothing to run on; give a problem, or --gen")
     }
 
-    /// The user's own inputs, and the problem's if there are none or its generators are named.
+    /// The user's own inputs, and the problem's if there are none or its generators are named. Of equal
+    /// tests, only the first is there.
     pub fn tests(&self, selection: &Selection) -> Result<Vec<Test>> {
+        Ok(self.distinct_tests(selection)?.tests)
+    }
+
+    /// As `tests`, with the names of the repeats too.
+    pub(crate) fn distinct_tests(&self, selection: &Selection) -> Result<DistinctTests> {
         let has_own = !self.own_tests.is_empty() || self.command_inputs.is_some();
         let problems = self.problem_inputs.as_ref().filter(|_| !has_own || !selection.generators.is_empty());
         ensure!(
@@ -271,7 +303,6 @@ impl<'a> Setup<'a> {
         }
         for test in &mut tests {
             test.files.extend_from_slice(&self.files);
-            test.answer_from = self.has_users_reference.then(|| "the problem's answer".to_owned());
         }
         tests.extend(self.own_tests.iter().cloned());
         for test in self.command_inputs.as_ref().map_or(Ok(Vec::new()), |source| source.tests(selection))? {
@@ -279,7 +310,7 @@ impl<'a> Setup<'a> {
         }
         let mut names = UniqueNames::default();
         tests.iter_mut().for_each(|test| test.about.name = names.take(&test.about.name));
-        Ok(tests)
+        DistinctTests::of(tests)
     }
 
     /// Why the user's validator or a package's refuses an input, if one does.
@@ -304,7 +335,8 @@ impl<'a> Setup<'a> {
 
     /// Of the lab's own inputs. One that the user named must be valid.
     fn valid_ones(&self, tests: Vec<Test>, are_named: bool) -> Result<Vec<Test>> {
-        let (mut valid, mut refused) = (Vec::new(), Vec::new());
+        let mut valid = Vec::new();
+        let mut refused = Vec::new();
         for test in tests {
             match self.objection(&test)? {
                 None => valid.push(test),
@@ -340,40 +372,18 @@ impl<'a> Setup<'a> {
     }
 
     fn add_inputs_at(&mut self, path: &Path) -> Result<()> {
-        let (inputs, left_out) =
-            if path.is_dir() { scan(path)? } else { (vec![path.to_owned()], Vec::new()) };
-        let shown: Vec<_> = left_out.iter().map(|path| path.display().to_string()).collect();
-        if !shown.is_empty() {
-            let files = counted(shown.len(), "file");
-            self.notes.push(format!(
-                "Left out {files}, as neither inputs nor their answers: {}.",
-                listed_briefly(&shown)
-            ));
-        }
-        for input in inputs {
-            let test = Test::new(input.display().to_string(), "Your file", self.take_in(&input)?)?;
-            let test = self.with_answer(&input, test)?;
+        let mut reader =
+            TestReader { checker: &self.checker, given: &mut self.given, notes: &mut self.notes };
+        for test in reader.tests_at(path)? {
             self.own_tests.push(self.admit(test)?);
         }
         Ok(())
     }
+}
 
-    fn with_answer(&mut self, input: &Path, test: Test) -> Result<Test> {
-        let paths = answers_of(input);
-        let answers = paths.iter().map(|path| self.take_in(path)).collect::<Result<Vec<_>>>()?;
-        for (path, other) in paths.iter().zip(&answers).skip(1) {
-            if self.checker.check(test.input.path(), other.path(), answers[0].path())? != Ruling::Right {
-                let used = paths[0].display();
-                self.notes
-                    .push(format!("{} and {used} disagree; {used} is taken as the answer.", path.display()));
-            }
-        }
-        let answer_from = paths.first().map(|path| path.display().to_string());
-        Ok(Test { answer: answers.into_iter().next(), answer_from, ..test })
-    }
-
-    fn take_in(&mut self, path: &Path) -> Result<Stored> {
-        self.given.add(path);
-        clean_copy(path)
+fn build(package: Option<&Package>, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+    match package {
+        Some(package) => package.build_typed(typed, toolchain, layouts),
+        None => toolchain.build(typed, layouts),
     }
 }

@@ -3,9 +3,25 @@
 use super::judge::Basis;
 use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
 use crate::os::console::Progress;
+use crate::os::scratch::Stored;
 use crate::record::text::{counted, listed};
-use crate::record::{Cell, Failure, Rng, Skip, TestRun, Verdict};
+use crate::record::{Board, Cell, Failure, Rng, Skip, TestRun, Verdict};
 use anyhow::Result;
+use std::collections::BTreeMap;
+
+/// One contender's run on the test that is being checked.
+struct Run<'a> {
+    contender: &'a dyn Contender,
+    placement: Placement,
+    attempt: Attempt,
+}
+
+impl Run<'_> {
+    /// None unless it ended well.
+    fn output(&self) -> Option<&Stored> {
+        self.attempt.output.as_ref().filter(|_| matches!(self.attempt.outcome, Outcome::Done(_)))
+    }
+}
 
 impl<'a> Engine<'a> {
     /// Adds each timed test to the experiment, with one run of each contender that passes it.
@@ -17,14 +33,14 @@ impl<'a> Engine<'a> {
         bar: &Progress,
     ) -> Result<()> {
         let mut unchecked = 0;
+        // What an error or an interrupt leaves is tidied and noted too.
         let checked = bar.over(tests.into_iter()).try_for_each(|test| {
-            let is_in = |name: &str| {
-                (self.is_sound(name) || self.every_run.is_some())
-                    && experiment.board.skips.iter().all(|skip| skip.contender != name)
-            };
-            let entered: Vec<_> =
-                entered.iter().copied().filter(|contender| is_in(contender.name())).collect();
-            self.check_one(experiment, test, &entered).map(|is_checked| unchecked += usize::from(!is_checked))
+            let mut entered = entered.to_vec();
+            entered.retain(|contender| self.is_still_in(contender.name(), &experiment.board));
+            if !self.check_one(experiment, test, &entered)? {
+                unchecked += 1;
+            }
+            Ok(())
         });
         self.tidy(&mut experiment.board);
         self.notes.extend(self.judge.disagreements().filter(|note| !self.notes.contains(note)));
@@ -37,6 +53,11 @@ impl<'a> Engine<'a> {
         checked
     }
 
+    fn is_still_in(&self, name: &str, board: &Board) -> bool {
+        let is_skipped = board.skips.iter().any(|skip| skip.contender == name);
+        !is_skipped && (self.is_sound(name) || self.every_run.is_some())
+    }
+
     /// False if there was nothing to hold the answers against.
     fn check_one(
         &mut self,
@@ -46,59 +67,46 @@ impl<'a> Engine<'a> {
     ) -> Result<bool> {
         let mut is_own_reference = false;
         if !entered.is_empty() {
-            is_own_reference = test.answer.is_none() && self.judge.is_one_program_with(entered);
+            let given_answer = test.answer.as_ref().map(|answer| answer.path().to_owned());
             self.judge.ask_references(&mut test)?;
+            let is_references = test.answer.as_ref().map(Stored::path) != given_answer.as_deref();
+            is_own_reference = is_references && self.judge.is_one_program_with(entered);
         }
-        // These runs are the first round, so they are shuffled and placed like any other.
-        let mut rng = Rng::new(experiment.tests.len() as u64);
-        let mut order: Vec<_> = entered.iter().enumerate().collect();
-        rng.shuffle(&mut order);
-        let mut runs = Vec::new();
-        for (index, &contender) in order {
-            let placement = Placement { layout: rng.below(contender.info().layouts), ..Placement::default() };
-            runs.push((index, contender, placement, contender.answer(&test, placement)?));
-        }
-        runs.sort_by_key(|run| run.0);
-
-        let is_done = |attempt: &Attempt| matches!(attempt.outcome, Outcome::Done(_));
-        let outputs =
-            runs.iter().filter(|run| is_done(&run.3)).filter_map(|run| Some((run.1, run.3.output.as_ref()?)));
-        let basis = self.judge.vote(&mut test, &outputs.collect::<Vec<_>>())?;
+        let runs = run_each(entered, &test, Rng::new(experiment.tests.len() as u64))?;
+        let outputs: Vec<_> = runs.iter().filter_map(|run| Some((run.contender, run.output()?))).collect();
+        let basis = self.judge.vote(&mut test, &outputs)?;
         let mut outcomes =
-            runs.iter().map(|run| self.judge.assess(&test, &run.3)).collect::<Result<Vec<_>>>()?;
+            runs.iter().map(|run| self.judge.assess(&test, &run.attempt)).collect::<Result<Vec<_>>>()?;
         if let Basis::Disputed(authors) = &basis {
             doubt_all(&mut outcomes, authors);
         }
         let mut cells = Vec::new();
-        for ((_, contender, placement, attempt), outcome) in runs.iter().zip(outcomes) {
-            let name = contender.name().to_owned();
-            self.keep_run(&name, attempt, &outcome);
+        for (run, outcome) in runs.iter().zip(outcomes) {
+            let name = run.contender.name().to_owned();
+            self.keep_run(&name, &run.attempt, &outcome);
             match outcome {
                 _ if !self.is_sound(&name) => {}
                 Outcome::Done(sample) => {
                     let mut cell =
                         Cell { contender: name, input: test.about.name.clone(), ..Cell::default() };
-                    cell.add(0, placement.layout, sample);
+                    cell.add(0, run.placement.layout, sample);
                     cells.push(cell);
                 }
                 Outcome::Skipped(reason) => experiment.board.skips.push(Skip { contender: name, reason }),
-                Outcome::Failed(failure) => {
-                    let failure = match &basis {
-                        Basis::Disputed(_) if is_done(attempt) => failure,
-                        _ => self.judge.retry(
-                            *contender,
-                            &test,
-                            *placement,
-                            on_basis(failure, &basis, is_done(attempt)),
-                        )?,
-                    };
+                Outcome::Failed(mut failure) => {
+                    let is_disputed = matches!(basis, Basis::Disputed(_)) && run.output().is_some();
+                    if !is_disputed {
+                        failure = self.judge.retry(run.contender, &test, run.placement, failure)?;
+                    }
                     self.fail_on(&name, failure, &test, &experiment.board);
                 }
             }
         }
         if test.is_timed {
             let answer = self.judge.fingerprint(&test)?;
-            cells.iter_mut().for_each(|cell| cell.answer = cell.answer.take().or(answer.clone()));
+            for cell in cells.iter_mut().filter(|cell| cell.answer.is_none()) {
+                cell.answer.clone_from(&answer);
+            }
             experiment.board.cells.extend(cells);
             experiment.board.inputs.push(test.about.clone());
             experiment.tests.push(test);
@@ -115,16 +123,17 @@ impl<'a> Engine<'a> {
     }
 }
 
-/// Says whom an output disagrees with, where a vote decided.
-fn on_basis(failure: Failure, basis: &Basis, has_answered: bool) -> Failure {
-    let Basis::Vote { by, is_majority } = basis else { return failure };
-    let who = if *is_majority { format!("{by} (the majority)") } else { by.clone() };
-    match failure.verdict {
-        Verdict::WrongAnswer if has_answered => {
-            Failure { detail: format!("it disagrees with {who}: {}", failure.detail), ..failure }
-        }
-        _ => failure,
+/// These runs are the first round, so they are shuffled and placed like any other. They come back in the
+/// order of the contenders.
+fn run_each<'a>(contenders: &[&'a dyn Contender], test: &Test, mut rng: Rng) -> Result<Vec<Run<'a>>> {
+    let mut order: Vec<_> = contenders.iter().enumerate().collect();
+    rng.shuffle(&mut order);
+    let mut runs = BTreeMap::new();
+    for (index, &contender) in order {
+        let placement = Placement { layout: rng.below(contender.info().layouts), ..Placement::default() };
+        runs.insert(index, Run { contender, placement, attempt: contender.answer(test, placement)? });
     }
+    Ok(runs.into_values().collect())
 }
 
 /// The answer was one output among equals, so those who gave it are no more cleared than the rest.

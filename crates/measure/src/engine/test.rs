@@ -1,6 +1,7 @@
 //! One input to run contenders on.
 
 use super::Checker;
+use super::judge::Review;
 use crate::os::files;
 use crate::os::process::{GivenFile, Launch};
 use crate::os::scratch::Stored;
@@ -16,8 +17,10 @@ pub struct Test {
     pub input: Stored,
     /// The right output, once it is known.
     pub answer: Option<Stored>,
-    /// Whose the answer is, while the references have yet to be held against it.
+    /// The file or the program that the answer is from.
     pub answer_from: Option<String>,
+    /// Set while a reference has yet to be held against the answer that came with the test.
+    pub review: Option<Review>,
     /// What a program finds in its folder on this test.
     pub files: Vec<GivenFile>,
     /// What follows a program's own arguments on this test.
@@ -77,6 +80,7 @@ impl Test {
             input,
             answer: None,
             answer_from: None,
+            review: None,
             files: Vec::new(),
             arguments: Vec::new(),
             recipe: None,
@@ -87,6 +91,13 @@ impl Test {
             is_own: false,
             answer_passes: false,
         }
+    }
+
+    /// `from` names a file or a program, for whoever differs from this answer.
+    pub fn set_answer(&mut self, answer: Stored, from: impl Into<String>) {
+        self.answer = Some(answer);
+        self.answer_from = Some(from.into());
+        self.answer_passes = false;
     }
 
     pub fn with_seed(mut self, seed: u64) -> Self {

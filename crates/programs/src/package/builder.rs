@@ -2,11 +2,12 @@
 
 use super::cache::{self, Cache, Key};
 use super::program::{Build, Program, SourceTree};
+use crate::toolchain::diagnostics::{compiler, ensure_fair};
 use crate::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use anyhow::{Context, Result, anyhow, ensure};
 use constlab_measure::os::console::tell;
 use constlab_measure::os::files::{digest, set_mode};
-use constlab_measure::os::process::{GivenFile, Launch, Limits};
+use constlab_measure::os::process::{GivenFile, Launch};
 use constlab_measure::os::scratch;
 use constlab_measure::record::{Failure, Verdict};
 use std::collections::HashMap;
@@ -22,7 +23,14 @@ pub struct Builder {
     pub cache: Cache,
     toolchain: Toolchain,
     /// By the program's name, and whether it has one layout. It spares asking the compiler again.
-    known: Mutex<HashMap<(String, bool), (Key, Built)>>,
+    known: Mutex<HashMap<(String, bool), CachedBuild>>,
+}
+
+#[derive(Clone)]
+pub struct CachedBuild {
+    /// It stands for all that the build was made from.
+    pub key: Key,
+    pub built: Built,
 }
 
 /// A program without which there are no tests.
@@ -41,7 +49,7 @@ impl Builder {
     }
 
     /// With the command's own toolchain.
-    pub fn build_once(&self, program: &Program, layouts: Layouts) -> Result<(Key, Built)> {
+    pub fn build_once(&self, program: &Program, layouts: Layouts) -> Result<CachedBuild> {
         let known = || self.known.lock().expect("nothing panics while holding this lock");
         let name = (program.name.clone(), layouts == Layouts::One);
         if let Some(built) = known().get(&name) {
@@ -63,13 +71,13 @@ impl Builder {
     /// As `build_once`, but a program that does not compile is an error.
     pub fn helper(&self, program: &Program, layouts: Layouts) -> Result<Helper> {
         let path = program.package.join(&program.name);
-        let (key, built) = self.build_once(program, layouts)?;
+        let CachedBuild { key, built } = self.build_once(program, layouts)?;
         let executable = built.map_err(|failure| anyhow!("{}: {failure}", path.display()))?;
         Ok(Helper { path, executable, key })
     }
 
-    /// The build, and the key that stands for all that it was made from.
-    pub fn build(&self, program: &Program, toolchain: &Toolchain, layouts: Layouts) -> Result<(Key, Built)> {
+    /// With any toolchain.
+    pub fn build(&self, program: &Program, toolchain: &Toolchain, layouts: Layouts) -> Result<CachedBuild> {
         let shown = || program.package.join(&program.name).display().to_string();
         ensure!(
             program.build != Build::OtherLanguage,
@@ -106,9 +114,10 @@ impl Builder {
         match built.map_err(anyhow::Error::downcast::<Failure>) {
             Ok::<Executable, _>(mut executable) => {
                 executable.files = tree.working_files(program, &self.cache.place(&key).join("source"));
-                Ok((key, Ok(executable)))
+                Ok(CachedBuild { key, built: Ok(executable) })
             }
-            Err(failure) => Ok((key, Err(failure?))),
+            Err(Ok(failure)) => Ok(CachedBuild { key, built: Err(failure) }),
+            Err(Err(error)) => Err(error.context(format!("cannot build {}", shown()))),
         }
     }
 }
@@ -154,7 +163,8 @@ impl SourceTree {
         let folder = scratch::folder()?;
         let copy = folder.path();
         self.write(copy)?;
-        let (sources, options) = (self.placed(&program.sources, copy), self.options(program, copy));
+        let sources = self.placed(&program.sources, copy);
+        let options = self.options(program, copy);
         // If the compiler cannot tell, no earlier build can be trusted.
         let Some(read) = toolchain.dependencies(&sources, &options, language)? else {
             return Key::of(&SystemTime::now());
@@ -186,9 +196,10 @@ impl SourceTree {
 
 fn run_scripts(folder: &Path) -> Result<Built> {
     ensure!(cfg!(unix), "a program with its own build and run scripts needs Linux or macOS");
-    let launch = Launch { folder: Some(folder), ..Launch::new(["sh", "-c", RUN_SCRIPTS], Limits::COMPILER) };
-    Ok(match launch.run()?.failure() {
+    let finished = Launch { folder: Some(folder), ..compiler(["sh", "-c", RUN_SCRIPTS]) }.run()?;
+    Ok(match finished.failure() {
         Some(failure) => {
+            ensure_fair(&finished, folder)?;
             Err(Failure::new(Verdict::CompileError, format!("its build script failed: {}", failure.detail)))
         }
         None => Ok(Executable::ready(folder.join("run"), Vec::new(), "Its own scripts".to_owned())),

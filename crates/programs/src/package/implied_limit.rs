@@ -1,5 +1,6 @@
 //! The time limit of a package that states none.
 
+use super::builder::CachedBuild;
 use super::cache::Key;
 use super::expectation::Side;
 use super::{Package, Solution};
@@ -13,7 +14,7 @@ use constlab_measure::record::text::{counted, listed};
 use constlab_measure::record::units::Nanos;
 use serde::{Deserialize, Serialize};
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -31,6 +32,12 @@ pub struct Survey {
     runs_left_out: usize,
     /// The solutions that took too long to count.
     stopped: BTreeSet<String>,
+}
+
+struct Run<'a> {
+    solution: &'a str,
+    executable: &'a Executable,
+    test: &'a Test,
 }
 
 impl Package {
@@ -56,7 +63,8 @@ impl Package {
                 &format!(" There was no time for {} on the smaller tests.", counted(*runs_left_out, "run"));
         }
         if !stopped.is_empty() {
-            let (stopped, longest) = (listed(&Vec::from_iter(stopped)), Nanos::from(LONGEST_PASSING));
+            let stopped = listed(&Vec::from_iter(stopped));
+            let longest = Nanos::from(LONGEST_PASSING);
             note += &format!(" Not counted, as it was stopped after {longest}: {stopped}.");
         }
         notes.push(note);
@@ -80,29 +88,32 @@ impl Package {
         tests.sort_by_cached_key(|test| Reverse(test.input.bytes()));
         let built = on_all_cores(&solutions, |own| self.builder.build_once(&own.program, Layouts::Balanced));
         let built = built.into_iter().collect::<Result<Vec<_>>>()?;
-        let (mut runs, mut ingredients) = (Vec::new(), Vec::new());
+        let mut runs = Vec::new();
+        let mut ingredients = Vec::new();
+        let mut seen = HashSet::new();
         for test in &tests {
-            for (solution, (key, built)) in solutions.iter().zip(&built) {
-                let Some(executable) = built.as_ref().ok().filter(|_| counts(solution, &test.about.name))
-                else {
-                    continue;
-                };
-                runs.push((&*solution.program.name, executable, test));
-                ingredients.push((key, &test.about.digest));
+            for (solution, CachedBuild { key, built }) in solutions.iter().zip(&built) {
+                let name = &*solution.program.name;
+                if let Ok(executable) = built
+                    && counts(solution, &test.about.name)
+                    && seen.insert((name, &test.about.digest))
+                {
+                    runs.push(Run { solution: name, executable, test });
+                    ingredients.push((key, &test.about.digest));
+                }
             }
         }
         let key = Key::of(&("survey", ingredients, self.description.memory_limit, machine::describe().cpu))?;
         self.builder.cache.entry(&key, |_| self.time(&runs))
     }
 
-    /// Each run comes with its solution's name.
-    fn time(&self, runs: &[(&str, &Executable, &Test)]) -> Result<Survey> {
+    fn time(&self, runs: &[Run<'_>]) -> Result<Survey> {
         let limits =
             Limits { memory: self.description.memory_limit, ..Limits::HELPER }.with_time(LONGEST_PASSING);
         let bar = stage("timing the solutions to set the time limit", runs.len());
         let shared = Mutex::new(Survey::default());
         let lock = || shared.lock().expect("nothing panics while holding this lock");
-        let outcomes = on_all_cores(runs, |&(name, executable, test)| {
+        let outcomes = on_all_cores(runs, |&Run { solution: name, executable, test }| {
             bar.step();
             let mut survey = lock();
             if survey.spent >= BUDGET || survey.stopped.contains(name) {
@@ -113,7 +124,7 @@ impl Package {
             let start = Instant::now();
             let took = test.fed_to(executable.launch(0, limits)).run()?.took();
             let mut survey = lock();
-            if took.was_stopped {
+            if took.time >= Nanos::from(LONGEST_PASSING) {
                 survey.stopped.insert(name.to_owned());
             } else {
                 survey.slowest = survey.slowest.max(Some(took.time.duration()));

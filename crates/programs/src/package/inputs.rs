@@ -114,7 +114,7 @@ impl PackageInputs {
         };
         // Where its tests are on disk, the package is whole without it.
         let generator = &description.generators[call.generator];
-        if !generator.build.is_possible() || builder.build_once(generator, Layouts::One)?.1.is_err() {
+        if !generator.build.is_possible() || builder.build_once(generator, Layouts::One)?.built.is_err() {
             warn(format_args!("{} is left out, since it cannot be built", description.command(&call)));
             source.call = None;
             return Ok(None);

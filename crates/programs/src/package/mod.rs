@@ -24,40 +24,72 @@ use super::toolchain::{Built, Executable, Language, Layouts, Toolchain};
 use anyhow::{Context, Result};
 use builder::{Builder, Helper};
 use constlab_measure::engine::Test;
+use constlab_measure::os::console::stage;
+use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::os::users_files::Given;
+use constlab_measure::record::text::counted;
 use description::{Description, Input, Protocol};
 use implied_limit::Survey;
 use program::{Build, Program};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// Its programs are built, and its tests made, when a command first needs them.
 pub struct Package {
     folder: PathBuf,
     pub description: Description,
     builder: Builder,
-    /// False if the user's checker takes the place of the package's, which is then never built.
-    uses_own_checker: bool,
+    replaced: Replaced,
+    /// By their arguments, for the tests that are judged otherwise than the last. Equal tests share one.
+    other_checkers: Mutex<HashMap<Vec<String>, Arc<OutputChecker>>>,
+    /// It has failed to give an answer, and the user's reference gives the rest.
+    has_main_failed: AtomicBool,
     /// In the order of the description's tests.
     made: Vec<OnceLock<Test>>,
     /// The times from which the limit follows, if it does.
     survey: OnceLock<Survey>,
 }
 
+/// The parts of a package whose place the user's own programs take.
+#[derive(Clone, Copy)]
+pub struct Replaced {
+    /// The package's is then never built.
+    pub checker: bool,
+    /// Its answers then stand only where the user's reference gives none.
+    pub main_solution: bool,
+}
+
 impl Package {
     /// Only reads it.
-    pub fn open(folder: &Path, toolchain: &Toolchain, uses_own_checker: bool) -> Result<Self> {
+    pub fn open(folder: &Path, toolchain: &Toolchain, replaced: Replaced) -> Result<Self> {
         let folder =
             constlab_measure::os::files::real(folder).with_context(|| folder.display().to_string())?;
         let description = layout::describe(&folder)?;
         Ok(Self {
             builder: Builder::new(toolchain)?,
-            uses_own_checker,
+            replaced,
+            other_checkers: Mutex::default(),
+            has_main_failed: false.into(),
             made: vec![OnceLock::new(); description.tests.len()],
             survey: OnceLock::new(),
             folder,
             description,
         })
+    }
+
+    /// Builds what every command needs, on all cores: the checkers, the validators and the main solution.
+    pub fn build_judges(&self) -> Result<()> {
+        let mut wanted: Vec<_> = self.validators().map(|(_, validator)| (validator, Layouts::One)).collect();
+        if !self.replaced.checker {
+            wanted.extend(self.description.checkers.iter().map(|checker| (checker, Layouts::One)));
+        }
+        if !self.replaced.main_solution {
+            wanted.extend(self.description.main_solution().map(|main| (&main.program, Layouts::Balanced)));
+        }
+        let builds = on_all_cores(&wanted, |&(program, layouts)| self.builder.build_once(program, layouts));
+        builds.into_iter().try_for_each(|built| built.map(drop))
     }
 
     fn checkers(&self) -> Result<Vec<Helper>> {
@@ -72,6 +104,16 @@ impl Package {
     /// For an input from outside, and for every test that has no checker of its own.
     pub fn checker(&self) -> Result<OutputChecker> {
         self.checker_of(self.usual_test())
+    }
+
+    /// None if the usual checker judges it.
+    fn other_checker(&self, test: &description::Test) -> Result<Option<Arc<OutputChecker>>> {
+        if test.checker_arguments == self.usual_test().checker_arguments {
+            return Ok(None);
+        }
+        let checker = Arc::new(self.checker_of(test)?);
+        let mut known = self.other_checkers.lock().expect("nothing panics while holding this lock");
+        Ok(Some(known.entry(test.checker_arguments.clone()).or_insert(checker).clone()))
     }
 
     fn checker_of(&self, test: &description::Test) -> Result<OutputChecker> {
@@ -105,15 +147,25 @@ impl Package {
         Ok(self.description.main_solution().map(|main| self.build(main)).transpose()?.and_then(Result::ok))
     }
 
-    /// For timing.
-    pub fn build(&self, solution: &Solution) -> Result<Built> {
-        Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.1)
+    fn build(&self, solution: &Solution) -> Result<Built> {
+        Ok(self.builder.build_once(&solution.program, Layouts::Balanced)?.built)
+    }
+
+    /// For timing, and on all cores.
+    pub fn build_all(&self, solutions: &[&Solution]) -> Result<Vec<Built>> {
+        let bar = stage(format_args!("preparing {}", counted(solutions.len(), "solution")), solutions.len());
+        let builds = on_all_cores(solutions, |solution| {
+            let built = self.build(solution);
+            bar.step();
+            built
+        });
+        builds.into_iter().collect()
     }
 
     /// Builds a PROGRAM as the package's judge would, with the headers, grader and files that it adds.
     pub fn build_typed(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
         if let Some(program) = self.program_at(Path::new(typed))? {
-            let built = self.builder.build(&program, toolchain, layouts)?.1;
+            let built = self.builder.build(&program, toolchain, layouts)?.built;
             return Ok(built.map(|executable| executable.with_typed(Path::new(typed), &[])));
         }
         let mut built = toolchain.build(typed, layouts)?;
@@ -130,7 +182,8 @@ impl Package {
         if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {
             return Ok(Some(listed.clone()));
         }
-        let (build, is_inside) = (Build::of(&path), path.starts_with(&self.folder));
+        let build = Build::of(&path);
+        let is_inside = path.starts_with(&self.folder);
         if !path.is_file() || build == Build::OtherLanguage {
             return Ok(None);
         }

@@ -4,14 +4,16 @@ use super::Package;
 use super::builder::Helper;
 use super::cache::{self, Key};
 use super::description::{self, GeneratorCall, Input, Protocol};
-use super::program::Program;
+use super::program::{Program, name_within};
 use crate::test_folder::write_clean;
 use crate::toolchain::Layouts;
 use anyhow::{Context, Result, bail, ensure};
+use constlab_measure::engine::judge::Review;
 use constlab_measure::engine::{Checker, Ruling, Test};
-use constlab_measure::os::console::{stage, tell};
+use constlab_measure::os::console::{stage, tell, warn};
 use constlab_measure::os::files::{self, decoded, start_of};
 use constlab_measure::os::machine::on_all_cores;
+use constlab_measure::os::process::interrupt::Interrupted;
 use constlab_measure::os::process::{Finished, Launch};
 use constlab_measure::os::scratch::Stored;
 use constlab_measure::record::text::{counted, excerpt};
@@ -26,6 +28,14 @@ const ICPC_VALID: i32 = 42;
 struct Made {
     file: Stored,
     sha256: String,
+}
+
+struct Answer {
+    made: Made,
+    /// The file or the program that gave it.
+    from: String,
+    /// How it fares against the user's reference, if there is one.
+    review: Review,
 }
 
 impl Package {
@@ -56,13 +66,30 @@ impl Package {
         };
         let generators =
             self.description.generators.iter().enumerate().filter(|(index, _)| is_called(*index));
-        let wanted: Vec<_> = self.validators().chain(generators).map(|(_, program)| program).collect();
-        on_all_cores(&wanted, |program| self.helper(program).map(drop))
+        let generators: Vec<_> = generators.map(|(_, program)| program).collect();
+        on_all_cores(&generators, |program| self.helper(program).map(drop))
             .into_iter()
             .collect::<Result<()>>()?;
-        match tests.iter().any(|test| test.answer.is_none()) {
-            true => self.main_helper().map(drop),
-            false => Ok(()),
+        // A broken program is the package's fault, and not that of the first test to need it.
+        for (_, validator) in self.validators() {
+            self.helper(validator)?;
+        }
+        if tests.iter().any(|test| test.answer.is_none()) {
+            self.unless_replaced(self.main_helper())?;
+        }
+        Ok(())
+    }
+
+    /// Passes on what came of the main solution. Its failure is no error if the user's reference can stand in.
+    fn unless_replaced<T>(&self, result: Result<T>) -> Result<Option<T>> {
+        match result {
+            Err(error) if self.replaced.main_solution && !error.is::<Interrupted>() => {
+                if !self.has_main_failed.swap(true, Ordering::Relaxed) {
+                    warn(format_args!("the reference alone gives the missing answers: {error:#}"));
+                }
+                Ok(None)
+            }
+            result => result.map(Some),
         }
     }
 
@@ -70,7 +97,10 @@ impl Package {
         let bar = stage(format_args!("preparing {}", counted(described.len(), "test")), described.len());
         let has_failed = AtomicBool::new(false);
         let made = on_all_cores(described, |test| {
-            let made = (!has_failed.load(Ordering::Relaxed)).then(|| self.make(test))?;
+            if has_failed.load(Ordering::Relaxed) {
+                return None;
+            }
+            let made = self.make(test);
             has_failed.fetch_or(made.is_err(), Ordering::Relaxed);
             bar.step();
             Some(made.with_context(|| format!("{}, test {}", self.folder.display(), test.name)))
@@ -78,7 +108,7 @@ impl Package {
         let tests = made.into_iter().flatten().collect::<Result<_>>()?;
         let hashes =
             described.iter().flat_map(|test| [&test.input_hash, &test.answer_hash]).flatten().count();
-        if hashes > 0 {
+        if hashes > 0 && !self.has_main_failed.load(Ordering::Relaxed) {
             tell(format_args!(
                 "{hashes} of {} inputs and answers are in hash.json, and match it",
                 2 * described.len()
@@ -103,7 +133,7 @@ impl Package {
     }
 
     /// Those that can be run here, each with its place among all.
-    fn validators(&self) -> impl Iterator<Item = (usize, &Program)> {
+    pub(super) fn validators(&self) -> impl Iterator<Item = (usize, &Program)> {
         self.description.validators.iter().enumerate().filter(|(_, program)| program.build.is_possible())
     }
 
@@ -122,23 +152,47 @@ impl Package {
         let mut test =
             Test::with_digest(&described.name, description, input.file.clone(), digest(described, &input)?);
         test.files = described.given_files();
-        (test.arguments, test.is_validated) = (described.arguments.clone(), true);
+        test.arguments.clone_from(&described.arguments);
+        test.is_validated = true;
         self.validate(&test, described, &origin)?;
         input.check_hash(described.input_hash.as_deref(), &format!("{}.in, {origin},", described.name))?;
 
-        let answer =
-            described.answer.as_ref().map_or_else(|| self.solve(&test), |path| self.copy(path, None))?;
-        let what = format!("{}.out, the main solution's output,", described.name);
-        answer.check_hash(described.answer_hash.as_deref(), &what)?;
-        if self.uses_own_checker {
-            let is_usual = described.checker_arguments == self.usual_test().checker_arguments;
-            test.answer_passes = self.passes(&test, described, &answer)?;
-            test.checker = (!is_usual)
-                .then(|| self.checker_of(described))
-                .transpose()?
-                .map(|checker| Arc::new(checker) as _);
+        if !self.replaced.checker {
+            test.checker = self.other_checker(described)?.map(|checker| checker as _);
         }
-        Ok(Test { answer: Some(answer.file), ..test })
+        let answer = match &described.answer {
+            Some(path) => Some(self.answer_file(described, path)?),
+            None if self.has_main_failed.load(Ordering::Relaxed) => None,
+            None => self.unless_replaced(self.main_answer(described, &test))?,
+        };
+        if let Some(Answer { made, from, review }) = answer {
+            let passes = !self.replaced.checker && self.passes(&test, described, &made)?;
+            test.set_answer(made.file, from);
+            test.answer_passes = passes;
+            test.review = self.replaced.main_solution.then_some(review);
+        }
+        Ok(test)
+    }
+
+    fn answer_file(&self, described: &description::Test, path: &Path) -> Result<Answer> {
+        let made = self.copy(path, None)?;
+        let from = name_within(&self.folder, path);
+        made.check_hash(described.answer_hash.as_deref(), &from)?;
+        Ok(Answer { made, from, review: Review::AnswerStands })
+    }
+
+    fn main_answer(&self, described: &description::Test, test: &Test) -> Result<Answer> {
+        let main = self.main_helper()?;
+        let file_io = self.description.file_io.as_deref();
+        let made = self.file(&Key::of(&("answer", &main.key, &test.about.digest, file_io))?, |place| {
+            let launch = Launch { file_io, ..test.fed_to(main.launch(&[])) };
+            let finished = succeeded(launch, || format!("the main solution {}", main.path.display()))?;
+            keep(finished.output().path(), place)
+        })?;
+        let what = format!("{}.out, the main solution's output,", described.name);
+        made.check_hash(described.answer_hash.as_deref(), &what)?;
+        let from = format!("the main solution {}", name_within(&self.folder, &main.path));
+        Ok(Answer { made, from, review: Review::ReferenceWins })
     }
 
     fn validate(&self, test: &Test, described: &description::Test, origin: &str) -> Result<()> {
@@ -161,7 +215,8 @@ impl Package {
         }
         let key =
             Key::of(&("passes", keys, &described.checker_arguments, &test.about.digest, &answer.sha256))?;
-        let (input, answer) = (test.input.path(), answer.file.path());
+        let input = test.input.path();
+        let answer = answer.file.path();
         self.builder
             .cache
             .entry(&key, |_| Ok(self.checker_of(described)?.check(input, answer, answer)? == Ruling::Right))
@@ -208,7 +263,9 @@ impl Package {
     /// With a judge's line endings, unless the package's hash vouches for the file as it is.
     fn copy(&self, path: &Path, hash: Option<&str>) -> Result<Made> {
         let copy = || {
-            self.file(&Key::of(&("test", path.as_os_str(), cache::version(path)?, hash))?, |place| {
+            // All the links to one file share a copy.
+            let original = files::real(path)?;
+            self.file(&Key::of(&("test", original.as_os_str(), cache::version(path)?, hash))?, |place| {
                 if is_as_on_a_judge(path)? || hash.is_some() && hash == Some(&sha256(path)?) {
                     return keep(path, place);
                 }
@@ -242,22 +299,12 @@ impl Package {
         let path = paths.find(|path| path.is_file());
         self.copy(&path.with_context(|| format!("{} wrote no file {name}", self.shown(call)))?, None)
     }
-
-    fn solve(&self, test: &Test) -> Result<Made> {
-        let (main, file_io) = (self.main_helper()?, self.description.file_io.as_deref());
-        self.file(&Key::of(&("answer", &main.key, &test.about.digest, file_io))?, |place| {
-            let launch = Launch { file_io, ..test.fed_to(main.launch(&[])) };
-            keep(
-                succeeded(launch, || format!("the main solution {}", main.path.display()))?.output().path(),
-                place,
-            )
-        })
-    }
 }
 
 impl Made {
     fn check_hash(&self, stated: Option<&str>, what: &str) -> Result<()> {
-        let (actual, stated) = (&self.sha256, stated.unwrap_or(&self.sha256));
+        let actual = &self.sha256;
+        let stated = stated.unwrap_or(actual);
         ensure!(
             actual.eq_ignore_ascii_case(stated),
             "{what} has the SHA-256 {actual}, but hash.json says {stated}. If the change is meant, update hash.json \
@@ -279,7 +326,8 @@ fn digest(test: &description::Test, input: &Made) -> Result<String> {
 
 /// With Unix lines and no byte-order mark, a file goes to a solution byte for byte, whatever it holds.
 fn is_as_on_a_judge(path: &Path) -> Result<bool> {
-    let (mut file, mut last) = (files::open(path)?, b'\n');
+    let mut file = files::open(path)?;
+    let mut last = b'\n';
     if matches!(file.fill_buf()?, [0xef, 0xbb, 0xbf, ..] | [0xff, 0xfe, ..] | [0xfe, 0xff, ..]) {
         return Ok(false);
     }

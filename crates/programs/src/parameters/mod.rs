@@ -9,7 +9,7 @@ pub use constant::Constant;
 pub use source::{Edit, Source, edited};
 
 use super::setup::Setup;
-use super::toolchain::{Built, Layouts};
+use super::toolchain::Built;
 use anyhow::{Context, Result, bail, ensure};
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::on_all_cores;
@@ -93,11 +93,13 @@ impl Sweep {
         }
         ensure!(is_plain || sources.iter().any(Option::is_some), "--flags needs a C, C++ or Rust source");
 
+        let plain = programs.iter().zip(&sources).filter(|(_, source)| source.is_none());
+        let mut plain_builds =
+            setup.build_all(&Vec::from_iter(plain.map(|(typed, _)| &**typed)))?.into_iter();
         let (mut entries, toolchain) = (Vec::new(), &setup.toolchain);
         for ((typed, source), constants) in programs.iter().zip(&sources).zip(&constants) {
             let Some(source) = source else {
-                tell(format_args!("preparing {typed}"));
-                entries.push((typed.clone(), setup.build(typed, toolchain, Layouts::Balanced)?));
+                entries.extend(plain_builds.next().map(|built| (typed.clone(), built)));
                 continue;
             };
             let versions = self.versions(typed, source, constants);

@@ -176,7 +176,9 @@ impl Runner<'_> {
                 Outcome::Failed(failure) => bail!(failure),
             };
             // With no reference, the two must still agree.
-            test.answer = test.answer.take().or(attempt.output);
+            if let (None, Some(output)) = (&test.answer, attempt.output) {
+                test.set_answer(output, contender.name());
+            }
             Ok(match self.request.objective {
                 Objective::Time => time(&sample).0.max(1.0),
                 Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
