@@ -40,8 +40,8 @@ mod problems;
 pub use constlab_lab::cores;
 #[doc(inline)]
 pub use constlab_lab::{
-    About, Bench, Complexity, Generator, InputError, Lab, Problem, Reader, Rng, Solver, Spec, Variant,
-    bench_main, grid,
+    About, AnyType, Bench, Complexity, Generator, InputError, Lab, OneType, Problem, Reader, Rng, Solver,
+    Spec, Variant, bench_main, drop_later, grid,
 };
 
 /// For this crate's macros only. It may change in any release.

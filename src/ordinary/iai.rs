@@ -4,7 +4,7 @@ use super::iai_runner::{self, Job};
 use super::{Benchmark, Figure, read_json, written_since};
 use anyhow::{Result, ensure};
 use constlab_lab::contender::{VariantContender, WorkerConfig};
-use constlab_lab::worker::{Count, ENTRY_POINT, Inputs};
+use constlab_lab::worker::{Count, ENTRY_POINT, Inputs, WarmUp};
 use constlab_measure::engine::Placement;
 use constlab_measure::os::callgrind;
 use constlab_measure::os::process::own_executable;
@@ -53,9 +53,8 @@ pub fn run<'a>(
     for benchmark in &benchmarks {
         let contender = VariantContender::new(benchmark.problem, benchmark.variant, &workers);
         let worker = contender.worker(Placement::default(), workers.call_limit);
-        let inputs = vec![Inputs::Generated(benchmark.recipe())];
-        let (launch, pending) =
-            worker.prepare(&Count { inputs, warms_up: true, ends_with_the_call: true })?;
+        let inputs = vec![(Inputs::Generated(benchmark.recipe()), WarmUp::Unseen)];
+        let (launch, pending) = worker.prepare(&Count { inputs, ends_with_the_call: true })?;
         jobs.push(Job::new(names(benchmark), launch, callgrind::counting_from(ENTRY_POINT)));
         pending_jobs.push(pending);
     }

@@ -4,8 +4,8 @@ use anyhow::{Context, Result};
 use constlab_lab::contender::{VariantContender, WorkerConfig};
 use constlab_lab::problem::{AnyGenerator, AnyProblem, sweep_sizes};
 use constlab_lab::sweep::{Sweep, call_time};
-use constlab_measure::engine::rounds::Plan;
-use constlab_measure::engine::{Experiment, StoppingRule, was_interrupted};
+
+use constlab_measure::engine::{Experiment, Goal, Plan, was_interrupted};
 use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::stage;
 use constlab_measure::os::process::{Launch, Limits, own_executable};
@@ -46,6 +46,7 @@ pub fn scale(problem: &AnyProblem) -> Result<Scale> {
     let (champion, workers) = (problem.variant_or_default(None)?, WorkerConfig::plain(CALL_LIMIT)?);
     let contenders: Vec<_> =
         problem.variants.iter().map(|variant| VariantContender::new(problem, variant, &workers)).collect();
+    let contenders = VariantContender::sharing_processes(contenders);
     let mut sweep = Sweep::new(problem, &contenders, 1);
     let bar = stage(
         format_args!("{}: measuring each generator at {} sizes", problem.spec.name, sizes.len()),
@@ -101,11 +102,7 @@ fn row(
         &Progress::hidden(),
     )?;
     let plan = Plan::silent(budget(&experiment.board, 1), sweep.seed);
-    engine.time(
-        &mut experiment,
-        &StoppingRule { places: 0, cells: vec![[0, 1]], ..StoppingRule::default() },
-        &plan,
-    )?;
+    engine.time(&mut experiment, &Goal::first_cell_against(1), &plan)?;
     if let Some((failure, name)) =
         engine.infos().into_iter().find_map(|info| Some((info.failure?, info.name)))
     {

@@ -21,6 +21,9 @@ pub struct About {
     /// For a core alone: the problem and the variant that it is a part of.
     #[doc(hidden)]
     pub part_of: Option<(&'static str, &'static str)>,
+    /// The outside crate that it comes from, with its version.
+    #[doc(hidden)]
+    pub from_crate: Option<&'static str>,
     /// For a core alone: holds it against a plain model.
     #[doc(hidden)]
     pub contract: Option<fn() -> Result<(), String>>,
@@ -41,6 +44,7 @@ impl About {
             parent: None,
             levels: &[],
             part_of: None,
+            from_crate: None,
             contract: None,
         }
     }

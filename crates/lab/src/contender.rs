@@ -4,17 +4,24 @@ use super::bench::agreement;
 use super::hang::{Cliff, find_cliff};
 use super::problem::suite::Passed;
 use super::problem::{AnyProblem, AnyVariant};
-use super::worker::{self, Answers, Count, Inputs, Suite, Time, TimeInTurns, Timer, Worker};
-use anyhow::{Result, ensure};
+use super::worker::{
+    self, Answers, Checked, Count, Entry, History, Inputs, Pace, RUN_TIME, Suite, Time, WarmUp, Worker,
+};
+use anyhow::{Context, Result};
+use constlab_measure::engine::InTurns;
 use constlab_measure::engine::{Attempt, Contender, Outcome, Placement, Recipe, Test};
+use constlab_measure::os::callgrind::Events;
 use constlab_measure::os::callgrind::{self, Scope};
+use constlab_measure::os::process::turns::{Entrant, Start};
 use constlab_measure::os::process::{Limits, own_executable};
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{
     ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
 };
 use constlab_variants::common::cpu::VectorPath;
+use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 /// The suite takes a fraction of a second, so this is a hang.
@@ -25,6 +32,18 @@ const HANG_LIMITS: u32 = 10;
 const PATIENT_LIMITS: u32 = 5;
 /// For one that is asked about an input which nobody chose for it.
 const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
+
+/// A run that takes turns lasts at least this, so that it has several.
+const RUN_TIME_IN_TURNS: Duration = Duration::from_millis(30);
+
+/// What checking has shown of a problem's contenders, each by its name.
+#[derive(Default)]
+struct Habits {
+    /// On the input of each digest.
+    paces: HashMap<(String, String), Pace>,
+    /// Those whose calls cost more or less by the calls before.
+    with_history: HashSet<String>,
+}
 
 /// What variants are run with.
 #[derive(Clone)]
@@ -55,9 +74,9 @@ pub struct VariantContender {
     pub(super) memory: Option<Bytes>,
     pub workers: WorkerConfig,
     pub widest_path: VectorPath,
-    pub timer: Timer,
+    habits: Arc<Mutex<Habits>>,
     /// Its short calls may take turns with other variants' in one process.
-    pub shares_processes: bool,
+    shares_processes: bool,
 }
 
 impl VariantContender {
@@ -85,6 +104,7 @@ impl VariantContender {
             part_of: about
                 .part_of
                 .map(|(problem, variant)| Whole { problem: problem.into(), variant: variant.into() }),
+            from_crate: about.from_crate.map(str::to_owned),
             counterpart: None,
             is_auto: variant.is_auto(),
             layouts: workers.layouts.len(),
@@ -101,9 +121,57 @@ impl VariantContender {
             memory: None,
             workers: workers.clone(),
             widest_path: VectorPath::current(),
-            timer: Timer::Direct,
+            habits: Arc::default(),
             shares_processes: false,
         }
+    }
+
+    /// Variants of one build, whose short calls may alternate in one process.
+    pub fn sharing_processes(mut contenders: Vec<Self>) -> Vec<Self> {
+        let habits = Arc::<Mutex<Habits>>::default();
+        for contender in &mut contenders {
+            contender.habits = habits.clone();
+            contender.shares_processes = true;
+        }
+        contenders
+    }
+
+    /// Looks for rare costs on these tests. Noise differs from process to process, so it takes two to agree.
+    pub fn look_into_history(&self, tests: &[Test]) -> Result<()> {
+        let job = History(tests.iter().map(Into::into).collect());
+        let worker = self.worker(Placement::default(), HANG_LIMITS * self.workers.call_limit);
+        if matches!(worker.ask(&job)?, Ok(true)) && matches!(worker.ask(&job)?, Ok(true)) {
+            self.habits().with_history.insert(self.name().to_owned());
+        }
+        Ok(())
+    }
+
+    pub fn has_history(&self) -> bool {
+        self.habits().with_history.contains(self.name())
+    }
+
+    fn habits(&self) -> std::sync::MutexGuard<'_, Habits> {
+        self.habits.lock().expect("nothing panics while holding this lock")
+    }
+
+    /// For this contender, or for one of that name with which it shares processes.
+    fn entry(&self, name: &str, test: &Test, placement: Placement) -> Entry {
+        let habits = self.habits();
+        let recipe = test.recipe.as_ref().map(|recipe| recipe.in_round(placement.round));
+        Entry {
+            variant: self.variant.filter(|_| name == self.name()).unwrap_or(name).to_owned(),
+            inputs: recipe.map_or_else(|| test.into(), Inputs::Generated),
+            pace: habits
+                .paces
+                .get(&(name.to_owned(), test.about.digest.clone()))
+                .copied()
+                .expect("it was checked"),
+            has_history: habits.with_history.contains(name),
+        }
+    }
+
+    fn timing_worker(&self, placement: Placement) -> Worker<'_> {
+        self.worker(placement, HANG_LIMITS * self.workers.call_limit)
     }
 
     /// The problem's oracle, for cases up to `max_n`.
@@ -153,15 +221,18 @@ impl VariantContender {
         }
     }
 
-    fn answer_within(&self, inputs: Inputs, placement: Placement, limit: Duration) -> Result<Attempt> {
+    fn answer_within(&self, test: &Test, placement: Placement, limit: Duration) -> Result<Attempt> {
         let wall = if self.is_of_a_bench { HANG_LIMITS * limit } else { limit };
-        let (launch, pending) = self.worker(placement, wall).prepare(&Answers(inputs))?;
+        let (launch, pending) = self.worker(placement, wall).prepare(&Answers(test.into()))?;
         let finished = launch.run()?;
         let outcome = match pending.reply(&finished)? {
-            Ok(Ok(sample)) if sample.time > limit.into() => {
+            Ok(Ok(checked)) if checked.sample.time > limit.into() => {
                 Outcome::Skipped(SkipReason::SlowerThan(limit.into()))
             }
-            Ok(Ok(sample)) => Outcome::Done(sample),
+            Ok(Ok(Checked { sample, pace })) => {
+                self.habits().paces.insert((self.name().to_owned(), test.about.digest.clone()), pace);
+                Outcome::Done(sample)
+            }
             Err(failure) if self.is_of_a_bench && pending.answers().path().exists() => {
                 Outcome::Failed(agreement::unchecked("the first variant", &failure))
             }
@@ -183,9 +254,12 @@ impl VariantContender {
         let mut last_call = Nanos::default();
         let run = |n: usize, allowed: Duration| {
             let inputs = Inputs::Generated(Recipe { sizes: vec![n; recipe.sizes.len()], ..recipe.clone() });
-            let (start, job) = (Instant::now(), Time { inputs, timer: Timer::Once });
+            let variant = self.variant.unwrap_or_default().to_owned();
+            let once = Entry { variant, inputs, pace: Pace::cold(limit), has_history: false };
+            let job = Time { entries: vec![once], run_time: Duration::ZERO, takes_turns: false };
+            let start = Instant::now();
             let sample = self.worker(Placement::default(), allowed).ask(&job)?.ok();
-            Ok(sample.map(|sample| last_call = sample.time).map(|()| start.elapsed()))
+            Ok(sample.map(|samples| last_call = samples[0].time).map(|()| start.elapsed()))
         };
         let patience = PATIENT_LIMITS * limit;
         let cliff = find_cliff((*self.sizes.start(), recipe.sizes[0]), (limit, patience), run)?;
@@ -209,7 +283,13 @@ impl Contender for VariantContender {
         if test.largest_n > Some(*self.sizes.end()) {
             return Ok(Outcome::Skipped(SkipReason::MaxN(*self.sizes.end())).into());
         }
-        let attempt = self.answer_within(test.into(), placement, self.workers.call_limit)?;
+        let mut attempt = self.answer_within(test, placement, self.workers.call_limit)?;
+        if let Outcome::Done(sample) = &mut attempt.outcome
+            && self.has_history()
+            && let Outcome::Done(long_run) = self.time(test, placement)?.outcome
+        {
+            sample.time = long_run.time;
+        }
         Ok(match &attempt.outcome {
             Outcome::Failed(failure) if failure.verdict == Verdict::TimeLimit => {
                 self.slow_or_hung(test)?.into()
@@ -219,45 +299,64 @@ impl Contender for VariantContender {
     }
 
     fn time(&self, test: &Test, placement: Placement) -> Result<Attempt> {
-        let recipe = test.recipe.as_ref().map(|recipe| recipe.in_round(placement.round));
-        let inputs = recipe.clone().map_or_else(|| test.into(), Inputs::Generated);
-        let worker = self.worker(placement, HANG_LIMITS * self.workers.call_limit);
-        Ok(match (worker.ask(&Time { inputs, timer: self.timer })?, recipe) {
-            (Ok(sample), _) => Outcome::Done(sample),
+        let entries = vec![self.entry(self.name(), test, placement)];
+        let reply =
+            self.timing_worker(placement).ask(&Time { entries, run_time: RUN_TIME, takes_turns: false })?;
+        let outcome = match (reply, &test.recipe) {
+            (Ok(mut samples), _) => Outcome::Done(samples.remove(0)),
             (Err(failure), None) => Outcome::Failed(failure),
-            (Err(failure), Some(Recipe { seed, .. })) => {
+            (Err(failure), Some(recipe)) => {
+                let seed = recipe.in_round(placement.round).seed;
                 Outcome::Failed(failure.and(format_args!("that is with --seed {seed}, or one soon after")))
             }
-        }
-        .into())
-    }
-
-    fn time_with(&self, others: &[&str], test: &Test, placement: Placement) -> Result<Option<Vec<Sample>>> {
-        let Some(recipe) = test.recipe.as_ref().filter(|_| self.shares_processes) else {
-            return Ok(None);
         };
-        let variants = [self.name()].iter().chain(others).map(|&name| name.to_owned()).collect();
-        let job = TimeInTurns { inputs: Inputs::Generated(recipe.in_round(placement.round)), variants };
-        Ok(self.worker(placement, self.workers.call_limit).ask(&job)?.ok())
+        Ok(outcome.into())
     }
 
-    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
-        let job = Count::of(tests, native);
-        let (launch, pending) =
-            self.worker(Placement::default(), callgrind::limits(native).wall).prepare(&job)?;
-        let counts = callgrind::totals(&callgrind::run(launch, Scope::Calls(worker::ENTRY_POINT), &[])?);
-        let paths = pending.written_reply()??;
-        // Callgrind reports a missing entry point as 0 instructions, and no error.
-        let (counted, calls) = (counts.len(), paths.len());
-        ensure!(
-            counted == calls,
-            "Callgrind counted {counted} of {calls} calls; is the executable stripped?"
-        );
-        Ok(counts
-            .into_iter()
-            .zip(paths)
-            .map(|(counts, vector_path)| Counts { vector_path, ..counts })
-            .collect())
+    fn time_together(&self, cells: &[(&str, &Test)], placement: Placement) -> Result<Option<Vec<Sample>>> {
+        if !self.shares_processes {
+            return Ok(None);
+        }
+        let entries = cells.iter().map(|(name, test)| self.entry(name, test, placement)).collect();
+        Ok(self.timing_worker(placement).ask(&Time { entries, run_time: RUN_TIME, takes_turns: false })?.ok())
+    }
+
+    fn in_turns<'a>(
+        &'a self,
+        test: &'a Test,
+        placement: Placement,
+        time: Duration,
+    ) -> Result<Option<InTurns<'a>>> {
+        let entry = self.entry(self.name(), test, placement);
+        let length = RUN_TIME_IN_TURNS.max(time * entry.length(RUN_TIME_IN_TURNS) as u32);
+        let job = Time { entries: vec![entry], run_time: RUN_TIME_IN_TURNS, takes_turns: true };
+        let (launch, pending) = self.timing_worker(placement).prepare(&job)?;
+        let read = Box::new(move |finished| {
+            let reply = pending.reply(&finished)?;
+            Ok(reply.map_or_else(Outcome::Failed, |mut samples| Outcome::Done(samples.remove(0))).into())
+        });
+        Ok(Some(InTurns { entrant: Entrant { launch, start: Start::WhenReady, length }, read }))
+    }
+
+    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>> {
+        let job = Count::of(tests, if self.is_of_a_bench { WarmUp::Counted } else { WarmUp::Unseen });
+        let limits = callgrind::limits(tests.iter().map(|test| test.1).sum());
+        let (launch, pending) = self.worker(Placement::default(), limits.wall).prepare(&job)?;
+        let dumps = callgrind::run(launch, Scope::Calls(worker::ENTRY_POINT), events.options())?;
+        let mut totals = callgrind::totals(&dumps).into_iter();
+        let mut counts = Vec::new();
+        for ((_, warm_up), vector_path) in job.inputs.iter().zip(pending.written_reply()??) {
+            let first_call = if *warm_up == WarmUp::Counted { totals.next() } else { None };
+            // Callgrind reports a missing entry point as 0 instructions, and no error.
+            let call =
+                totals.next().context("Callgrind did not count every call; is the executable stripped?")?;
+            counts.push(Counts {
+                vector_path,
+                first_call: first_call.map(|first| first.instructions),
+                ..call
+            });
+        }
+        Ok(counts)
     }
 
     fn is_independent(&self) -> bool {

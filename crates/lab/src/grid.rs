@@ -2,7 +2,6 @@
 
 use super::bench::Bench;
 use constlab_variants::common::about::About;
-use std::fmt::Debug;
 
 /// Adds a variant to a [`Bench`] for each combination of the *levels* of some *factors*.
 /// The report then gives each factor's effect, and says where one factor changes another's.
@@ -61,7 +60,7 @@ macro_rules! grid {
     }};
 }
 
-impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
+impl<I: 'static, A, M> Bench<I, A, M> {
     /// The last variant's place in a grid, as `(factor, level)`. [`grid!`](crate::grid) declares it for you.
     pub fn levels(self, levels: &'static [(&'static str, &'static str)]) -> Self {
         self.declare(|about| About { levels, ..about })

@@ -56,6 +56,8 @@ unsafe impl<A: GlobalAlloc> GlobalAlloc for CountingAllocator<A> {
 pub struct HeapUse {
     /// The most that it held at once, beyond what was held before it.
     pub peak: Bytes,
+    /// How many bytes more it held at the end.
+    pub kept: isize,
     /// Growing a block counts as one.
     pub allocations: u64,
 }
@@ -67,7 +69,14 @@ pub(crate) fn used_by<T>(work: impl FnOnce() -> T) -> (T, HeapUse) {
     COUNTING.store(true, Relaxed);
     let result = work();
     COUNTING.store(false, Relaxed);
-    (result, HeapUse { peak: Bytes(PEAK.load(Relaxed) as u64), allocations: ALLOCATIONS.load(Relaxed) })
+    (
+        result,
+        HeapUse {
+            peak: Bytes(PEAK.load(Relaxed) as u64),
+            kept: LIVE.load(Relaxed),
+            allocations: ALLOCATIONS.load(Relaxed),
+        },
+    )
 }
 
 /// Within `used_by`: what has been allocated so far counts only in the peak.

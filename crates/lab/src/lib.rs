@@ -40,7 +40,7 @@ mod sides;
 pub mod sweep;
 pub mod worker;
 
-pub use bench::Bench;
+pub use bench::{AnyType, Bench, OneType, drop_later};
 pub use constlab_measure::record::Rng;
 pub use constlab_variants::common::about::{About, Complexity};
 pub use constlab_variants::common::solver::Solver;
@@ -59,7 +59,8 @@ pub mod __private {
 /// installs the global allocator that measures peak memory.
 ///
 /// `cargo bench [-- FILTER] [--quick]` then verifies, times, counts and ranks every variant, and
-/// writes `reports/latest/`.
+/// writes `reports/latest/`. `cargo test --benches` checks them on small cases. `bench_main!([one, other])`
+/// takes several benches.
 ///
 /// `bench_main!(lab, allocator = mimalloc::MiMalloc)` measures with that allocator. If the program has a
 /// `#[global_allocator]` already, write `bench_main!(lab, no_allocator)`; there are then no heap figures.
@@ -70,6 +71,9 @@ pub mod __private {
 /// ```
 #[macro_export]
 macro_rules! bench_main {
+    ([$($bench:expr),+ $(,)?] $($rest:tt)*) => {
+        $crate::bench_main!($crate::Lab::new()$(.with_probed($crate::__probed!($bench)))+ $($rest)*);
+    };
     ($lab:expr $(,)?) => {
         $crate::bench_main!($lab, allocator = ::std::alloc::System);
     };
@@ -77,21 +81,29 @@ macro_rules! bench_main {
         #[global_allocator]
         static HEAP: $crate::__private::CountingAllocator<$allocator> =
             $crate::__private::CountingAllocator($allocator);
-
         $crate::bench_main!($lab, no_allocator);
     };
     ($lab:expr, no_allocator $(,)?) => {
         fn main() -> ::std::process::ExitCode {
             #[allow(unused_imports)]
             use $crate::__private::Opaque as _;
-            match &$lab {
-                lab => {
-                    $crate::__private::Probe(lab).fingerprint_inputs();
-                    $crate::__private::bench_main(lab.as_ref(), $crate::__bench_target!())
-                }
-            }
+            let declared = $crate::__probed!($lab);
+            $crate::__private::bench_main($crate::__private::Probe(&declared).lab(), $crate::__bench_target!())
         }
     };
+}
+
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __probed {
+    ($declared:expr) => {{
+        #[allow(unused_imports)]
+        use $crate::__private::Opaque as _;
+        let declared = $declared;
+        $crate::__private::Probe(&declared).fingerprint_inputs();
+        $crate::__private::Probe(&declared).compare_answers();
+        declared
+    }};
 }
 
 #[doc(hidden)]

@@ -4,20 +4,19 @@ use super::contender::VariantContender;
 use super::judges;
 use super::problem::{AnyGenerator, AnyProblem};
 use anyhow::Result;
-use constlab_measure::engine::rounds::Plan;
-use constlab_measure::engine::{Engine, Experiment, StoppingRule, borrowed};
+
+use constlab_measure::engine::{Engine, Experiment, Goal, Plan, Precision, borrowed};
 use constlab_measure::os::console::Progress;
 use constlab_measure::record::Board;
 use std::time::Duration;
 
-/// Enough for `auto`, the leader, and whoever may take the lead.
-const PLACES: usize = 3;
-const FINEST_REACH: f64 = 0.02;
+/// Growth shows at a coarser grain than a ranking needs.
+const PRECISION: Precision = Precision { share_of_gap: 0.5, finest: 0.02, widest: 0.1 };
 
 pub struct Sweep<'a> {
     problem: &'a AnyProblem,
     pub engine: Engine<'a>,
-    pub rule: StoppingRule,
+
     pub seed: u64,
 }
 
@@ -27,8 +26,7 @@ impl<'a> Sweep<'a> {
         let mut judge = judges::of_variants(problem, &[], &contenders[0].workers);
         // They would be asked at sizes that they cannot take.
         judge.witnesses.clear();
-        let rule = StoppingRule { places: PLACES, finest_reach: FINEST_REACH, ..StoppingRule::default() };
-        Self { problem, engine: Engine::new(borrowed(contenders), judge), rule, seed }
+        Self { problem, engine: Engine::new(borrowed(contenders), judge), seed }
     }
 
     /// Adds a board for each size, until nobody goes on. `goes_on(boards, n, name)` says who does, and
@@ -51,7 +49,7 @@ impl<'a> Sweep<'a> {
             let mut experiment = Experiment::at(Some(n));
             self.engine.check(&mut experiment, vec![test], &entered, &Progress::hidden())?;
             let plan = Plan::silent(budget(&experiment.board, sizes.len() - index), self.seed);
-            self.engine.time(&mut experiment, &self.rule, &plan)?;
+            self.engine.time(&mut experiment, &Goal::default(), &Plan { precision: PRECISION, ..plan })?;
             boards.push(experiment.board);
         }
         Ok(())

@@ -26,5 +26,9 @@ pub struct Sampled {
 
 /// Callgrind's figures for each instruction and each call.
 pub fn count_graph(launch: Launch<'_>, scope: Scope) -> Result<CallGraph> {
-    Ok(sampler::call_graph(&callgrind::run(launch, scope, &CALL_GRAPH_OPTIONS)?))
+    Ok(sampler::call_graph(&callgrind::run(
+        launch,
+        scope,
+        &[&CALL_GRAPH_OPTIONS[..], &callgrind::SIMULATION].concat(),
+    )?))
 }

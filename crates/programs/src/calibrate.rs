@@ -4,8 +4,8 @@ use super::contender::ProgramContender;
 use super::toolchain::Executable;
 use crate::built_in::{BuiltIn, Catalog};
 use anyhow::{Context, Result, bail};
-use constlab_measure::engine::rounds::Plan;
-use constlab_measure::engine::{Engine, Experiment, Judge, StoppingRule, Test, borrowed};
+
+use constlab_measure::engine::{Engine, Experiment, Goal, Judge, Plan, Test, borrowed};
 use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::stage;
 use constlab_measure::os::machine::cores;
@@ -98,7 +98,7 @@ fn series(request: &Request<'_>, units: u64, is_busy: bool) -> Result<Series> {
             &engine.sound(),
             &Progress::hidden(),
         )?;
-        engine.time(&mut experiment, &StoppingRule::default(), &Plan::silent(request.budget, seed))?;
+        engine.time(&mut experiment, &Goal::default(), &Plan::silent(request.budget, seed))?;
         let fit = Fit::of(&experiment.board);
         let ranking = fit.ranking();
         let [Some(one), Some(twin), Some(more)] =

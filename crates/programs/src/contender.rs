@@ -1,17 +1,22 @@
-//! A whole program as a contender. It is ranked by wall time, and limited by CPU time.
+//! A whole program as a contender. It is limited by CPU time. It is ranked by wall time, or by CPU time where it
+//! takes turns, which only one that keeps a single core busy does.
 
 use super::toolchain::{Built, Executable};
 use anyhow::{Context, Result};
-use constlab_measure::engine::{Attempt, Contender, Outcome, Placement, Test};
-use constlab_measure::os::callgrind::{self, Scope};
+use constlab_measure::engine::{Attempt, Contender, InTurns, Outcome, Placement, Test};
+use constlab_measure::os::callgrind::{self, Events, Scope};
 use constlab_measure::os::console::warn;
 use constlab_measure::os::layouts::PADDING_VARIABLE;
-use constlab_measure::os::process::{Launch, Limits, own_executable};
+use constlab_measure::os::process::turns::{Entrant, Start};
+use constlab_measure::os::process::{Finished, Launch, Limits, own_executable};
 use constlab_measure::os::system::TRAITS;
 use constlab_measure::record::units::Nanos;
-use constlab_measure::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Verdict};
+use constlab_measure::record::{ContenderInfo, Counts, Failure, Occupancy, Sample, SkipReason, Verdict};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
+
+/// A shorter run would be over in its first turn or two.
+const SHORTEST_IN_TURNS: Duration = Duration::from_millis(15);
 
 /// A built program, with the limits that it runs under.
 pub struct ProgramContender {
@@ -83,25 +88,31 @@ impl ProgramContender {
             Ok(executable) => self.launch_under(limits, executable, test, placement).run()?,
             Err(failure) => return Ok(Outcome::Failed(failure.clone()).into()),
         };
-        let used = finished.usage.resources;
-        let sample = Sample {
-            time: finished.usage.wall,
-            cpu: used.cpu.filter(|_| TRAITS.has_fine_cpu_clock).map(Into::into),
-            system: used.system.map(|system| Nanos(system.as_nanos() as f64)),
-            page_faults: used.page_faults,
-            peak: used.peak,
-            ..Sample::default()
-        };
-        let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
-        if used.cpu.is_none() && matches!(outcome, Outcome::Done(_)) {
-            static SAID: std::sync::Once = std::sync::Once::new();
-            SAID.call_once(|| {
-                warn("this system counts no CPU time or peak memory, so time limits are on the wall time")
-            });
-        }
-        let took = Some(finished.took());
-        Ok(Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took })
+        Ok(attempt_of(&finished))
     }
+}
+
+fn attempt_of(finished: &Finished) -> Attempt {
+    let used = finished.usage.resources;
+    let cpu = used.cpu.filter(|_| TRAITS.has_fine_cpu_clock).map(Into::into);
+    let sample = Sample {
+        time: finished.usage.wall,
+        cpu,
+        occupancy: cpu.map_or(Occupancy::Waiting, |cpu| Occupancy::of(cpu, finished.usage.wall)),
+        system: used.system.map(|system| Nanos(system.as_nanos() as f64)),
+        page_faults: used.page_faults,
+        peak: used.peak,
+        ..Sample::default()
+    };
+    let outcome = finished.failure().map(with_hint).map_or(Outcome::Done(sample), Outcome::Failed);
+    if used.cpu.is_none() && matches!(outcome, Outcome::Done(_)) {
+        static SAID: std::sync::Once = std::sync::Once::new();
+        SAID.call_once(|| {
+            warn("this system counts no CPU time or peak memory, so time limits are on the wall time")
+        });
+    }
+    let took = Some(finished.took());
+    Attempt { outcome, output: Some(finished.output()), last_words: finished.last_words(), took }
 }
 
 impl Contender for ProgramContender {
@@ -139,25 +150,48 @@ impl Contender for ProgramContender {
         Ok(attempt)
     }
 
-    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>> {
+    fn in_turns<'a>(
+        &'a self,
+        test: &'a Test,
+        placement: Placement,
+        time: Duration,
+    ) -> Result<Option<InTurns<'a>>> {
+        let Some(executable) = self.built.as_ref().ok().filter(|_| time >= SHORTEST_IN_TURNS) else {
+            return Ok(None);
+        };
+        let entrant =
+            Entrant { launch: self.launch(executable, test, placement), start: Start::AtOnce, length: time };
+        let read = Box::new(|finished| {
+            let mut attempt = attempt_of(&finished);
+            if let Outcome::Done(sample) = &mut attempt.outcome {
+                sample.time = sample.cpu.context("the system counted no CPU time")?;
+                sample.yardstick = Some(constlab_measure::os::machine::yardstick());
+            }
+            Ok(attempt)
+        });
+        Ok(Some(InTurns { entrant, read }))
+    }
+
+    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>> {
         let executable = self.built.as_ref().map_err(Clone::clone)?;
-        let count = |test: &&Test| {
+        let count = |&(test, native): &(&Test, Duration)| {
             let launch = self.launch(executable, test, Placement::default());
-            count_process(Launch { limits: callgrind::limits(native), ..launch })
+            count_process(Launch { limits: callgrind::limits(native), ..launch }, events)
         };
         tests.iter().map(count).collect()
     }
 }
 
 /// Counts a whole process, and those that it starts.
-fn count_process(launch: Launch<'_>) -> Result<Counts> {
-    let dumps = callgrind::run(launch, Scope::Process, &[])?;
+fn count_process(launch: Launch<'_>, events: Events) -> Result<Counts> {
+    let dumps = callgrind::run(launch, Scope::Process, events.options())?;
+    let add = |total: Option<u64>, part: Option<u64>| Some(total? + part?);
     let total = callgrind::totals(&dumps).into_iter().reduce(|total, part| Counts {
         instructions: total.instructions + part.instructions,
-        first_level_misses: total.first_level_misses + part.first_level_misses,
-        last_level_misses: total.last_level_misses + part.last_level_misses,
-        branch_misses: total.branch_misses + part.branch_misses,
-        vector_path: None,
+        first_level_misses: add(total.first_level_misses, part.first_level_misses),
+        last_level_misses: add(total.last_level_misses, part.last_level_misses),
+        branch_misses: add(total.branch_misses, part.branch_misses),
+        ..Counts::default()
     });
     total.context("Callgrind counted nothing")
 }

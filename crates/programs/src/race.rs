@@ -12,9 +12,9 @@ use crate::search::NOTHING_PRINTED;
 use crate::search::out_file::OutFile;
 use anyhow::{Result, ensure};
 use constlab_measure::engine::input_source::Selection;
-use constlab_measure::engine::rounds::Plan;
+
 use constlab_measure::engine::{
-    CountPlan, Engine, Experiment, Measured, Recorder, StoppingRule, Test, borrowed, was_interrupted,
+    Engine, Experiment, Goal, Measured, Plan, Recorder, Tally, Test, borrowed, was_interrupted,
 };
 use constlab_measure::os::console::{stage, warn};
 use constlab_measure::os::users_files::Given;
@@ -179,15 +179,15 @@ fn measure(
     if experiment.board.cells.is_empty() {
         return Ok(());
     }
-    engine.time(
-        experiment,
-        &StoppingRule::default(),
-        &Plan::shown("timing in shuffled rounds", request.budget, request.selection.seed),
-    )?;
+    // A race of two asks which of them wins, and on which inputs.
+    let two = <[_; 2]>::try_from(engine.sound()).ok();
+    let questions = two.map(|both| both.map(|one| one.name().to_owned())).into_iter().collect();
+    let plan = Plan::shown("timing in paired rounds", request.budget, request.selection.seed);
+    engine.time(experiment, &Goal::Ranking { questions, pairs: Vec::new() }, &plan)?;
     if counts {
-        let plan = CountPlan { every_input: Duration::MAX, worst_input: Duration::MAX };
+        let tallies = Tally::of_everything(experiment);
         let title = "counting instructions, which takes about a hundred times as long as a run";
-        engine.count(std::slice::from_mut(experiment), plan, title)?;
+        engine.count(std::slice::from_mut(experiment), &tallies, &stage(title, tallies.len()))?;
     }
     Ok(())
 }

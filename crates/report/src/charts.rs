@@ -82,7 +82,7 @@ pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Block {
     let one = axis.place(1.0);
     canvas.line("guide", &[(one, span.0), (one, span.1)]);
     for ((_, ratio), y) in steps.iter().zip(heights) {
-        let colour = if ratio.is_tie() {
+        let colour = if ratio.winner().is_none() {
             "guide"
         } else if ratio.is_below_one() {
             "c0"

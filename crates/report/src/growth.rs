@@ -4,7 +4,7 @@ use super::charts;
 use super::document::{Block, Entry, Table};
 use constlab_measure::record::text::listed;
 use constlab_measure::record::units::{Nanos, grouped};
-use constlab_measure::stats::{Exponent, Findings};
+use constlab_measure::stats::{Exponent, Findings, Lead};
 
 pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let run = findings.run;
@@ -47,16 +47,16 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
 }
 
 fn leads(findings: &Findings<'_>) -> Option<Block> {
-    let changes = findings.lead_changes();
-    let leads = Vec::from_iter(changes.iter().enumerate().map(|(place, &(n, name))| {
-        let before = changes[..place].last().map(|change| change.1);
-        let gone = before.filter(|before| findings.growth(before).iter().all(|point| point.0 != n as f64));
-        let aside = gone.map_or(String::new(), |gone| format!(" (where {gone} was not measured)"));
-        format!("{name} from n = {}{aside}", grouped(n as u64))
-    }));
+    let told = |lead: &Lead<'_>| {
+        let [from, to] = [lead.from, lead.to].map(|n| grouped(n as u64));
+        let sizes =
+            if lead.from == lead.to { format!("at n = {from}") } else { format!("from n = {from} to {to}") };
+        format!("{} {sizes}{}", lead.name, if lead.is_shown { "" } else { " (too close to call)" })
+    };
+    let leads = Vec::from_iter(findings.leads().iter().map(told));
     let start = match findings.run.sound().find(|contender| contender.is_auto) {
         Some(auto) => format!("Apart from {}, which picks among the others, the", auto.name),
         None => "The".to_owned(),
     };
-    (!leads.is_empty()).then(|| Block::text(format!("{start} lead goes to {}.", listed(&leads))))
+    (!leads.is_empty()).then(|| Block::text(format!("{start} lowest time is that of {}.", listed(&leads))))
 }

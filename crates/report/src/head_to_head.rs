@@ -35,7 +35,7 @@ fn figure(measure: Measure, value: f64) -> Entry {
 }
 
 pub fn mixes_paths(pair: &HeadToHead<'_>) -> bool {
-    pair.sides.iter().any(|side| side.cell.is_counted_on_another_path())
+    pair.counted.iter().flat_map(|counted| counted.sides).any(|side| side.cell.is_counted_on_another_path())
 }
 
 /// The second side's figure over the first's, or both figures where one is 0.

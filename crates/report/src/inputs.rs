@@ -18,14 +18,8 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
         return Vec::new();
     };
     let steps = listed(&HEAT_STEPS.map(|step| format!("{step}×")));
-    let choice = match fit.board.cells.iter().any(|cell| cell.chosen_after.is_some()) {
-        true => {
-            " Among close inputs it is chosen on the early rounds and timed on the rest, so another may read higher."
-        }
-        false => "",
-    };
     let key = format!(
-        "Each one's worst case is bold.{choice} On the page, the shade deepens at {steps} the best time on that input."
+        "Each one's worst case is bold. An input that cannot be the worst has only a run or a few. On the page, the shade deepens at {steps} the best time on that input."
     );
     vec![Block::text(key), heat_map, descriptions(fit)]
 }

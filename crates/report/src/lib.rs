@@ -2,6 +2,7 @@
 //! same bytes.
 
 mod answers;
+mod bencher;
 pub mod canvas;
 mod changes;
 mod charts;

@@ -66,6 +66,9 @@ pub fn calling(calling: Calling) -> &'static str {
         Calling::InALoop => {
             "Calls have the allocator of a running program, and dropping the answer is timed."
         }
+        Calling::OwningTheInput => {
+            "Calls have the allocator of a running program, and dropping the answer is timed. One variant uses up its input, so each is charged for dropping a copy of it."
+        }
         Calling::InPlace => {
             "Calls have the allocator of a running program. Copying and dropping the input is not timed."
         }

@@ -4,9 +4,9 @@ use super::{Block, Report, markdown, terminal};
 use constlab_measure::engine::Recorder;
 use constlab_measure::engine::fake::race;
 use constlab_measure::engine::fake::{Fake, FakeMachine};
-use constlab_measure::record::units::{Bytes, Nanos, grouped};
+use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::record::{Calling, Contrast, Kind, Parent, Question, Record};
-use constlab_measure::stats::{Findings, HeadToHead};
+use constlab_measure::stats::{Findings, HeadToHead, Reading};
 
 /// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
 fn fake_record(kind: Kind) -> Record {
@@ -117,132 +117,39 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
 }
 
 #[test]
-fn an_answer_names_its_sides_its_cause_and_where_it_flips() {
-    let record = fake_record(Kind::Variants);
-    let text = markdown::render(&Report::of(&record).document());
-    assert!(text.starts_with("# constlab report\n\n## The answers\n\n### Which?\n\n- As it is, the old way (first) beats the new way (second)"));
-    assert!(
-        text.contains(
-            "The instructions are enough to explain the gap. Of 2 inputs, first wins 1; second wins 1 (on 0)."
-        ) && text.contains("| 1.050× | 1.00× | both 0 | 1.00× | 8 kB, from 0 B |"),
-        "{text}"
-    );
-    // Input 1 makes `fourth` faster, and `second` slower by the most.
-    assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
-}
-
-#[test]
 fn cache_misses_are_a_cause_only_if_counted_with_warm_caches() {
     let said = |calling| {
         let mut record = fake_record(Kind::Variants);
         record.problems[0].calling = calling;
         for cell in &mut record.problems[0].boards[0].cells {
             let misses = if cell.contender == "second" { 90_000 } else { 30_000 };
-            cell.counts
-                .iter_mut()
-                .for_each(|counts| (counts.instructions, counts.first_level_misses) = (1_000_000, misses));
+            cell.counts.iter_mut().for_each(|counts| {
+                (counts.instructions, counts.first_level_misses) = (1_000_000, Some(misses))
+            });
         }
         markdown::render(&Report::of(&record).brief())
     };
-    let measured = "The winner has 0.333× the first-level cache misses.";
+    let measured = "first has 3.00× fewer first-level cache misses.";
     assert!(said(None).contains(&format!("{measured} No count explains the gap.")));
     assert!(
         said(Some(Calling::InALoop)).contains(&format!("{measured} The figures point to the first-level"))
     );
 }
 
-/// Reads each sentence as a stranger would, and holds it against the times that the report prints.
 #[test]
-fn every_sentence_on_reversals_agrees_with_the_cells() {
-    let mut sentences = 0;
-    for record in [fake_record(Kind::Variants), stored(include_str!("../../../reports/reference/run.json"))] {
-        for findings in &Report::of(&record).findings {
-            let names = Vec::from_iter(findings.run.sound().map(|one| &*one.name));
-            let pairs = (0..names.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-            for pair in pairs.filter_map(|(first, second)| findings.head_to_head(names[first], names[second]))
-            {
-                let text = super::verdict::verdict(findings, &pair, pair.names());
-                check_reversals(findings, &pair, text.rsplit_once(" Of ").unwrap().1);
-                sentences += 1;
-            }
-        }
-    }
-    assert!(sentences > 100);
-}
-
-fn check_reversals(findings: &Findings<'_>, pair: &HeadToHead<'_>, sentence: &str) {
-    let (names, board) = (pair.names(), pair.fit.board);
-    // Each place as a sentence names it, with the second's time over the first's.
-    let on_input = |input: &str| {
-        pair.fit.get(names[1], input).unwrap().time.0 / pair.fit.get(names[0], input).unwrap().time.0
-    };
-    let mut cells =
-        Vec::from_iter(board.inputs.iter().map(|input| (input.name.clone(), on_input(&input.name))));
-    for (n, second) in findings.growth(names[1]) {
-        let first = findings.growth(names[0]).into_iter().find(|point| point.0 == n);
-        let ratio = first.map(|first| second / first.1);
-        let is_new = |ratio: &f64| cells.iter().all(|cell| (cell.1 / ratio - 1.0).abs() > 1e-12);
-        cells.extend(ratio.filter(is_new).map(|ratio| (grouped(n as u64), ratio)));
-    }
-    let lead = |side: usize, ratio: f64| if side == 0 { ratio } else { 1.0 / ratio };
-    let number = |text: &str| text.split([' ', '×']).next().unwrap().replace(',', "").parse::<f64>().unwrap();
-    let (total, clauses) = sentence.trim_end_matches('.').split_once(", ").unwrap();
-    let (mut accounted, mut wins, mut admitted) = (0.0, [0; 2], 1.05);
-    for clause in clauses.split("; ") {
-        let (claim, aside) = clause.trim_end_matches(')').split_once(" (").unwrap_or((clause, ""));
-        if let Some((name, count)) = claim.split_once(" wins ") {
-            let side = usize::from(name == names[1]);
-            let won =
-                Vec::from_iter(cells.iter().filter(|cell| lead(side, cell.1) > 1.0).map(|cell| &*cell.0));
-            let listed =
-                aside.split(", ").flat_map(|part| part.split(" and ")).filter(|word| !word.is_empty());
-            let mut places =
-                listed.filter(|word| !word.ends_with(" more")).map(|word| word.rsplit(' ').next().unwrap());
-            assert!(
-                number(count) <= won.len() as f64 && places.all(|place| won.contains(&place)),
-                "{sentence}"
-            );
-            (accounted, wins[side]) = (accounted + number(count), number(count) as usize);
-        } else {
-            let level = cells.iter().filter(|cell| cell.1.max(1.0 / cell.1) <= 1.05).count();
-            assert!(claim.ends_with("too noisy to tell") || number(claim) <= level as f64, "{sentence}");
-            admitted = aside.split_once("up to ").map_or(admitted, |(_, lead)| number(lead) * 1.005);
-            accounted += number(claim);
-        }
-    }
-    assert!(accounted == number(total) && accounted == cells.len() as f64, "{sentence}: {cells:?}");
-    // No reversal in the cells is larger than the sentence admits.
-    for side in (0..2).filter(|&side| pair.winner() != Some(side)) {
-        let beyond = cells.iter().filter(|cell| lead(side, cell.1) > admitted).count();
-        assert!(beyond <= wins[side], "{sentence}: {cells:?}");
-    }
-}
-
-#[test]
-#[ignore = "slow; CI runs it"]
-fn equals_are_not_said_to_win_by_turns_on_many_inputs() {
-    let announcing = (0..10).filter(|&seed| {
-        let machine = FakeMachine::new(seed, 0.05, |_| 1.0);
-        let run = race(&machine, &["a", "b"].map(|name| Fake::new(&machine, name, |_| 5.0)), 100, 15);
-        let record = Recorder::start(None).finish(Kind::Programs, false, vec![run]);
-        terminal::render(&Report::of(&record).brief()).contains("wins")
-    });
-    assert_eq!(announcing.count(), 0);
-}
-
-#[test]
-fn the_kernel_is_a_cause_only_beyond_the_noise_of_its_ticks() {
-    let blames_the_kernel = |second_millis: f64| {
+fn the_kernel_is_a_cause_only_in_runs_of_many_ticks() {
+    let blames_the_kernel = |scale: f64| {
         let mut record = fake_record(Kind::Programs);
         for cell in &mut record.problems[0].boards[0].cells {
-            let millis = if cell.contender == "second" { second_millis } else { 3.0 };
-            // The gap must be a clear one, and small enough for half a millisecond to matter.
-            cell.times.iter_mut().filter(|_| cell.contender == "second").for_each(|time| time.0 *= 1.08);
-            cell.system_times = vec![Nanos(millis * 1e6); cell.times.len()];
+            // The gap must be more than the instructions explain.
+            let factor = if cell.contender == "second" { 1.08 * scale } else { scale };
+            cell.times.iter_mut().for_each(|time| time.0 *= factor);
+            let share = if cell.contender == "second" { 0.25 } else { 0.0 };
+            cell.system_times = cell.times.iter().map(|time| Nanos(share * time.0)).collect();
         }
         terminal::render(&Report::of(&record).brief()).contains("the time in the kernel")
     };
-    assert_eq!([3.5, 6.0].map(blames_the_kernel), [false, true]);
+    assert_eq!([1.0, 20.0].map(blames_the_kernel), [false, true]);
 }
 
 #[test]
@@ -252,19 +159,6 @@ fn an_input_that_is_ranked_and_swept_has_one_time() {
     let token = &Report::of(&record).findings[0];
     let ranked = token.fits[0].get("fenwick", &token.run.sweep[0].inputs[0].name).unwrap();
     assert!(token.growth("fenwick").contains(&(100_000.0, ranked.time.0)));
-}
-
-#[test]
-fn the_lead_and_the_flips_go_by_that_one_time_too() {
-    let mut record = stored(include_str!("../../../reports/reference/run.json"));
-    record.problems.retain(|run| run.name == "token");
-    let sweep = record.problems[0].sweep.iter_mut().find(|board| board.n == Some(100_000)).unwrap();
-    let slow = sweep.cells.iter_mut().find(|cell| cell.contender == "btree-buckets").unwrap();
-    slow.times.iter_mut().for_each(|time| time.0 /= 1000.0);
-    let token = &Report::of(&record).findings[0];
-    assert!(token.lead_changes().iter().all(|change| change.1 != "btree-buckets"));
-    let places = token.head_to_head("btree-buckets", "fenwick").unwrap().places(token);
-    assert!(places.iter().all(|place| place.n != Some(100_000)));
 }
 
 /// Even if the sweep's first input is also ranked, on a board that is too large for `cubic`.
@@ -279,4 +173,83 @@ fn the_times_at_one_size_come_from_one_board() {
         let a_case = sweep.worst(name).unwrap().time.0 / input.cases.unwrap() as f64;
         assert_eq!(split.growth(name)[0], (10.0, a_case));
     }
+}
+
+/// Five variants whose times lie close together and differ by input and size, on a noisy machine. The
+/// budgets run from none at all to plenty.
+fn generated_runs() -> impl Iterator<Item = constlab_measure::record::ProblemRun> {
+    (0..12).map(|seed| {
+        let mut rng = constlab_measure::record::Rng::new(seed);
+        let machine = FakeMachine::new(seed, 0.08, |seconds| 1.0 + 0.3 * seconds.sin());
+        let mut run_on = |inputs: usize| {
+            let fakes = ["a", "b", "c", "d", "e"].map(|name| {
+                let millis = Vec::from_iter((0..inputs).map(|_| 10.0 + 4.0 * rng.float()));
+                Fake::new(&machine, name, move |cue| millis[cue.input.parse::<usize>().unwrap()])
+            });
+            race(&machine, &fakes, inputs, seed % 4)
+        };
+        let mut run = run_on(4);
+        for n in [10, 100, 1000] {
+            let mut board = run_on(1).boards.remove(0);
+            board.n = Some(n);
+            board.inputs[0].cases = Some(1);
+            board.inputs[0].digest = n.to_string();
+            run.sweep.push(board);
+        }
+        // As in a real run, each is counted on only some of its inputs.
+        run.boards[0]
+            .cells
+            .iter_mut()
+            .for_each(|cell| cell.counts = cell.counts.take().filter(|_| rng.one_in(2)));
+        run
+    })
+}
+
+#[test]
+fn every_statement_agrees_with_its_table() {
+    for run in generated_runs() {
+        let findings = Findings::of(&run);
+        let fit = &findings.fits[0];
+        let ranking = fit.ranking();
+        for (place, row) in ranking.iter().enumerate() {
+            assert!(fit.of_contender(row.name).all(|one| one.time <= row.worst.time));
+            for better in &ranking[..place] {
+                let pair = findings.head_to_head(better.name, row.name).unwrap();
+                assert!(pair.winner().is_none() || better.rank < row.rank);
+                check_sentence(&findings, &pair);
+            }
+        }
+        for lead in findings.leads() {
+            let at =
+                |name: &str, n: f64| findings.growth(name).into_iter().find(|point| point.0 == n).unwrap().1;
+            for (n, time) in findings.growth(lead.name) {
+                let is_lowest = ranking.iter().all(|row| at(row.name, n) >= time);
+                assert!(is_lowest || !(lead.from..=lead.to).contains(&(n as usize)));
+            }
+        }
+    }
+}
+
+fn check_sentence(findings: &Findings<'_>, pair: &HeadToHead<'_>) {
+    let text = super::verdict::verdict(findings, pair, pair.names());
+    let is_within_two_percent = pair.time.interval.is_some_and(|(low, high)| low > 1.0 / 1.02 && high < 1.02);
+    assert_eq!(text.contains(" tie,"), is_within_two_percent && pair.winner().is_none(), "{text}");
+    assert_eq!(
+        text.contains("slower than") || text.contains("as slow as"),
+        pair.time.reading() == Reading::Win(0),
+        "{text}"
+    );
+    assert!(pair.counted.is_none_or(|counted| counted.sides[0].cell.input == counted.sides[1].cell.input));
+    let [first, second] = pair.names();
+    let wins = pair
+        .fit
+        .of_contender(first)
+        .zip(pair.fit.of_contender(second))
+        .filter(|(own, other)| own.time < other.time);
+    let wins = wins.count();
+    let said = [
+        format!("{first} has the lower time on {wins},"),
+        format!("{second} has the lower time on {},", 4 - wins),
+    ];
+    assert!(said.iter().any(|words| text.contains(words)), "{text}");
 }

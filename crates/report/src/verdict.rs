@@ -1,25 +1,46 @@
-//! A comparison of two contenders, in words: who wins, why, and where else that holds.
+//! A comparison of two contenders, in words: who wins, why, and on which inputs.
 
-use constlab_measure::record::text::{listed, listed_briefly};
-use constlab_measure::record::units::{grouped, times};
-use constlab_measure::stats::{Explanation, Findings, HeadToHead, LEVEL, Measure, Place, Reading};
+use constlab_measure::record::text::{counted, listed, listed_briefly};
+use constlab_measure::record::units::{events, grouped, percent, three_digits};
+use constlab_measure::stats::{Explanation, Findings, HeadToHead, Measure, Ratio, Reading, TIE};
 
-/// It starts in lower case, unless a name does not. `sides` are what the two stand for.
+/// "6% slower" or "2.01× as fast", for the time of one thing over another's.
+pub fn gap(ratio: f64) -> String {
+    let share = |share: f64| format!("{:.*}%", usize::from(share < 0.0995), 100.0 * share);
+    match ratio {
+        1.5.. => format!("{}× as slow", three_digits(ratio)),
+        1.0.. => format!("{} slower", share(ratio - 1.0)),
+        _ if ratio > 1.0 / 1.5 => format!("{} faster", share(1.0 / ratio - 1.0)),
+        _ => format!("{}× as fast", three_digits(1.0 / ratio)),
+    }
+}
+
+/// What the second's time over the first's shows, with the second as its subject.
+pub fn claim(ratio: Ratio, [first, second]: [&str; 2]) -> String {
+    match ratio.reading() {
+        Reading::Win(_) => {
+            let gap = gap(ratio.estimate);
+            format!("{second} is {gap} {} {first}", if gap.contains('×') { "as" } else { "than" })
+        }
+        Reading::Tie => {
+            format!("{first} and {second} tie, to within {}", percent(TIE - 1.0).replace(".0", ""))
+        }
+        Reading::TooClose => format!("{first} and {second} are too close to call"),
+        Reading::TooFewRuns => format!("{first} and {second} have too few runs to tell them apart"),
+    }
+}
+
+/// It starts with a name, or with what `sides` call one.
 pub fn verdict(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2]) -> String {
-    let ([first, second], place) = (pair.names(), pair.fit.board.place());
-    let called = |side: usize| match pair.names()[side] {
-        name if name == sides[side] => name.to_owned(),
-        name => format!("{} ({name})", sides[side]),
-    };
-    let claim = match pair.winner() {
-        Some(winner) => format!("{} beats {} {place}", called(winner), called(1 - winner)),
-        None => format!("{} and {} tie {place}", called(0), called(1)),
-    };
+    let [first, second] = pair.names();
     let [first_time, second_time] = pair.sides.map(|side| side.time);
-    let figures =
-        format!("{claim}: {second} takes {second_time}, {} the {first_time} of {first}.", pair.time);
-    let sentences =
-        [Some(figures), differences(pair), explanation(findings, pair), elsewhere(findings, pair)];
+    let figures = format!(
+        "{} {}: {second} takes {second_time}, {} the {first_time} of {first}.",
+        claim(pair.time, sides),
+        pair.fit.board.place(),
+        pair.time
+    );
+    let sentences = [Some(figures), why(findings, pair), on_each_input(pair)];
     Vec::from_iter(sentences.into_iter().flatten()).join(" ")
 }
 
@@ -36,65 +57,62 @@ fn noun(measure: Measure) -> &'static str {
     }
 }
 
-fn differences(pair: &HeadToHead<'_>) -> Option<String> {
-    let parts = pair.differences().into_iter().map(|(measure, ratio)| match ratio {
-        0.0 => format!("none of the {}", noun(measure)),
-        _ => format!("{} the {}", times(ratio), noun(measure)),
-    });
-    let parts: Vec<_> = parts.collect();
-    (!parts.is_empty()).then(|| format!("The winner has {}.", listed(&parts)))
+/// "15% fewer" or "10,000× fewer", for a count that is the smaller of two.
+pub fn fewer(own: f64, other: f64) -> String {
+    match other / own {
+        2.0.. => format!("{}× fewer", three_digits(other / own)),
+        _ => format!("{:.0}% fewer", 100.0 * (1.0 - own / other)),
+    }
 }
 
-fn explanation(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Option<String> {
+/// What the winner has less of, and how far that explains its lead.
+pub fn why(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Option<String> {
+    let winner = pair.names()[pair.winner()?];
+    let saving = |(measure, own, other): (Measure, f64, f64)| match own {
+        0.0 => format!("no {}, against {}", noun(measure), events(other as u64)),
+        _ => format!("{} {}", fewer(own, other), noun(measure)),
+    };
+    let savings = Vec::from_iter(pair.savings().into_iter().map(saving));
+    let mut sentences = Vec::new();
+    if let Some(counted) = pair.counted.filter(|_| !savings.is_empty()) {
+        let size = counted.n.filter(|_| !pair.is_counted_at_its_size());
+        let size = size.map_or(String::new(), |n| format!(" at n = {}", grouped(n as u64)));
+        sentences.push(format!(
+            "On {}{size}, {winner} has {}.",
+            counted.sides[0].cell.input,
+            listed(&savings)
+        ));
+    }
     // Only a program has a CPU time, and it is counted just as it is timed.
     let warm_caches = findings.run.calling.is_some() || !pair.sides[0].cell.cpu_times.is_empty();
-    Some(match pair.explanation(warm_caches)? {
+    sentences.extend(pair.explanation(warm_caches).map(|explanation| match explanation {
         Explanation::InstructionsAlone => "The instructions are enough to explain the gap.".to_owned(),
         Explanation::PointsTo(causes) if causes.is_empty() => "No count explains the gap.".to_owned(),
         Explanation::PointsTo(causes) => {
             let causes = Vec::from_iter(causes.into_iter().map(|cause| format!("the {}", noun(cause))));
             format!("The figures point to {}.", listed(&causes))
         }
-    })
+    }));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
-/// Accounts for every input and size: what is shown, what is ruled out, and what is too noisy to tell.
-fn elsewhere(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Option<String> {
-    let (places, names) = (pair.places(findings), pair.names());
-    let with = |reading| Vec::from_iter(places.iter().copied().filter(|place| place.reading() == reading));
-    let leader = pair.winner().unwrap_or(0);
-    let mut clauses = Vec::new();
-    for (side, wins) in [leader, 1 - leader].map(|side| (side, with(Reading::Win(side)))) {
-        let list = if pair.winner() == Some(side) { String::new() } else { format!(" ({})", named(&wins)) };
-        clauses.extend((!wins.is_empty()).then(|| format!("{} wins {}{list}", names[side], wins.len())));
-    }
-    let are = |count: usize| format!("{count} {}", if count == 1 { "is" } else { "are" });
-    let (level, noisy) = (with(Reading::Level), with(Reading::TooNoisy));
-    clauses.extend(
-        (!level.is_empty())
-            .then(|| format!("{} level within {:.0}%", are(level.len()), 100.0 * (LEVEL - 1.0))),
-    );
-    if !noisy.is_empty() {
-        // How many times as fast a side reads at a place.
-        let lead = |side: usize, place: &Place<'_>| place.ratio.estimate.powi(if side == 0 { 1 } else { -1 });
-        let sides = (0..2).filter(|&side| pair.winner() != Some(side));
-        let leads = sides.flat_map(|side| noisy.iter().map(move |place| (lead(side, place), side, *place)));
-        let widest = leads.filter(|one| one.0 > LEVEL).max_by(|one, other| one.0.total_cmp(&other.0));
-        let hint = widest.map_or(String::new(), |(lead, side, place)| {
-            format!(" ({} reads up to {} as fast, {})", names[side], times(lead), named(&[place]))
-        });
-        clauses.push(format!("{} too noisy to tell{hint}", are(noisy.len())));
-    }
-    let what = if places.iter().any(|place| place.n.is_some()) { "inputs and sizes" } else { "inputs" };
-    (places.len() > 1).then(|| format!("Of {} {what}, {}.", places.len(), clauses.join("; ")))
-}
-
-/// "on equal and rising, and on uniform at n = 10 and 30".
-fn named(places: &[Place<'_>]) -> String {
-    let inputs = Vec::from_iter(places.iter().filter(|place| place.n.is_none()).map(|place| place.input));
-    let sizes = Vec::from_iter(places.iter().filter_map(|place| Some(grouped(place.n? as u64))));
-    let on_inputs = (!inputs.is_empty()).then(|| format!("on {}", listed_briefly(&inputs)));
-    let swept = places.iter().find(|place| place.n.is_some());
-    let at_sizes = swept.map(|place| format!("on {} at n = {}", place.input, listed_briefly(&sizes)));
-    Vec::from_iter(on_inputs.into_iter().chain(at_sizes)).join(", and ")
+/// The mean over the inputs, and on how many each side has the lower time. Nothing for a single input.
+pub fn on_each_input(pair: &HeadToHead<'_>) -> Option<String> {
+    let inputs = Some(pair.on_each_input().len()).filter(|&inputs| inputs > 1)?;
+    let names = pair.names();
+    let mut won = [0, 1].map(|side| (names[side], pair.inputs_won_by(side)));
+    won.sort_by_key(|(_, inputs)| std::cmp::Reverse(inputs.len()));
+    let [(leader, most), (other, rest)] = won;
+    let which = if rest.is_empty() {
+        "none".to_owned()
+    } else {
+        format!("{} ({})", rest.len(), listed_briefly(&rest))
+    };
+    Some(format!(
+        "Over all {}, {} takes {} the time on average; {leader} has the lower time on {}, and {other} on {which}.",
+        counted(inputs, "input"),
+        names[1],
+        pair.mean_over_inputs(),
+        most.len()
+    ))
 }

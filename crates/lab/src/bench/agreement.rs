@@ -1,24 +1,28 @@
 //! A bench has no oracle and no text. An answer is right if it equals the first variant's, and both
 //! are worked out in one process.
 
+use crate::problem::answered::{Answered, AnyAnswer, Repeats};
 use crate::problem::suite::{Passed, caught};
-use crate::problem::variant::AnyAnswer;
 use crate::problem::{AnyProblem, AnyVariant, Case};
 use constlab_measure::record::text::excerpt;
 use constlab_measure::record::units::grouped;
 use constlab_measure::record::{Failure, Rng, Verdict};
+use std::time::Duration;
 
 /// Every size up to here is tried, since layouts and unrolled loops go wrong at odd ones.
 const SMALL_SIZES: usize = 70;
+const ONE_MORE_CALL: Repeats = Repeats { calls: 1, time: Duration::MAX };
 /// Of a long answer, this much is shown on each side of the first difference.
 const CONTEXT_CHARS: usize = 30;
 
+pub type Equality = fn(&dyn AnyAnswer, &dyn AnyAnswer) -> bool;
 type SameIf = dyn Fn(&dyn AnyAnswer, &dyn AnyAnswer) -> bool;
 
 /// When two answers agree.
+#[derive(Clone)]
 pub enum Agreement {
     Equal,
-    SameIf(Box<SameIf>),
+    SameIf(std::rc::Rc<SameIf>),
     /// There is nothing to compare.
     Unchecked,
 }
@@ -28,28 +32,42 @@ pub fn trusted(problem: &AnyProblem, n: usize) -> Option<&AnyVariant> {
     problem.variants.iter().find(|variant| n <= variant.about.max_n)
 }
 
-/// Holds the answer that `variant` gave against the trusted variant's.
+/// Holds the variant's first answer against the trusted variant's, and its later ones against its first.
 pub fn check(
     problem: &AnyProblem,
     variant: &AnyVariant,
     case: &Case,
-    given: &dyn AnyAnswer,
+    given: &Answered,
 ) -> Result<(), Failure> {
-    let trusted =
-        trusted(problem, (problem.size)(case)).filter(|_| !matches!(problem.agreement, Agreement::Unchecked));
-    let Some(trusted) = trusted.filter(|trusted| trusted.name() != variant.name()) else { return Ok(()) };
-    let (right, _) =
-        caught(|| trusted.answer_and_heap(case)).map_err(|failure| unchecked(trusted.name(), &failure))?;
-    if matches!(&problem.agreement, Agreement::SameIf(same) if same(&*right, given))
-        || matches!(problem.agreement, Agreement::Equal) && given.equals(&*right)
-    {
-        return Ok(());
+    let differ = |right: &dyn AnyAnswer, given: &dyn AnyAnswer| {
+        let is_same = match &problem.agreement {
+            Agreement::Equal => problem.equality.get().is_some_and(|equal| equal(right, given)),
+            Agreement::SameIf(same) => same(right, given),
+            Agreement::Unchecked => true,
+        };
+        (!is_same).then(|| around_the_difference(&given.text(), &right.text()))
+    };
+    let trusted = trusted(problem, (problem.size)(case)).filter(|trusted| trusted.name() != variant.name());
+    if let Some(trusted) = trusted.filter(|_| !matches!(problem.agreement, Agreement::Unchecked)) {
+        let right = caught(|| trusted.answered(case, Repeats::NONE))
+            .map_err(|failure| unchecked(trusted.name(), &failure))?;
+        if let Some([given, right]) = differ(&*right.first, &*given.first) {
+            let detail = format!("it answered {given}, but {} answered {right}", trusted.name());
+            return Err(Failure::new(Verdict::WrongAnswer, detail));
+        }
     }
-    let [given, right] = around_the_difference(&given.text(), &right.text());
-    Err(Failure::new(
-        Verdict::WrongAnswer,
-        format!("it answered {given}, but {} answered {right}", trusted.name()),
-    ))
+    // An answer that does not agree with itself, such as NaN, has not changed.
+    let changed = given.later.iter().find_map(|later| differ(&*given.first, &**later));
+    match changed.filter(|_| differ(&*given.first, &*given.first).is_none()) {
+        None => Ok(()),
+        Some([later, first]) => Err(Failure::new(
+            Verdict::WrongAnswer,
+            format!(
+                "its first call answered {first}, and a later one {later}, so it keeps state between calls. \
+                 `variant_with_fresh` gives each call a state of its own"
+            ),
+        )),
+    }
 }
 
 /// The fault is the trusted variant's, not that of the one being checked.
@@ -75,8 +93,8 @@ pub fn check_small_cases(problem: &AnyProblem, variant: &AnyVariant) -> Result<P
                 );
                 Failure::new(Verdict::CheckerFailed, detail).on(place())
             })?;
-            caught(|| variant.answer_and_heap(&case))
-                .and_then(|(given, _)| check(problem, variant, &case, &*given))
+            caught(|| variant.answered(&case, ONE_MORE_CALL))
+                .and_then(|given| check(problem, variant, &case, &given))
                 .map_err(|failure| failure.on(place()))?;
             cases += 1;
         }

@@ -1,10 +1,10 @@
-//! Tells whether two runs of a bench had the same inputs.
+//! Finds out whether a bench's inputs can be shown, and its answers compared.
 //!
-//! An input may be of any type, and only one that is `Debug` can be looked into. Generic code
-//! cannot ask whether it is, but `bench_main!` sees the concrete type.
+//! Either may be of any type. Only an input that is `Debug` can be told from another run's, and only an answer
+//! with `PartialEq` needs no rule. Generic code cannot ask for those traits, but `bench_main!` sees the types.
 
 use super::{Bench, Made, input_of};
-use crate::problem::Case;
+use crate::problem::{Case, Lab};
 use constlab_measure::record::fingerprint;
 use std::any::TypeId;
 use std::fmt::Debug;
@@ -29,20 +29,49 @@ pub(super) fn if_plain<I: 'static>() -> Option<Fingerprinter> {
 /// Whatever `bench_main!` was given. An inherent method goes before a trait's, if its bounds hold.
 pub struct Probe<'a, T>(pub &'a T);
 
-impl<I: Debug + 'static, A> Probe<'_, Bench<I, A>> {
+impl<I: Debug + 'static, A, M> Probe<'_, Bench<I, A, M>> {
     /// Lets the lab look into the inputs.
     pub fn fingerprint_inputs(&self) {
         self.0.lab.problems[0].fingerprinter.set(Some(fingerprinter::<I>()));
     }
 }
 
-/// What `Probe` does for anything else.
-pub trait Opaque {
-    /// Nothing.
-    fn fingerprint_inputs(&self) {}
+impl<I, A: PartialEq + 'static, M> Probe<'_, Bench<I, A, M>> {
+    /// Lets the lab compare the answers.
+    pub fn compare_answers(&self) {
+        self.0.compare_with_equality();
+    }
 }
 
-impl<T> Opaque for Probe<'_, T> {}
+impl<'a, I, A, M> Probe<'a, Bench<I, A, M>> {
+    /// The lab of that one bench.
+    pub fn lab(&self) -> &'a Lab {
+        &self.0.lab
+    }
+}
+
+/// What `Probe` does for anything else.
+pub trait Opaque<'a, T> {
+    /// Nothing.
+    fn fingerprint_inputs(&self) {}
+
+    /// Nothing.
+    fn compare_answers(&self) {}
+
+    /// The lab that it is.
+    fn lab(&self) -> &'a Lab
+    where
+        T: AsRef<Lab>;
+}
+
+impl<'a, T> Opaque<'a, T> for Probe<'a, T> {
+    fn lab(&self) -> &'a Lab
+    where
+        T: AsRef<Lab>,
+    {
+        self.0.as_ref()
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,17 +1,22 @@
 //! The short way in: closures over any types, as a problem like any other.
 
 pub(crate) mod agreement;
+mod answers;
 pub(crate) mod identity;
 mod routines;
+mod variants;
 
-use super::problem::Items;
-use super::problem::variant::Routine;
-use super::problem::{AnyGenerator, AnyProblem, AnyVariant, Case, Lab, Spec};
-use agreement::Agreement;
+pub use answers::{AnyType, OneType};
+pub use routines::drop_later;
+
+use super::problem::variant::{Routine, State};
+use super::problem::{AnyGenerator, AnyProblem, AnyVariant, Case, Items, Lab, Spec};
+
 use constlab_measure::record::{ProblemRun, Rng};
 use constlab_variants::common::about::{About, Complexity};
-use routines::{Borrowing, Compared, Consuming};
+use routines::Shared;
 use std::any::TypeId;
+use std::cell::Cell;
 use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::rc::Rc;
@@ -30,10 +35,11 @@ use std::rc::Rc;
 /// assert_eq!(bench.check(), Ok(()));
 /// ```
 #[must_use]
-pub struct Bench<I, A> {
+pub struct Bench<I, A, M = OneType> {
     /// It has one problem.
     pub(crate) lab: Lab,
-    types: PhantomData<fn(I) -> A>,
+    shared: Rc<Shared<I>>,
+    types: PhantomData<fn() -> (A, M)>,
 }
 
 /// An input cannot be asked for its size, so it carries the one that it was made at.
@@ -47,7 +53,7 @@ fn kept(text: impl AsRef<str>) -> &'static str {
     text.as_ref().to_owned().leak()
 }
 
-/// So that a set-up may borrow from it. A worker ends soon, and makes few inputs that need a set-up.
+/// So that a state or an answer may borrow from it. A worker ends soon, and makes few inputs.
 fn kept_input<I: 'static>(case: &Case) -> &'static I {
     // SAFETY: this count of the `Rc` is never given back, so what it points to is never dropped.
     unsafe { &(*Rc::into_raw(case.shared::<Made<I>>())).input }
@@ -57,7 +63,7 @@ fn input_of<I: 'static>(case: &Case) -> &I {
     &case.value::<Made<I>>().input
 }
 
-impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
+impl<I: 'static, A: 'static> Bench<I, A> {
     /// A bench that is ranked at size `n`, and at a twentieth of that in a quick run.
     ///
     /// ```
@@ -69,12 +75,17 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
         let mut spec = Spec::new(kept(name), ProblemRun::BENCH_TITLE, n);
         spec.sweep_sizes.retain(|&size| size <= n);
         spec.accepted_n = 1..=usize::MAX;
-        let problem = AnyProblem::without_text(spec, |case| case.value::<Made<I>>().n);
+        let mut problem = AnyProblem::without_text(spec, |case| case.value::<Made<I>>().n);
         problem.fingerprinter.set(identity::if_plain::<I>());
-        let bench = Self { lab: Lab { problems: vec![problem] }, types: PhantomData };
-        if TypeId::of::<A>() == TypeId::of::<()>() { bench.unchecked() } else { bench }
+        if TypeId::of::<A>() == TypeId::of::<()>() {
+            problem.leave_unchecked();
+        }
+        let shared = Rc::new(Shared { calling: problem.calling.clone(), copy: Cell::default() });
+        Self { lab: Lab { problems: vec![problem] }, shared, types: PhantomData }
     }
+}
 
+impl<I: 'static, A, M> Bench<I, A, M> {
     /// Adds a kind of input. `make(rng, n)` gives one of size `n`, and must take all its randomness
     /// from `rng`. Variants are ranked by their worst kind, and growth is measured on the first.
     ///
@@ -123,131 +134,41 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
     /// ```
     pub fn per(mut self, item: impl AsRef<str>, count: impl Fn(&I) -> usize + 'static) -> Self {
         self.problem().items =
-            Some(Items { noun: kept(item), count: Box::new(move |case| count(input_of(case))) });
+            Some(Items { noun: kept(item), count: Rc::new(move |case| count(input_of(case))) });
         self
     }
 
-    /// Adds a function to rank. The first one is trusted, so make it the plainest.
+    /// Shows each time as a throughput too, from the number of bytes in an input.
     ///
     /// ```
     /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("half", 1000)
-    ///     .input("negative", |_, n| -(n as i32))
-    ///     .variant("divide", |x| x / 2)
-    ///     .variant("shift", |x| x >> 1);
-    /// assert!(bench.check().unwrap_err().contains("it answered -1, but divide answered 0"));
+    /// let bench = constlab::Bench::new("zeros", 1000).input("random", |rng, n| rng.bytes(n)).bytes(Vec::len);
+    /// assert_eq!(bench.variant("count", |bytes| bytes.iter().filter(|&&byte| byte == 0).count()).check(), Ok(()));
     /// ```
-    pub fn variant(self, name: impl AsRef<str>, call: impl Fn(&I) -> A + 'static) -> Self {
-        let call = move |(): &mut (), input: &I| call(input);
-        self.add(
-            name,
-            false,
-            Borrowing { set_up: |_: &Case| (), call, has_scratch: false, input: PhantomData },
-        )
+    pub fn bytes(self, count: impl Fn(&I) -> usize + 'static) -> Self {
+        self.per(ProblemRun::BYTE, count)
     }
 
-    /// Adds a function that needs something built first. `set_up` is outside the time and the
-    /// instruction count, and its own time is shown beside them. Its memory counts in the peak heap.
-    /// What it builds may borrow from the input.
+    /// Says in one line what the last variant is. The report shows it under the name.
     ///
     /// ```
     /// # use constlab_lab as constlab;
-    /// use std::collections::HashSet;
-    /// let bench = constlab::Bench::new("contains", 1000)
-    ///     .input("random", |rng, n| Vec::from_iter((0..n).map(|_| rng.below(50))))
-    ///     .variant("scan", |keys| keys.contains(&7))
-    ///     .variant_with("hash", |keys| HashSet::<_>::from_iter(keys.clone()), |set, _| set.contains(&7));
-    /// assert_eq!(bench.check(), Ok(()));
+    /// let bench = constlab::Bench::new("double", 1000).input("n", |_, n| n);
+    /// assert_eq!(bench.variant("shift", |x| x << 1).idea("One bit to the left").check(), Ok(()));
     /// ```
-    pub fn variant_with<S: 'static>(
-        self,
-        name: impl AsRef<str>,
-        set_up: impl Fn(&'static I) -> S + 'static,
-        call: impl Fn(&S, &I) -> A + 'static,
-    ) -> Self {
-        let (set_up, call) =
-            (move |case: &Case| set_up(kept_input(case)), move |state: &mut S, input: &I| call(state, input));
-        self.add(name, true, Borrowing { set_up, call, has_scratch: false, input: PhantomData })
+    pub fn idea(self, idea: impl AsRef<str>) -> Self {
+        self.declare(|about| About { idea: kept(idea), ..about })
     }
 
-    /// Like [`variant_with`](Self::variant_with), but a call may change what `set_up` made, such as a
-    /// buffer to use again. The answer that is checked is that of a second call.
+    /// Marks the last variant as an outside crate's. The report then gives the lead over the best such.
     ///
     /// ```
     /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("words", 1000)
-    ///     .input("spaced", |_, n| "a ".repeat(n))
-    ///     .variant("count", |text| text.split(' ').count())
-    ///     .variant_with_scratch("never cleared", |text| (text.split(' '), Vec::new()), |(split, words), _| {
-    ///         words.extend(split.clone());
-    ///         words.len()
-    ///     });
-    /// assert!(bench.check().unwrap_err().contains("it answered 4, but count answered 2"));
+    /// let bench = constlab::Bench::new("print", 1000).input("n", |_, n| n);
+    /// assert_eq!(bench.variant("std", |n| n.to_string()).of_crate("std", "1.95").check(), Ok(()));
     /// ```
-    pub fn variant_with_scratch<S: 'static>(
-        self,
-        name: impl AsRef<str>,
-        set_up: impl Fn(&'static I) -> S + 'static,
-        call: impl Fn(&mut S, &I) -> A + 'static,
-    ) -> Self {
-        let set_up = move |case: &Case| set_up(kept_input(case));
-        self.add(name, true, Borrowing { set_up, call, has_scratch: true, input: PhantomData })
-    }
-
-    /// Says when two answers agree, in place of `==`. The first is the trusted variant's. Such answers
-    /// are not compared between runs or revisions.
-    ///
-    /// ```
-    /// # use constlab_lab as constlab;
-    /// let bench = || constlab::Bench::new("sum", 1000)
-    ///     .input("tenths", |_, n| Vec::from_iter((1..=n).map(|k| k as f64 / 10.0)))
-    ///     .variant("forwards", |values| values.iter().sum::<f64>())
-    ///     .variant("backwards", |values| values.iter().rev().sum());
-    /// assert!(bench().check().is_err());
-    /// assert_eq!(bench().same_if(|a, b| (a - b).abs() < 1e-9).check(), Ok(()));
-    /// ```
-    pub fn same_if(mut self, same: impl Fn(&A, &A) -> bool + 'static) -> Self {
-        self.problem().spec.title =
-            "Each answer must agree with the first variant's, by the bench's own rule";
-        self.problem().agreement = Agreement::SameIf(Box::new(move |one, other| {
-            same(Compared::inside(one), Compared::inside(other))
-        }));
-        self
-    }
-
-    /// Says that the answers cannot be compared, as those of different hash functions cannot. The
-    /// report states this. A bench whose answer is `()` needs no such call.
-    ///
-    /// ```
-    /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("hash", 1000).input("n", |_, n| n).variant("times", |n| n * 31);
-    /// assert_eq!(bench.variant("xor", |n| n ^ n >> 3).unchecked().check(), Ok(()));
-    /// ```
-    pub fn unchecked(mut self) -> Self {
-        self.problem().spec.title = "It has no answers to compare";
-        self.problem().agreement = Agreement::Unchecked;
-        self
-    }
-
-    /// Adds a function that uses up its input. Each call gets a clone, made outside the time.
-    ///
-    /// ```
-    /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("median", 1000)
-    ///     .input("falling", |_, n| Vec::from_iter((0..n).rev()))
-    ///     .variant("known", |values| values.len() / 2)
-    ///     .variant_consuming("select", |mut values| {
-    ///         let middle = values.len() / 2;
-    ///         *values.select_nth_unstable(middle).1
-    ///     });
-    /// assert_eq!(bench.check(), Ok(()));
-    /// ```
-    pub fn variant_consuming(mut self, name: impl AsRef<str>, call: impl Fn(I) -> A + 'static) -> Self
-    where
-        I: Clone,
-    {
-        let is_all_in_place = self.problem().is_all_in_place.clone();
-        self.add(name, false, Consuming { call, is_all_in_place, input: PhantomData })
+    pub fn of_crate(self, name: &str, version: &str) -> Self {
+        self.declare(|about| About { from_crate: Some(kept(format!("{name} {version}"))), ..about })
     }
 
     /// Changes what the last variant declares: its idea, complexity, size limit or parent.
@@ -323,59 +244,13 @@ impl<I: 'static, A: PartialEq + Debug + 'static> Bench<I, A> {
         self
     }
 
-    /// [`Lab::check`], for a test: on small inputs, and without timing anything.
-    ///
-    /// ```
-    /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("double", 1000).input("n", |_, n| n).variant("add", |x| x + x);
-    /// assert!(bench.variant("square", |x| x * x).check().unwrap_err().starts_with("double/square"));
-    /// ```
-    pub fn check(&self) -> Result<(), String> {
-        self.lab.check()
-    }
-
-    fn add(mut self, name: impl AsRef<str>, has_set_up: bool, routine: impl Routine + 'static) -> Self {
+    fn add(mut self, name: impl AsRef<str>, state: State, routine: impl Routine + 'static) -> Self {
         let about = About::new(kept(name), "", Complexity::UNDECLARED);
-        self.problem().is_all_in_place.set(false);
-        self.problem().variants.push(AnyVariant {
-            about,
-            has_set_up,
-            routine: Rc::new(routine),
-            source: None,
-        });
+        self.problem().variants.push(AnyVariant { about, state, routine: Rc::new(routine), source: None });
         self
     }
 
     pub(super) fn problem(&mut self) -> &mut AnyProblem {
         &mut self.lab.problems[0]
-    }
-}
-
-impl<I: Clone + PartialEq + Debug + 'static> Bench<I, I> {
-    /// Adds a function that changes its input, such as a sort. Each call gets a clone, made outside
-    /// the time, and the changed clone is its answer.
-    ///
-    /// ```
-    /// # use constlab_lab as constlab;
-    /// let bench = constlab::Bench::new("sort", 1000)
-    ///     .input("random", |rng, n| Vec::from_iter((0..n).map(|_| rng.bits())))
-    ///     .variant_in_place("stable", |values| values.sort())
-    ///     .variant_in_place("unstable", |values| values.sort_unstable());
-    /// assert_eq!(bench.check(), Ok(()));
-    /// ```
-    pub fn variant_in_place(mut self, name: impl AsRef<str>, change: impl Fn(&mut I) + 'static) -> Self {
-        let were_all_in_place = self.problem().is_all_in_place.get();
-        let mut bench = self.fingerprinted().variant_consuming(name, move |mut input| {
-            change(&mut input);
-            input
-        });
-        bench.problem().is_all_in_place.set(were_all_in_place);
-        bench
-    }
-}
-
-impl<I, A> AsRef<Lab> for Bench<I, A> {
-    fn as_ref(&self) -> &Lab {
-        &self.lab
     }
 }

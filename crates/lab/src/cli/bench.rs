@@ -1,9 +1,9 @@
 //! `cargo bench`.
 
 use super::flags::Flags;
-use super::output::conclude;
+use super::output::{Printed, conclude};
 use super::run::RunOptions;
-use super::{Status, print, thresholds};
+use super::{Status, libtest, print, thresholds};
 use crate::baseline::Baseline;
 use crate::problem::Lab;
 use crate::rank::Choice;
@@ -48,23 +48,30 @@ fn declared() -> getopts::Options {
         "one-layout",
         "Link nothing again, which is quicker under LTO. A gap may then be luck in where the code landed",
     );
+    flags.optopt(
+        "",
+        "output-format",
+        "bencher: print each time as libtest does, for CI dashboards",
+        "FORMAT",
+    );
     thresholds::declare(&mut flags);
+    libtest::declare(&mut flags);
     flags
 }
 
 pub fn run(lab: &Lab, target: BenchTarget, arguments: &[OsString]) -> Result<Status> {
-    // Cargo passes this under `cargo bench`, and not under `cargo test --all-targets`.
-    let (marks, arguments): (Vec<_>, Vec<_>) =
-        arguments.iter().cloned().partition(|argument| argument == "--bench");
-    if marks.is_empty() {
-        tell("the lab measures only under `cargo bench`");
-        return Ok(Status::Fine);
-    }
-    let Some(flags) = Flags::read(declared(), USAGE, &arguments)? else { return Ok(Status::Fine) };
+    let Some(flags) = Flags::read(declared(), USAGE, arguments)? else { return Ok(Status::Fine) };
     flags.exclude("profile", &["baseline", "save-baseline", "seconds", "against", "build"])?;
     flags.exclude("against", &["baseline", "save-baseline"])?;
     flags.exclude("build", &["baseline", "save-baseline"])?;
     anyhow::ensure!(flags.has("profile") || !flags.has("asm"), "--asm needs --profile");
+    flags.exclude("output-format", &["json", "profile"])?;
+    let is_bencher = flags
+        .value("output-format", |format| {
+            anyhow::ensure!(format == "bencher", "the only format is bencher");
+            Ok(())
+        })?
+        .is_some();
     let mut options = RunOptions::from_flags(&flags)?;
     let thresholds = thresholds::from_flags(&flags)?;
 
@@ -76,7 +83,25 @@ pub fn run(lab: &Lab, target: BenchTarget, arguments: &[OsString]) -> Result<Sta
         SideRequest { against: flags.text("against"), builds, has_one_layout: flags.has("one-layout") };
 
     lab.check_registry()?;
-    let choice = Choice { filters, is_exact: flags.has("exact"), n: options.n, ..Choice::default() };
+    let choice = Choice {
+        filters,
+        is_exact: flags.has("exact"),
+        skips: flags.all("skip"),
+        n: options.n,
+        ..Choice::default()
+    };
+    if flags.has("ignored") {
+        return Ok(Status::Fine);
+    }
+    if flags.has("list") || libtest::is_testing(&flags) {
+        // A filter is for all the tests of a workspace, so it need match nothing here.
+        let requests = if choice.matches_nothing(lab) { Vec::new() } else { choice.requests(lab)? };
+        if !flags.has("list") {
+            return libtest::test(&requests);
+        }
+        let ids = requests.iter().flat_map(|request| request.ids());
+        return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
+    }
     let cargo = target.cargo();
     if cargo.as_ref().is_ok_and(|cargo| !cargo.runs_alone) && choice.matches_nothing(lab) {
         tell(format_args!("nothing in {} matches the filter", target.crate_name));
@@ -90,10 +115,6 @@ pub fn run(lab: &Lab, target: BenchTarget, arguments: &[OsString]) -> Result<Sta
         (options.out.is_none() || !cargo.runs_alone).then(|| cargo.bench.clone())
     });
 
-    if flags.has("list") {
-        let ids = choice.requests(lab)?.into_iter().flat_map(|request| request.ids());
-        return print(ids.map(|id| format!("{id}: benchmark\n")).collect::<String>()).map(|_| Status::Fine);
-    }
     if flags.has("profile") {
         #[cfg(feature = "profile")]
         return super::profile::run(lab, &choice, &options, flags.has("asm"));
@@ -115,7 +136,7 @@ pub fn run(lab: &Lab, target: BenchTarget, arguments: &[OsString]) -> Result<Sta
         Some(old) => Some(compare_runs(&old, &measured.record, thresholds)?),
         None => has_sides.then(|| compare_sides(&report.findings, thresholds).unwrap_or_default()),
     };
-    let json = options.json.then(|| report.json());
-    let status = conclude(&report, &measured, found.as_ref(), json, &options.report_folder())?;
+    let printed = if is_bencher { Printed::Bencher } else { options.json.then(|| report.json()).into() };
+    let status = conclude(&report, &measured, found.as_ref(), printed, &options.report_folder())?;
     saved.map(|()| status)
 }

@@ -2,6 +2,7 @@
 
 mod bench;
 pub mod flags;
+mod libtest;
 pub mod output;
 #[cfg(feature = "profile")]
 pub mod profile;

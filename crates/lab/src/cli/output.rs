@@ -17,27 +17,46 @@ pub fn is_standard_output(out: &Path) -> bool {
     out == Path::new(STANDARD_OUTPUT)
 }
 
-/// Prints a report, as `json` if that is given. Warnings then go to standard error.
+/// What goes to standard output.
+pub enum Printed {
+    ForPeople,
+    Json(Value),
+    /// libtest's lines, which CI dashboards read.
+    Bencher,
+}
+
+impl From<Option<Value>> for Printed {
+    fn from(json: Option<Value>) -> Self {
+        json.map_or(Self::ForPeople, Self::Json)
+    }
+}
+
+/// Where a program is to read the output, what is for people goes to standard error.
 pub fn print_report(
     report: &Report<'_>,
     found: Option<&Comparison>,
-    json: Option<Value>,
+    printed: impl Into<Printed>,
     out: &Path,
 ) -> Result<()> {
-    match (json, found) {
-        (Some(mut json), _) => {
+    match (printed.into(), found) {
+        (Printed::Bencher, _) => {
+            let blocks = report.brief().into_iter().chain(found.into_iter().flat_map(comparison::blocks));
+            terminal::render(&Vec::from_iter(blocks)).lines().for_each(tell);
+            print(report.bencher()).map(drop)
+        }
+        (Printed::Json(mut json), _) => {
             let blocks = report.warnings().into_iter().chain(found.into_iter().flat_map(comparison::blocks));
             terminal::render(&Vec::from_iter(blocks)).lines().filter(|line| !line.is_empty()).for_each(tell);
             found.into_iter().for_each(|found| json["comparison"] = comparison::json(found));
             print(json::text(&json)).map(drop)
         }
-        (None, Some(found)) if is_standard_output(out) => {
+        (Printed::ForPeople, Some(found)) if is_standard_output(out) => {
             print(comparison::summary(found, &report.record.notes)).map(drop)
         }
-        (None, None) if is_standard_output(out) => {
+        (Printed::ForPeople, None) if is_standard_output(out) => {
             print(folder::scrub::text(&markdown::render(&report.brief()))).map(drop)
         }
-        (None, _) => print_blocks(&Vec::from_iter(
+        (Printed::ForPeople, _) => print_blocks(&Vec::from_iter(
             report.brief().into_iter().chain(found.into_iter().flat_map(comparison::blocks)),
         )),
     }
@@ -48,7 +67,7 @@ pub fn conclude(
     report: &Report<'_>,
     measured: &Measured,
     found: Option<&Comparison>,
-    json: Option<Value>,
+    printed: impl Into<Printed>,
     out: &Path,
 ) -> Result<Status> {
     let written = if measured.is_interrupted {
@@ -63,7 +82,7 @@ pub fn conclude(
             &measured.given,
         )
     };
-    written.and(print_report(report, found, json, out))?;
+    written.and(print_report(report, found, printed, out))?;
     ensure!(!measured.record.has_judged_nothing(), "the checker itself failed, so nothing could be judged");
     match measured.record.has_failure() {
         true => Ok(Status::Finding),

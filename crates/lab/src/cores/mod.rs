@@ -50,10 +50,13 @@ pub fn windows() -> Bench<WindowCalls, u64> {
         .described("climbs", "Most memory: rising scores in wide windows", WindowCalls::climbs)
         .per("slide", WindowCalls::count)
         .window::<FourDeques>("four")
+        .idea("Two monotonic deques, for wins and for losses: four for a state's row and column")
         .part_of("split", "published")
         .window::<FusedDeque>("fused")
+        .idea("One monotonic deque of signed scores")
         .part_of("split", "aos-fused")
         .window::<TwoStacks>("two-stacks")
+        .idea("A queue made of two stacks of running minima")
 }
 
 /// The problem `finder`: the lab's finders alone. [`Bench::finder`] adds yours.
@@ -65,14 +68,19 @@ pub fn finders() -> Bench<FinderCalls, u64> {
         .per("call", FinderCalls::count)
         // The first is run again to check each of the others, so it should be plain and also fast.
         .finder::<Runs<BoundaryTags, LengthBuckets>>("tags")
+        .idea("Each end of a run names the other, and runs are bucketed by length")
         .part_of("token", "tags")
         .finder::<Runs<PlaceSet, LengthBuckets>>("btree-buckets")
+        .idea("A BTreeSet of the runs by place, and buckets by length")
         .part_of("token", "btree-buckets")
         .finder::<LongestRuns>("segment-tree")
+        .idea("A segment tree of the longest runs")
         .part_of("token", "segment-tree")
         .finder::<Runs<BlockedCounts, LengthBuckets>>("fenwick")
+        .idea("A Fenwick tree of the blocked strengths, and buckets by length")
         .part_of("token", "fenwick")
         .finder::<Runs<BlockedBits, LengthBuckets>>("bitset")
+        .idea("A layered bitset of the blocked strengths, and buckets by length")
         .part_of("token", "bitset")
 }
 

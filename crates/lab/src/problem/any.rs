@@ -1,7 +1,7 @@
 //! A problem with its types erased, so that the rest of the lab is not generic.
 
 use super::{AnyGenerator, AnyVariant, InputError, Problem, Reader, Spec, find_by_name};
-use crate::bench::agreement::Agreement;
+use crate::bench::agreement::{Agreement, Equality};
 use crate::bench::identity::Fingerprinter;
 use anyhow::{Context, Result, bail, ensure};
 use constlab_measure::record::units::grouped;
@@ -40,24 +40,29 @@ impl Case {
 }
 
 /// What a time is also divided by, such as the queries of a case.
+#[derive(Clone)]
 pub struct Items {
     pub noun: &'static str,
-    pub count: Box<dyn Fn(&Case) -> usize>,
+    pub count: Rc<dyn Fn(&Case) -> usize>,
 }
 
 type Cases<'a> = Box<dyn Iterator<Item = Case> + 'a>;
 
 /// The function fields are those of [`Problem`].
+#[derive(Clone)]
 pub struct AnyProblem {
     pub spec: Spec,
     pub variants: Vec<AnyVariant>,
     pub generators: Vec<AnyGenerator>,
     /// False for a [`Bench`](crate::Bench), whose cases are only ever made from their recipe.
     pub has_text: bool,
-    pub is_all_in_place: Rc<Cell<bool>>,
+    /// Shared with a bench's variants, which act on it.
+    pub(crate) calling: Rc<Cell<Calling>>,
     /// For a bench whose inputs can be looked into.
     pub fingerprinter: Cell<Option<Fingerprinter>>,
     pub agreement: Agreement,
+    /// `==` on a bench's answers, once something that knows their type has found it.
+    pub(crate) equality: Cell<Option<Equality>>,
     pub items: Option<Items>,
     pub size: fn(&Case) -> usize,
     pub case_text: fn(&Case) -> String,
@@ -85,9 +90,10 @@ impl AnyProblem {
             variants: P::variants().into_iter().map(|variant| variant.0).collect(),
             generators: P::generators().into_iter().map(|generator| generator.0).collect(),
             has_text: true,
-            is_all_in_place: Rc::default(),
+            calling: Rc::new(Cell::new(Calling::AsOnAJudge)),
             fingerprinter: Cell::default(),
             agreement: Agreement::Equal,
+            equality: Cell::default(),
             items: None,
             size: |case| P::size(case.get::<P>()),
             case_text: |case| P::case_text(case.get::<P>()),
@@ -110,9 +116,10 @@ impl AnyProblem {
             variants: Vec::new(),
             generators: Vec::new(),
             has_text: false,
-            is_all_in_place: Rc::new(Cell::new(true)),
+            calling: Rc::new(Cell::new(Calling::InPlace)),
             fingerprinter: Cell::default(),
             agreement: Agreement::Equal,
+            equality: Cell::default(),
             items: None,
             size,
             case_text: |_| String::new(),
@@ -127,11 +134,7 @@ impl AnyProblem {
     }
 
     pub fn calling(&self) -> Calling {
-        match (self.has_text, self.is_all_in_place.get()) {
-            (true, _) => Calling::AsOnAJudge,
-            (false, false) => Calling::InALoop,
-            (false, true) => Calling::InPlace,
-        }
+        self.calling.get()
     }
 
     pub fn require_text(&self) -> Result<()> {
@@ -151,6 +154,10 @@ impl AnyProblem {
             "{name} needs a variant and a generator"
         );
         ensure!(self.spec.usual_n > 0, "{name} is to be ranked at n = 0, but sizes start at 1");
+        ensure!(
+            self.has_text || self.equality.get().is_some() || !matches!(self.agreement, Agreement::Equal),
+            "the answers of {name} cannot be compared; derive PartialEq for them, or give `same_if` or `unchecked`"
+        );
         let variants = self.variants.iter().map(|variant| ("variants", variant.name()));
         let mut seen = HashSet::new();
         for entry in variants.chain(self.generators.iter().map(|generator| ("generators", generator.name))) {

@@ -22,7 +22,7 @@ impl AnyProblem {
             );
             Test { answer: Some(Stored::of("")?), ..test }
         };
-        let items = self.items.as_ref().map(|items| cases.iter().map(&items.count).sum());
+        let items = self.items.as_ref().map(|items| cases.iter().map(&*items.count).sum());
         test.about.items = items.and_then(std::num::NonZero::new);
         Ok(Test { recipe: Some(generator.recipe(sizes, seed)), ..test.with_seed(seed) })
     }

@@ -4,6 +4,7 @@ use super::{Case, Problem, Spec};
 use constlab_measure::engine::Recipe;
 use constlab_measure::record::Rng;
 use std::marker::PhantomData;
+use std::rc::Rc;
 
 /// A named maker of cases, aimed at one weakness.
 ///
@@ -50,11 +51,12 @@ impl<P: Problem> Generator<P> {
 
 type Make = dyn Fn(&mut Rng, usize) -> Case;
 
+#[derive(Clone)]
 pub struct AnyGenerator {
     pub name: &'static str,
     pub description: &'static str,
     pub many_small: bool,
-    make: Box<Make>,
+    make: Rc<Make>,
 }
 
 impl AnyGenerator {
@@ -63,7 +65,7 @@ impl AnyGenerator {
         description: &'static str,
         make: impl Fn(&mut Rng, usize) -> Case + 'static,
     ) -> Self {
-        Self { name, description, many_small: false, make: Box::new(make) }
+        Self { name, description, many_small: false, make: Rc::new(make) }
     }
 
     pub fn case(&self, rng: &mut Rng, n: usize) -> Case {

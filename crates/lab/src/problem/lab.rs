@@ -36,7 +36,7 @@ impl Lab {
         self
     }
 
-    /// Adds a bench.
+    /// Adds a bench whose answers have `PartialEq`. `bench_main!([one, other])` takes any.
     ///
     /// ```
     /// # use constlab_lab as constlab;
@@ -45,7 +45,15 @@ impl Lab {
     /// assert_eq!(lab.check(), Ok(()));
     /// ```
     #[must_use]
-    pub fn with_bench<I, A>(mut self, bench: Bench<I, A>) -> Self {
+    pub fn with_bench<I, A: PartialEq + 'static, M>(self, bench: Bench<I, A, M>) -> Self {
+        bench.compare_with_equality();
+        self.with_probed(bench)
+    }
+
+    /// For `bench_main!`, which has looked for `PartialEq` itself.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_probed<I, A, M>(mut self, bench: Bench<I, A, M>) -> Self {
         self.problems.extend(bench.lab.problems);
         self
     }

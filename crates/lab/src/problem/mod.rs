@@ -1,5 +1,6 @@
 //! A problem that is written in Rust: its format, oracle, generators and variants.
 
+pub(crate) mod answered;
 mod any;
 pub mod calls;
 mod generated;
@@ -8,6 +9,7 @@ mod lab;
 mod reader;
 mod rotation;
 mod spec;
+pub mod stopwatch;
 pub mod suite;
 pub mod variant;
 

@@ -3,6 +3,7 @@
 //! A branch predictor learns one small input by heart, and branchy code then looks several times
 //! faster than it is on fresh data. So a short call takes turns on many inputs of its kind.
 
+use super::stopwatch::Stopwatch;
 use super::{AnyGenerator, AnyVariant, Calls, Case};
 use crate::heap;
 use constlab_measure::engine::Recipe;
@@ -41,9 +42,24 @@ impl<'a> Rotation<'a> {
         Self { kind: Some((generator, recipe)), input_bytes: used.peak.0, ..Self::of_cases(variant, cases) }
     }
 
+    /// None for a variant that has no set-up.
+    pub fn set_up_time(&self) -> Option<constlab_measure::record::units::Nanos> {
+        self.variant.has_set_up().then(|| self.set_up.into())
+    }
+
     /// The calls that answer one input.
     pub fn calls_an_input(&self) -> u64 {
         self.cases.len() as u64
+    }
+
+    /// Makes the calls for so many inputs in a row.
+    pub fn run(&mut self, inputs: u64, watch: &mut Stopwatch) {
+        let mut left = inputs * self.calls_an_input();
+        while left > 0 {
+            let calls = self.calls.refill(left);
+            watch.time(|| self.calls.make(calls));
+            left -= calls;
+        }
     }
 
     /// Adds the inputs of the seeds that follow, as many as suit a variant that takes `time` on one.
@@ -59,7 +75,7 @@ impl<'a> Rotation<'a> {
         let fitting = |whole: Duration, one: Duration| whole.div_duration_f64(one) as u64;
         let mut wanted =
             (1 + fitting(TURN_TIME, time)).min(TURN_BYTES.div_ceil(self.input_bytes.max(1))).min(MOST_INPUTS);
-        if self.variant.has_set_up {
+        if self.variant.has_set_up() {
             wanted = wanted.min(fitting(PREPARING_TIME, self.set_up));
             if wanted > 1 {
                 let (_, used) = heap::used_by(|| self.variant.prepare(&self.cases));
@@ -74,7 +90,7 @@ impl<'a> Rotation<'a> {
             made.extend(generator.cases(&recipe.sizes, recipe.seed.wrapping_add(step)));
         }
         let inputs = (made.len() / each).min(wanted.max(1) as usize);
-        if inputs > 1 || !self.variant.has_set_up {
+        if inputs > 1 || !self.variant.has_set_up() {
             self.calls = self.variant.prepare(&made[..inputs * each]);
         }
         inputs as u64

@@ -1,11 +1,12 @@
 //! A registry entry: a [`Solver`] or a closure, with its types erased.
 
+use super::answered::{Answered, Repeats};
 use super::calls::{Calls, InTurn};
 use super::{Case, Problem};
-use crate::heap::{self, HeapUse};
 use constlab_variants::common::about::About;
 use constlab_variants::common::solver::Solver;
-use std::any::Any;
+use std::time::Duration;
+
 use std::borrow::Borrow;
 use std::hint::black_box;
 use std::marker::PhantomData;
@@ -40,14 +41,18 @@ impl<P: Problem> Variant<P> {
     {
         let routine = Solving {
             answer: |case| solve::<P, S>(case).to_string(),
-            answer_and_heap: |case| {
-                let (answer, used) = heap::used_by(|| solve::<P, S>(case));
-                (answer.to_string(), used)
+            answered: |case| {
+                Answered::of(
+                    || (),
+                    |()| solve::<P, S>(case),
+                    Repeats::NONE,
+                    |answer| Box::new(answer.to_string()),
+                )
             },
             run: |case| drop(black_box(solve::<P, S>(black_box(case)))),
         };
         let entry =
-            AnyVariant { about: S::ABOUT, has_set_up: false, routine: Rc::new(routine), source: None };
+            AnyVariant { about: S::ABOUT, state: State::None, routine: Rc::new(routine), source: None };
         Self(entry, PhantomData)
     }
 }
@@ -58,42 +63,32 @@ fn solve<P: Problem<Case: Borrow<S::Case>>, S: Solver>(case: &Case) -> S::Answer
     S::solve(case.get::<P>().borrow())
 }
 
-pub trait AnyAnswer: Any + std::fmt::Debug {
-    fn text(&self) -> String;
-
-    fn equals(&self, other: &dyn AnyAnswer) -> bool {
-        self.text() == other.text()
-    }
-}
-
-impl AnyAnswer for String {
-    fn text(&self) -> String {
-        self.clone()
-    }
-}
-
 /// The code of a variant.
 pub(crate) trait Routine {
-    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse);
+    fn answered(&self, case: &Case, repeats: Repeats) -> Answered;
 
     fn answer(&self, case: &Case) -> String {
-        self.answer_and_heap(case).0.text()
+        self.answered(case, Repeats::NONE).first.text()
     }
 
     /// Does any set-up.
     fn prepare(&self, cases: &[Case]) -> Box<dyn Calls + '_>;
+
+    /// For one whose calls are each given a state: what it takes to drop an unused one.
+    fn drop_time(&self, _case: &Case) -> Option<Duration> {
+        None
+    }
 }
 
 struct Solving {
     answer: fn(&Case) -> String,
-    answer_and_heap: fn(&Case) -> (String, HeapUse),
+    answered: fn(&Case) -> Answered,
     run: fn(&Case),
 }
 
 impl Routine for Solving {
-    fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
-        let (answer, used) = (self.answer_and_heap)(case);
-        (Box::new(answer), used)
+    fn answered(&self, case: &Case, _repeats: Repeats) -> Answered {
+        (self.answered)(case)
     }
 
     fn answer(&self, case: &Case) -> String {
@@ -105,10 +100,20 @@ impl Routine for Solving {
     }
 }
 
+/// What a variant keeps from one call on an input to the next.
+#[derive(Clone, Copy, PartialEq)]
+pub enum State {
+    None,
+    /// What its set-up built, which calls only read.
+    Built,
+    /// The same, but calls may change it.
+    Scratch,
+}
+
 #[derive(Clone)]
 pub struct AnyVariant {
     pub about: About,
-    pub has_set_up: bool,
+    pub state: State,
     pub(crate) routine: Rc<dyn Routine>,
     /// The type of a built-in variant's solver, with whole paths.
     pub source: Option<&'static str>,
@@ -128,8 +133,12 @@ impl AnyVariant {
         self.routine.answer(case)
     }
 
-    pub fn answer_and_heap(&self, case: &Case) -> (Box<dyn AnyAnswer>, HeapUse) {
-        self.routine.answer_and_heap(case)
+    pub(crate) fn answered(&self, case: &Case, repeats: Repeats) -> Answered {
+        self.routine.answered(case, repeats)
+    }
+
+    pub fn has_set_up(&self) -> bool {
+        self.state != State::None
     }
 
     /// Does any set-up. What is left is what is measured: solving, without printing.

@@ -69,7 +69,7 @@ impl Profiled for VariantContender {
 
     fn call_graph(&self, test: &Test, native: Duration) -> Result<CallGraph> {
         let worker = self.worker(Placement::default(), callgrind::limits(native).wall);
-        let (launch, _ticket) = worker.prepare(&Count::of(&[test], native))?;
+        let (launch, _ticket) = worker.prepare(&Count::of(&[(test, native)], worker::WarmUp::Unseen))?;
         count_graph(launch, Scope::Calls(worker::ENTRY_POINT))
     }
 }

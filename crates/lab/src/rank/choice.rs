@@ -42,6 +42,8 @@ pub struct Choice {
     /// Parts of ids, or whole ones if `is_exact`.
     pub filters: Vec<String>,
     pub is_exact: bool,
+    /// Parts of `PROBLEM/VARIANT` to leave out.
+    pub skips: Vec<String>,
     pub files: Vec<PathBuf>,
     pub n: Option<usize>,
 }
@@ -85,7 +87,9 @@ impl Choice {
             self.filters.is_empty() || self.filters.iter().any(fits)
         };
         let variants = problem.variants.iter().filter(|variant| {
-            (self.variants.is_empty() || is_named(&self.variants, variant.name()))
+            let name = format!("{}/{}", problem.spec.name, variant.name());
+            !self.skips.iter().any(|skip| name.contains(skip))
+                && (self.variants.is_empty() || is_named(&self.variants, variant.name()))
                 && problem.generators.iter().any(|generator| passes(variant, generator))
         });
         let generators = problem.generators.iter().filter(|generator| {

@@ -12,11 +12,10 @@ use std::time::{Duration, Instant};
 /// It takes this many to fit an exponent with an interval.
 const FEWEST_SIZES: usize = 3;
 /// A variant leaves the sweep when its next call would take more than the budget over this.
-const CALLS_IN_A_BUDGET: u32 = 150;
+const CALLS_IN_A_BUDGET: u32 = 200;
 
 impl Ranking<'_> {
-    /// `pairs` are compared at every size, whatever their places.
-    pub(super) fn sweep(&mut self, budget: Duration, pairs: &[[String; 2]]) -> Result<()> {
+    pub(super) fn sweep(&mut self, budget: Duration) -> Result<()> {
         let (problem, sound) = (self.request.problem, self.engine.sound());
         let mut contenders = self.contenders.to_vec();
         contenders.retain(|contender| sound.iter().any(|one| one.name() == contender.name()));
@@ -26,7 +25,7 @@ impl Ranking<'_> {
         };
         tell(self.titled(&format!("sweeping sizes on {}", generator.name)));
         let mut sweep = Sweep::new(problem, &contenders, self.settings.seed);
-        sweep.rule.pairs = pairs.to_vec();
+
         let mut sizes = problem.spec.sweep_sizes.clone();
         sizes.retain(|n| problem.spec.accepted_n.contains(n));
 

@@ -9,40 +9,53 @@ use std::time::Duration;
 
 #[derive(Serialize, Deserialize)]
 pub struct Count {
-    pub inputs: Vec<Inputs>,
-    /// A short call is timed with warm caches, so it is counted with them too.
-    pub warms_up: bool,
+    pub inputs: Vec<(Inputs, WarmUp)>,
     /// For a counter that reports all that happens from the start of the call on. There is no reply.
     pub ends_with_the_call: bool,
 }
 
+/// A short call is timed with warm caches, so it is counted with them too.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum WarmUp {
+    None,
+    Unseen,
+    /// The call that warms up is counted too, apart.
+    Counted,
+}
+
 impl Count {
-    /// Without Valgrind the calls take about `native` in all.
-    pub fn of(tests: &[&Test], native: Duration) -> Self {
-        let inputs = tests.iter().map(|&test| test.into()).collect();
-        Self { inputs, warms_up: native < WARM_UP_BELOW * tests.len() as u32, ends_with_the_call: false }
+    /// Without Valgrind each call takes about the time beside it.
+    pub fn of(tests: &[(&Test, Duration)], if_short: WarmUp) -> Self {
+        let warm_up = |native| if native < WARM_UP_BELOW { if_short } else { WarmUp::None };
+        Self {
+            inputs: tests.iter().map(|&(test, native)| (test.into(), warm_up(native))).collect(),
+            ends_with_the_call: false,
+        }
     }
 }
 
 impl Job for Count {
     const KIND: &'static str = "count";
-    /// The vector path of each call.
+    /// The vector path of each input.
     type Reply = Vec<Option<String>>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
-        let call = |inputs: &Inputs| {
+        let mut paths = Vec::new();
+        for (inputs, warm_up) in &self.inputs {
             let cases = subject.cases(inputs)?;
-            let (mut calls, count) = (subject.variant()?.prepare(&cases), cases.len() as u64);
-            if self.warms_up {
-                calls.time(count);
+            let mut calls = subject.variant()?.prepare(&cases);
+            if *warm_up == WarmUp::Unseen {
+                calls.time(cases.len() as u64);
             }
-            let count = calls.refill(count);
-            constlab_watched_calls(&mut *calls, count);
+            for _ in 0..1 + usize::from(*warm_up == WarmUp::Counted) {
+                let count = calls.refill(cases.len() as u64);
+                constlab_watched_calls(&mut *calls, count);
+            }
             if self.ends_with_the_call {
                 constlab_measure::os::system::exit_at_once();
             }
-            Ok(vector_path_used())
-        };
-        self.inputs.iter().map(call).collect()
+            paths.push(vector_path_used());
+        }
+        Ok(paths)
     }
 }

@@ -6,7 +6,7 @@ use constlab_measure::engine::Recipe;
 use serde::{Deserialize, Serialize};
 
 /// Two builds work together only if this is the same. Raise it when any job or reply changes.
-pub const PROTOCOL: u32 = 1;
+pub const PROTOCOL: u32 = 2;
 
 /// The reply is None if that build lacks the problem.
 #[derive(Serialize, Deserialize)]

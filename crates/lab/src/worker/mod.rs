@@ -1,21 +1,24 @@
 //! Variants run in workers: fresh copies of this executable that do one job each.
 //!
-//! So a variant that panics or hangs becomes a result row, criterion stays silent, and no
+//! So a variant that panics or hangs becomes a result row, and no
 //! measurement inherits its addresses or the allocator's state from another.
 
 mod checked;
 mod counted;
 mod described;
+mod history;
+mod pace;
 mod sampled;
 mod timed;
-mod turns;
 
-pub use checked::{Answers, Suite};
-pub use counted::Count;
+pub use checked::{Answers, Checked, Suite};
+pub use counted::{Count, WarmUp};
 pub use described::{Describe, Description, PROTOCOL};
+pub use history::{History, LONG_RUN};
+pub use pace::Pace;
+use pace::WARM_UP_BELOW;
 pub use sampled::Repeat;
-use timed::WARM_UP_BELOW;
-pub use timed::{Time, TimeInTurns, Timer};
+pub use timed::{Entry, RUN_TIME, Time};
 
 use super::problem::{AnyProblem, AnyVariant, Calls, Case, Lab, Rotation, find_by_name};
 use anyhow::{Context, Result, bail};
@@ -94,7 +97,7 @@ impl<'a> Subject<'a> {
 }
 
 /// Where a worker gets its cases.
-#[derive(Serialize, Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub enum Inputs {
     Generated(Recipe),
     File(PathBuf),
@@ -190,7 +193,7 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         Suite::KIND => serve::<Suite>(&subject),
         Answers::KIND => serve::<Answers>(&subject),
         Time::KIND => serve::<Time>(&subject),
-        TimeInTurns::KIND => serve::<TimeInTurns>(&subject),
+        History::KIND => serve::<History>(&subject),
         Describe::KIND => serve::<Describe>(&subject),
         Count::KIND => serve::<Count>(&subject),
         Repeat::KIND => serve::<Repeat>(&subject),

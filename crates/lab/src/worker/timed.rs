@@ -1,158 +1,123 @@
-//! One process's time for a variant on a kind of input.
+//! One run: the mean time of a variant's calls, alone or in alternation with others'.
+//!
+//! A shared machine changes its speed within milliseconds. Variants that alternate in one process, a tenth of
+//! a millisecond each, meet the same changes, so their ratios hold far better than their times.
 
-use super::turns::{batch_size, time_in_turns};
-use super::{Inputs, Job, Subject, vector_path_used};
-use crate::problem::{Rotation, TURN_TIME};
+use super::history::LONG_RUN;
+use super::{Inputs, Job, Pace, Subject, vector_path_used};
+use crate::problem::stopwatch::Stopwatch;
+use crate::problem::variant::State;
+use crate::problem::{Case, Rotation};
 use anyhow::Result;
 use constlab_measure::os::machine::yardstick;
-use constlab_measure::os::system::own_resources;
+use constlab_measure::os::process::turns::wait_for_turns;
 use constlab_measure::record::Sample;
-use constlab_measure::record::units::Nanos;
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-/// A shorter first call only warms up, since touching its code for the first time would show in it.
-pub const WARM_UP_BELOW: Duration = Duration::from_millis(40);
-/// A page fault costs a few microseconds, so those further apart than this hardly show.
-const RARE_FAULTS: Nanos = Nanos(400e3);
+/// Shorter calls are repeated for this long.
+pub const RUN_TIME: Duration = Duration::from_millis(5);
+const SLICES: u64 = 48;
 
 #[derive(Serialize, Deserialize)]
 pub struct Time {
-    pub inputs: Inputs,
-    pub timer: Timer,
+    pub entries: Vec<Entry>,
+    pub run_time: Duration,
+    /// Once it is ready, it takes turns with other processes.
+    pub takes_turns: bool,
 }
 
-/// What times a short call.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub enum Timer {
-    Direct,
-    /// The first call, however short.
-    Once,
+#[derive(Serialize, Deserialize)]
+pub struct Entry {
+    pub variant: String,
+    pub inputs: Inputs,
+    pub pace: Pace,
+    /// Its cost depends on the calls before, so its run is a long one.
+    pub has_history: bool,
+}
+
+impl Entry {
+    /// How many inputs in a row make its run.
+    pub fn length(&self, run_time: Duration) -> u64 {
+        let long = LONG_RUN.calls.min(self.pace.inputs_in(LONG_RUN.time));
+        self.pace.inputs_in(run_time).max(if self.has_history { long } else { 1 })
+    }
+}
+
+/// A variant that is warm, and about to be timed.
+pub(super) struct Ready<'a> {
+    rotation: Rotation<'a>,
+    inputs: u64,
+    watch: Stopwatch,
+    vector_path: Option<String>,
+}
+
+impl<'a> Ready<'a> {
+    /// `made` are the inputs of that kind which the process has already.
+    pub fn new(
+        mut rotation: Rotation<'a>,
+        pace: Pace,
+        made: &mut Vec<Case>,
+        rotates: bool,
+        inputs: u64,
+    ) -> Self {
+        if pace.is_short() && rotates {
+            let all = rotation.widen_from(made, Duration::from_secs_f64(pace.cost));
+            rotation.run(all, &mut Stopwatch::default());
+        }
+        Self { rotation, inputs, watch: Stopwatch::default(), vector_path: vector_path_used() }
+    }
+}
+
+/// Every call counts, however slow.
+pub(super) fn alternate(mut variants: Vec<Ready<'_>>, takes_turns: bool) -> Vec<Sample> {
+    let slices = if variants.len() > 1 { SLICES } else { 1 };
+    for variant in &mut variants {
+        variant.watch = Stopwatch::new(takes_turns);
+    }
+    for slice in 0..slices {
+        for Ready { rotation, inputs, watch, vector_path } in &mut variants {
+            rotation.run(*inputs * (slice + 1) / slices - *inputs * slice / slices, watch);
+            *vector_path = vector_path_used().or(vector_path.take());
+        }
+    }
+    let sample = |Ready { rotation, inputs, watch, vector_path }| Sample {
+        set_up: Rotation::set_up_time(&rotation),
+        vector_path,
+        ..watch.sample(inputs)
+    };
+    variants.into_iter().map(sample).collect()
 }
 
 impl Job for Time {
     const KIND: &'static str = "time";
-    type Reply = Sample;
-
-    fn work(self, subject: &Subject<'_>) -> Result<Sample> {
-        let sample = time_variant(subject, &mut subject.rotation(&self.inputs)?, self.timer)?;
-        Ok(Sample { yardstick: Some(yardstick()), vector_path: vector_path_used(), ..sample })
-    }
-}
-
-/// Short calls of several variants, in one process.
-#[derive(Serialize, Deserialize)]
-pub struct TimeInTurns {
-    pub inputs: Inputs,
-    pub variants: Vec<String>,
-}
-
-impl Job for TimeInTurns {
-    const KIND: &'static str = "turns";
     type Reply = Vec<Sample>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Vec<Sample>> {
-        let (mut ready, mut set_ups, mut made) = (Vec::new(), Vec::new(), Vec::new());
-        for name in &self.variants {
-            let variant = subject.problem.variant(name)?;
-            let mut rotation = Subject { variant: Some(variant), ..*subject }.rotation(&self.inputs)?;
-            set_ups.push(variant.has_set_up.then(|| rotation.set_up.into()));
-            let [_, second] = [(); 2].map(|()| time_batch(&mut rotation, 1));
-            let inputs = batch_size(&mut rotation, second.time, &mut made);
-            ready.push((rotation, inputs));
+        let mut ready = Vec::new();
+        for alike in self.entries.chunk_by(|one, next| one.inputs == next.inputs) {
+            let mut made = Vec::new();
+            for (place, entry) in alike.iter().enumerate() {
+                let variant = subject.problem.variant(&entry.variant)?;
+                let mut rotation = Subject { variant: Some(variant), ..*subject }.rotation(&entry.inputs)?;
+                rotation.run(entry.pace.warm_ups.into(), &mut Stopwatch::default());
+                // Spread over many inputs, each with its own state, none would get far into its history.
+                let rotates = !(entry.has_history && variant.state == State::Scratch);
+                let mut one =
+                    Ready::new(rotation, entry.pace, &mut made, rotates, entry.length(self.run_time));
+                if entry.pace.is_short() && rotates {
+                    // Each starts elsewhere among the inputs, so that none warms the predictor for the next.
+                    let turn = entry.pace.inputs_in(crate::problem::TURN_TIME);
+                    one.rotation.run(turn * place as u64 / alike.len() as u64, &mut Stopwatch::default());
+                }
+                ready.push(one);
+            }
         }
-        let (samples, yardstick) = (
-            time_in_turns(&mut Vec::from_iter(
-                ready.iter_mut().map(|(rotation, inputs)| (rotation, *inputs)),
-            )),
-            Some(yardstick()),
-        );
-        Ok(samples
-            .into_iter()
-            .zip(set_ups)
-            .map(|(sample, set_up)| Sample { set_up, yardstick, ..sample })
-            .collect())
-    }
-}
-
-pub(super) fn time_variant(
-    subject: &Subject<'_>,
-    rotation: &mut Rotation<'_>,
-    timer: Timer,
-) -> Result<Sample> {
-    let first = time_one(rotation);
-    let sample = match timer {
-        Timer::Once => first,
-        _ => warm_if_short(subject, rotation, first),
-    };
-    Ok(Sample { set_up: subject.variant()?.has_set_up.then(|| rotation.set_up.into()), ..sample })
-}
-
-/// `first` if that call was long enough, and otherwise the time of further calls.
-pub(super) fn warm_if_short(subject: &Subject<'_>, rotation: &mut Rotation<'_>, first: Sample) -> Sample {
-    // A running program has its pages already. The allocator takes two calls to get there.
-    let has_its_pages = |sample: &Sample| {
-        subject.problem.has_text || sample.page_faults.unwrap_or(0) as f64 * RARE_FAULTS.0 <= sample.time.0
-    };
-    if first.time.duration() >= WARM_UP_BELOW && has_its_pages(&first) {
-        return first;
-    }
-    let second = time_one(rotation);
-    if second.time.duration() > TURN_TIME {
-        return if has_its_pages(&second) { second } else { time_one(rotation) };
-    }
-    let inputs = batch_size(rotation, second.time.duration(), &mut Vec::new());
-    time_in_turns(&mut [(rotation, inputs)]).remove(0)
-}
-
-fn time_one(rotation: &mut Rotation<'_>) -> Sample {
-    time_batch(rotation, 1).for_one_of(1)
-}
-
-/// What so many inputs in a row take.
-pub(super) fn time_batch(rotation: &mut Rotation<'_>, inputs: u64) -> Spent {
-    let (mut left, mut spent) = (inputs * rotation.calls_an_input(), Spent::default());
-    while left > 0 {
-        let calls = rotation.calls.refill(left);
-        spent.on(|| rotation.calls.make(calls));
-        left -= calls;
-    }
-    spent
-}
-
-/// What some work has used.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Spent {
-    pub time: Duration,
-    system: Duration,
-    page_faults: u64,
-}
-
-impl Spent {
-    pub fn on(&mut self, work: impl FnOnce()) {
-        let (before, start) = (own_resources(), Instant::now());
-        work();
-        let (elapsed, after) = (start.elapsed(), own_resources());
-        let system = after.system.unwrap_or_default().saturating_sub(before.system.unwrap_or_default());
-        let page_faults = after.page_faults.unwrap_or(0) - before.page_faults.unwrap_or(0);
-        *self = self.and(Self { time: elapsed, system, page_faults });
-    }
-
-    pub fn and(self, other: Self) -> Self {
-        Self {
-            time: self.time + other.time,
-            system: self.system + other.system,
-            page_faults: self.page_faults + other.page_faults,
+        if self.takes_turns {
+            wait_for_turns();
         }
-    }
-
-    pub fn for_one_of(self, inputs: u64) -> Sample {
-        let (inputs, counted) = (inputs as u32, own_resources());
-        Sample {
-            time: Nanos::per_call(self.time, inputs),
-            system: counted.system.map(|_| Nanos((self.system.min(self.time) / inputs).as_nanos() as f64)),
-            page_faults: counted.page_faults.map(|_| self.page_faults / u64::from(inputs)),
-            ..Sample::default()
-        }
+        let samples = alternate(ready, self.takes_turns);
+        let yardstick = Some(yardstick());
+        Ok(samples.into_iter().map(|sample| Sample { yardstick, ..sample }).collect())
     }
 }

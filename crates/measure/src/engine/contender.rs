@@ -1,6 +1,9 @@
 //! Anything that can be checked, timed and counted: a variant, a program, or a fake in tests.
 
 use super::Test;
+use crate::os::callgrind::Events;
+use crate::os::process::Finished;
+use crate::os::process::turns::Entrant;
 use crate::os::scratch::Stored;
 use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Took};
 use anyhow::Result;
@@ -18,19 +21,25 @@ pub trait Contender: Sync {
         self.answer(test, placement)
     }
 
-    /// Times it and the contenders of these names in one process, if they can share one. There is a sample
-    /// for it, and then one for each of them. None if any failed, too.
-    fn time_with(
-        &self,
-        _others: &[&str],
-        _test: &Test,
-        _placement: Placement,
-    ) -> Result<Option<Vec<Sample>>> {
+    /// Times the contenders of these names, each on its test, in one process of this one's. None if they
+    /// cannot share one, or if any failed.
+    fn time_together(&self, _cells: &[(&str, &Test)], _placement: Placement) -> Result<Option<Vec<Sample>>> {
         Ok(None)
     }
 
-    /// Callgrind's figures for each test. Without Valgrind they take about `native` in all.
-    fn count(&self, tests: &[&Test], native: Duration) -> Result<Vec<Counts>>;
+    /// A run that may be stopped and continued, and whose time is its CPU time. Alone it takes about `time`.
+    /// None if it has no such run.
+    fn in_turns<'a>(
+        &'a self,
+        _test: &'a Test,
+        _placement: Placement,
+        _time: Duration,
+    ) -> Result<Option<InTurns<'a>>> {
+        Ok(None)
+    }
+
+    /// Callgrind's figures for each test. Without Valgrind each takes about the time beside it.
+    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>>;
 
     /// False if it only repeats another's answers, as `auto` does.
     fn is_independent(&self) -> bool {
@@ -51,6 +60,12 @@ pub struct Placement {
     pub padding_bytes: usize,
     /// All variants get the same inputs in a round.
     pub round: u32,
+}
+
+pub struct InTurns<'a> {
+    pub entrant: Entrant<'a>,
+    /// What the run comes to, once it has ended.
+    pub read: Box<dyn FnOnce(Finished) -> Result<Attempt> + 'a>,
 }
 
 pub struct Attempt {

@@ -1,76 +1,96 @@
 //! Counts instructions and simulated misses. They do not depend on load, so all cores are used.
 
-use super::{Engine, Experiment};
-use crate::os::console::stage;
+use super::{Contender, Engine, Experiment};
+use crate::os::callgrind::Events;
+use crate::os::console::Progress;
 use crate::os::machine::on_all_cores;
 use crate::os::process::interrupt;
-use crate::record::units::Nanos;
-use crate::stats::Fit;
+use crate::record::Counts;
 use anyhow::Result;
 use std::time::Duration;
 
-/// Simulation is about a hundred times slower than a run, so both are bounds on a run's time.
-#[derive(Clone, Copy)]
-pub struct CountPlan {
-    /// A contender is counted on every input if they take no longer than this together.
-    pub every_input: Duration,
-    /// Otherwise it is counted on its worst input, if that takes no longer than this.
-    pub worst_input: Duration,
+/// What to count of one contender, in one process.
+pub struct Tally {
+    pub contender: String,
+    /// Each is an experiment, and a cell of its board.
+    pub cells: Vec<(usize, usize)>,
+    pub events: Events,
 }
 
-impl Engine<'_> {
-    pub fn count(&mut self, experiments: &mut [Experiment], plan: CountPlan, title: &str) -> Result<()> {
-        let mut jobs = Vec::new();
-        for (index, experiment) in experiments.iter().enumerate() {
-            let fit = Fit::of(&experiment.board);
-            for (contender, worst) in
-                self.sound().into_iter().filter_map(|one| Some((one, fit.worst(one.name())?)))
-            {
-                let total = Nanos(fit.of_contender(contender.name()).map(|one| one.time.0).sum()).duration();
-                if total <= plan.every_input {
-                    jobs.push((
-                        total,
-                        index,
-                        contender,
-                        fit.of_contender(contender.name()).map(|one| one.index).collect(),
-                    ));
-                } else if worst.time.duration() <= plan.worst_input {
-                    jobs.push((worst.time.duration(), index, contender, vec![worst.index]));
-                } else {
-                    self.notes.push(format!(
-                        "{} is too slow to count {}.",
-                        contender.name(),
-                        experiment.board.place()
-                    ));
+impl Tally {
+    /// Every cell of every contender, with its misses.
+    pub fn of_everything(experiment: &Experiment) -> Vec<Self> {
+        let mut tallies: Vec<Self> = Vec::new();
+        for (index, cell) in experiment.board.cells.iter().enumerate() {
+            match tallies.iter_mut().find(|tally| tally.contender == cell.contender) {
+                Some(tally) => tally.cells.push((0, index)),
+                None => tallies.push(Self {
+                    contender: cell.contender.clone(),
+                    cells: vec![(0, index)],
+                    events: Events::WithMisses,
+                }),
+            }
+        }
+        tallies
+    }
+}
+
+/// A tally that is ready to run, apart from its engine, so that those of several engines can share the cores.
+pub struct Counting<'a> {
+    contender: &'a dyn Contender,
+    tests: Vec<(super::Test, Duration)>,
+    events: Events,
+}
+
+/// The results are in the order of the countings.
+pub fn count_all(countings: &[Counting<'_>], bar: &Progress) -> Result<Vec<Result<Vec<Counts>>>> {
+    // The longest go first, so that the cores finish together.
+    let mut order = Vec::from_iter(countings.iter().enumerate());
+    order.sort_by_key(|(_, one)| {
+        std::cmp::Reverse(one.tests.iter().map(|test| test.1).sum::<Duration>() * one.events.slowdown())
+    });
+    let mut results = on_all_cores(&order, |&(place, counting)| {
+        let tests = Vec::from_iter(counting.tests.iter().map(|(test, time)| (test, *time)));
+        let counts = counting.contender.count(&tests, counting.events);
+        bar.step();
+        (place, counts)
+    });
+    interrupt::check()?;
+    results.sort_by_key(|result| result.0);
+    Ok(results.into_iter().map(|result| result.1).collect())
+}
+
+impl<'a> Engine<'a> {
+    pub fn count(&mut self, experiments: &mut [Experiment], tallies: &[Tally], bar: &Progress) -> Result<()> {
+        let countings = Vec::from_iter(tallies.iter().map(|tally| self.counting(experiments, tally)));
+        for (tally, counts) in tallies.iter().zip(count_all(&countings, bar)?) {
+            self.keep_counts(experiments, tally, counts);
+        }
+        Ok(())
+    }
+
+    pub fn counting(&self, experiments: &[Experiment], tally: &Tally) -> Counting<'a> {
+        let test = |&(experiment, cell): &(usize, usize)| {
+            let cell = &experiments[experiment].board.cells[cell];
+            (experiments[experiment].test(&cell.input).clone(), cell.rough_time().duration())
+        };
+        let contender = self.contenders[self.index(&tally.contender)];
+        Counting { contender, tests: tally.cells.iter().map(test).collect(), events: tally.events }
+    }
+
+    pub fn keep_counts(
+        &mut self,
+        experiments: &mut [Experiment],
+        tally: &Tally,
+        counts: Result<Vec<Counts>>,
+    ) {
+        match counts {
+            Ok(counts) => {
+                for (&(experiment, cell), counts) in tally.cells.iter().zip(counts) {
+                    experiments[experiment].board.cells[cell].counts = Some(counts);
                 }
             }
+            Err(error) => self.notes.push(format!("Valgrind could not count {}: {error:#}", tally.contender)),
         }
-        // The longest go first, so that the cores finish together.
-        jobs.sort_by_key(|job| std::cmp::Reverse(job.0));
-        let bar = stage(title, jobs.len());
-        let results = on_all_cores(&jobs, |(native, index, contender, cells)| {
-            let experiment = &experiments[*index];
-            let tests: Vec<_> =
-                cells.iter().map(|&cell| experiment.test(&experiment.board.cells[cell].input)).collect();
-            let counted = contender.count(&tests, *native);
-            bar.step();
-            counted
-        });
-        for ((_, index, contender, cells), result) in jobs.into_iter().zip(results) {
-            let board = &mut experiments[index].board;
-            match result {
-                Ok(counts) => cells
-                    .into_iter()
-                    .zip(counts)
-                    .for_each(|(cell, counts)| board.cells[cell].counts = Some(counts)),
-                Err(_) if interrupt::check().is_err() => {}
-                Err(error) => self.notes.push(format!(
-                    "Valgrind could not count {} {}: {error:#}",
-                    contender.name(),
-                    board.place()
-                )),
-            }
-        }
-        Ok(interrupt::check()?)
     }
 }

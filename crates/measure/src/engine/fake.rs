@@ -1,10 +1,10 @@
 //! A scripted contender on a scripted machine, so that tests need no real clock.
 
-use super::rounds::{Clock, Plan};
+use super::timing::Clock;
 use super::{
-    Attempt, Contender, CountPlan, Engine, Experiment, Judge, Outcome, Placement, StoppingRule, Test,
-    borrowed,
+    Attempt, Contender, Engine, Experiment, Goal, Judge, Outcome, Placement, Plan, Tally, Test, borrowed,
 };
+use crate::os::callgrind::Events;
 use crate::os::console::Progress;
 use crate::os::scratch::Stored;
 use crate::record::ProblemRun;
@@ -24,23 +24,25 @@ pub struct FakeMachine {
     noise: f64,
     /// How many times slower it is, by the seconds so far.
     slowness: fn(f64) -> f64,
+    /// One run in twenty then takes twice as long, as on the wall clock of a busy machine.
+    pub is_interrupted: bool,
 }
 
 impl FakeMachine {
     pub fn new(seed: u64, noise: f64, slowness: fn(f64) -> f64) -> Self {
-        Self { state: Mutex::new((Duration::ZERO, Rng::new(seed))), noise, slowness }
+        Self { state: Mutex::new((Duration::ZERO, Rng::new(seed))), noise, slowness, is_interrupted: false }
     }
 
     pub fn elapsed(&self) -> Duration {
         self.state.lock().unwrap().0
     }
 
-    /// Besides its jitter, one run in twenty is interrupted, and takes twice as long.
     fn run(&self, millis: f64) -> Duration {
         let (now, rng) = &mut *self.state.lock().unwrap();
         let jitter = (0..12).map(|_| f64::from(rng.range(0..=1000)) / 1000.0).sum::<f64>() - 6.0;
-        let interruption = if self.noise > 0.0 && rng.one_in(20) { 2.0 } else { 1.0 };
-        let millis = millis * (self.noise * jitter).exp() * interruption * (self.slowness)(now.as_secs_f64());
+
+        let interruption = if self.is_interrupted && rng.one_in(20) { 2.0 } else { 1.0 };
+        let millis = millis * interruption * (self.noise * jitter).exp() * (self.slowness)(now.as_secs_f64());
         let time = Duration::from_secs_f64(millis / 1e3).min(TIME_LIMIT);
         *now += time + Duration::from_millis(2);
         time
@@ -110,13 +112,13 @@ impl Contender for Fake<'_> {
     }
 
     /// A million instructions for each millisecond of its script.
-    fn count(&self, tests: &[&Test], _native: Duration) -> Result<Vec<Counts>> {
-        let counts = |test: &&Test| Counts {
+    fn count(&self, tests: &[(&Test, Duration)], _events: Events) -> Result<Vec<Counts>> {
+        let counts = |(test, _): &(&Test, Duration)| Counts {
             instructions: (1e6 * (self.millis)(&Cue { input: &test.about.name, layout: 0, run: 0 })) as u64,
-            first_level_misses: 1000,
-            last_level_misses: 0,
-            branch_misses: 10,
-            vector_path: None,
+            first_level_misses: Some(1000),
+            last_level_misses: Some(0),
+            branch_misses: Some(10),
+            ..Counts::default()
         };
         Ok(tests.iter().map(counts).collect())
     }
@@ -142,12 +144,14 @@ pub(super) fn race_before<'a>(
 ) -> ProblemRun {
     let (mut engine, mut experiment) = (Engine::new(borrowed(fakes), judge), Experiment::default());
     engine.clock = machine;
+    engine.announce = |_| {};
     let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
     engine.check(&mut experiment, tests.collect(), &engine.sound(), &Progress::hidden()).unwrap();
     let plan = Plan::silent(Duration::from_secs(seconds), machine.elapsed().as_nanos() as u64);
-    engine.time(&mut experiment, &StoppingRule::default(), &plan).unwrap();
-    let counting = CountPlan { every_input: Duration::ZERO, worst_input: Duration::MAX };
-    engine.count(std::slice::from_mut(&mut experiment), counting, "counting").unwrap();
+    let goal = Goal::of_counterparts(&experiment.board, &engine.infos()).unwrap_or_default();
+    engine.time(&mut experiment, &goal, &plan).unwrap();
+    let tallies = Tally::of_everything(&experiment);
+    engine.count(std::slice::from_mut(&mut experiment), &tallies, &Progress::hidden()).unwrap();
     ProblemRun {
         name: "fake".to_owned(),
         contenders: engine.infos(),

@@ -2,7 +2,6 @@
 
 mod check;
 mod checker;
-mod confirm;
 mod contender;
 mod count;
 #[cfg(any(test, feature = "fake"))]
@@ -10,25 +9,24 @@ pub mod fake;
 pub mod input_source;
 pub mod judge;
 mod recorder;
-pub mod rounds;
-mod stopping;
-mod strides;
+mod round;
 mod test;
 #[cfg(test)]
 mod tests;
+pub mod timing;
 
 pub use checker::{Cases, Checker, Ruling};
-pub use contender::{Attempt, Contender, Outcome, Placement, borrowed};
-pub use count::CountPlan;
+pub use contender::{Attempt, Contender, InTurns, Outcome, Placement, borrowed};
+pub use count::{Tally, count_all};
 pub use judge::Judge;
 pub use recorder::{Measured, Recorder, was_interrupted};
-pub use stopping::StoppingRule;
 pub use test::{Recipe, Test};
+pub use timing::{Goal, Plan, Precision};
 
 use crate::os::console::tell;
-use crate::record::{Board, Cell, ContenderInfo, Failure, TestRun};
+use crate::record::{Board, ContenderInfo, Failure, TestRun};
 use anyhow::Result;
-use rounds::{Clock, Plan, WallClock};
+use timing::{Clock, Job, WallClock};
 
 type SaveFailure<'a> = &'a dyn Fn(&Test) -> Result<String>;
 
@@ -39,6 +37,8 @@ pub struct Engine<'a> {
     failures: Vec<Option<Failure>>,
     pub notes: Vec<String>,
     pub clock: &'a dyn Clock,
+    /// Tells of a failure as it happens.
+    pub announce: fn(&str),
     /// Saves the input of a failure, and says where.
     pub save_failure: Option<SaveFailure<'a>>,
     /// If this is set, the checking pass goes on with those who fail, and keeps each one's runs here.
@@ -76,6 +76,7 @@ impl<'a> Engine<'a> {
             failures,
             notes: Vec::new(),
             clock: &WallClock,
+            announce: |news| tell(news),
             save_failure: None,
             every_run: None,
         }
@@ -112,7 +113,7 @@ impl<'a> Engine<'a> {
     pub fn fail(&mut self, name: &str, failure: Failure) {
         let index = self.index(name);
         if self.failures[index].is_none() {
-            tell(format_args!("  {name} failed: {failure}"));
+            (self.announce)(&format!("  {name} failed: {failure}"));
             self.failures[index] = Some(failure);
         }
     }
@@ -142,31 +143,17 @@ impl<'a> Engine<'a> {
         board.cells.retain(|cell| self.is_sound(&cell.contender) && !is_skipped(&cell.contender));
     }
 
-    /// Times a checked experiment in shuffled rounds, until the stopping rule is met or the budget is spent.
-    pub fn time(&mut self, experiment: &mut Experiment, rule: &StoppingRule, plan: &Plan) -> Result<()> {
+    /// Times a checked experiment, until the goal is reached or the budget is spent.
+    pub fn time(&mut self, experiment: &mut Experiment, goal: &Goal, plan: &Plan) -> Result<()> {
+        let clock = self.clock;
+        timing::time(vec![self.job(experiment, goal)], plan, clock)
+    }
+
+    /// For [`timing::time`], which shares one budget among several experiments.
+    pub fn job<'j>(&'j mut self, experiment: &'j mut Experiment, goal: &'j Goal) -> Job<'j> {
         self.tidy(&mut experiment.board);
-        let tests: std::collections::HashMap<_, _> =
-            experiment.tests.iter().map(|test| (&test.about.name, test)).collect();
-        let (clock, place) = (self.clock, Experiment::at(experiment.board.n).board);
-        let contenders = self.contenders.clone();
-        let layouts =
-            |name: &str| contenders.iter().find(|one| one.name() == name).map_or(1, |one| one.info().layouts);
-        let mut together = |cells: &[&Cell], placement| {
-            let first =
-                contenders.iter().find(|one| one.name() == cells[0].contender).expect("it has a cell");
-            let others = Vec::from_iter(cells[1..].iter().map(|cell| &*cell.contender));
-            first.time_with(&others, tests[&cells[0].input], placement)
-        };
-        rounds::run(&mut experiment.board, (rule, plan, clock), layouts, &mut together, |cell, placement| {
-            let (contender, test) = (self.contenders[self.index(&cell.contender)], tests[&cell.input]);
-            match self.judge.assess(test, &contender.time(test, placement)?)? {
-                Outcome::Done(sample) => return Ok(Some(sample)),
-                Outcome::Skipped(reason) => unreachable!("{reason}, yet it has answered this input"),
-                Outcome::Failed(failure) => {
-                    self.fail_on(&cell.contender, failure.and(judge::NOT_EVERY_TIME), test, &place)
-                }
-            }
-            Ok(None)
-        })
+        let mut rounds = round::Rounds::new(self, &experiment.tests, experiment.board.n);
+        let runner = Box::new(move |cells: &[&_], placement| rounds.run(cells, placement));
+        Job { board: &mut experiment.board, goal, runner }
     }
 }

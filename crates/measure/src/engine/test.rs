@@ -42,7 +42,7 @@ pub struct Test {
 }
 
 /// All that a process needs to make a generated input again.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Recipe {
     pub generator: String,
     pub sizes: Vec<usize>,

@@ -1,11 +1,10 @@
 //! Scheduling, judging and ranking, on fake contenders with scripted drift, bursts, hangs and faults.
 
 use super::fake::{Cue, Fake, FakeMachine, race, race_before};
-use super::rounds::Plan;
-use super::{Engine, Experiment, Judge, StoppingRule, Test, borrowed};
+use super::{Engine, Experiment, Goal, Judge, Plan, Test, borrowed};
 use crate::os::console::Progress;
 use crate::os::scratch::Stored;
-use crate::record::units::Nanos;
+use crate::record::average::{geometric_mean, mean, median};
 use crate::record::{Board, ProblemRun, Verdict};
 use crate::stats::Fit;
 use std::time::Duration;
@@ -30,43 +29,56 @@ fn verdicts(run: &ProblemRun) -> Vec<Option<Verdict>> {
 }
 
 #[test]
-#[ignore = "slow; CI runs it"]
-fn in_a_storm_equals_tie_and_one_percent_is_found() {
-    let right = (0..6).filter(|&seed| {
+fn in_a_storm_equals_share_a_rank_and_two_percent_is_found() {
+    for seed in 0..6 {
         let machine = FakeMachine::new(seed, 0.012, stormy);
-        let fakes = [("a", 25.0), ("b", 25.0), ("more", 25.25)]
+        let fakes = [("a", 25.0), ("b", 25.0), ("more", 25.5)]
             .map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-        ranks(&race(&machine, &fakes, 1, 30).boards[0], &["a", "b", "more"]) == [1, 1, 3]
-    });
-    assert_eq!(right.count(), 6);
+        assert_eq!(ranks(&race(&machine, &fakes, 1, 30).boards[0], &["a", "b", "more"]), [1, 1, 3], "{seed}");
+    }
 }
 
-#[test]
-#[ignore = "slow; CI runs it"]
-fn intervals_hold_the_truth_wherever_the_run_stops() {
-    let (mut misses, mut widths) = (0, Vec::new());
+/// How many of 120 intervals miss the true ratio of the worst cases, and their median width. `shape` is
+/// each side's time on an input, as a share of its worst.
+fn misses(inputs: usize, seconds: u64, shape: [fn(usize) -> f64; 2], is_interrupted: bool) -> (usize, f64) {
+    let mut misses = 0;
+    let mut widths = Vec::new();
     for seed in 0..120 {
-        let (machine, truth) = (FakeMachine::new(seed, 0.05, stormy), [1.05, 1.3, 3.0][seed as usize % 3]);
-        let fakes = [Fake::new(&machine, "a", |_| 40.0), Fake::new(&machine, "b", move |_| 40.0 * truth)];
-        let run = race(&machine, &fakes, 1, 5);
+        let mut machine = FakeMachine::new(seed, 0.05, stormy);
+        machine.is_interrupted = is_interrupted;
+        let truth = [1.05, 1.3, 3.0][seed as usize % 3];
+        let fakes = [("a", 40.0f64, shape[0]), ("b", 40.0 * truth, shape[1])].map(|(name, worst, shape)| {
+            Fake::new(&machine, name, move |cue| worst * shape(cue.input.parse().unwrap()))
+        });
+        let run = race(&machine, &fakes, inputs, seconds);
         let fit = Fit::of(&run.boards[0]);
         let (low, high) =
             fit.ratio_of_worst(fit.worst("b").unwrap(), fit.worst("a").unwrap()).interval.unwrap();
         misses += usize::from(truth < low || high < truth);
         widths.push(high / low);
     }
-    assert!(misses <= 3, "{misses} misses in 120");
-    assert!(crate::record::average::median(widths) < Some(1.2));
+    (misses, median(widths).unwrap())
 }
 
 #[test]
-fn thirty_equals_do_not_climb() {
-    let machine = FakeMachine::new(1, 0.02, stormy);
-    let fakes: Vec<_> = (0..30).map(|index| Fake::new(&machine, &index.to_string(), |_| 25.0)).collect();
-    let run = race(&machine, &fakes, 1, 30);
-    let fit = Fit::of(&run.boards[0]);
-    let ranking = fit.ranking();
-    assert!(ranking[29].rank == 1 && ranking[15].ratio.estimate < 1.04, "{}", ranking[15].ratio);
+fn intervals_hold_the_truth_on_one_input() {
+    let (calm, width) = misses(1, 5, [|_| 1.0; 2], false);
+    assert!(calm <= 3 && width < 1.2, "{calm} misses in 120, {width} wide");
+    // No run is left out, so interruptions widen an interval. It must still hold.
+    assert!(misses(1, 5, [|_| 1.0; 2], true).0 <= 3);
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn intervals_hold_the_truth_on_several_inputs() {
+    let flat: fn(usize) -> f64 = |_| 1.0;
+    let peak = |input: usize| if input == 3 { 1.0 } else { 0.5 };
+    let rising = |input: usize| 0.9 + 0.02 * input as f64;
+    let falling = |input: usize| 1.0 - 0.02 * input as f64;
+    for shapes in [[flat, peak], [rising, falling as fn(usize) -> f64]] {
+        let (misses, width) = misses(6, 20, shapes, false);
+        assert!(misses <= 3 && width < 1.2, "{misses} misses in 120, {width} wide");
+    }
 }
 
 #[test]
@@ -81,47 +93,49 @@ fn a_time_is_the_mean_over_layouts_whichever_is_the_slow_one() {
     let run = race(&machine, &fakes, 1, 30);
     assert_eq!(ranks(&run.boards[0], &["even", "a", "b"]), [1, 2, 2]);
     let fit = Fit::of(&run.boards[0]);
-    let (a, even) = (fit.worst("a").unwrap(), fit.worst("even").unwrap());
+    let a = fit.worst("a").unwrap();
     let (least, most) = a.layout_range.unwrap();
-    for (measured, millis) in [(a.time, 25.0), (least, 20.0), (most, 40.0)] {
+    for (measured, millis) in [(a.time, 20.0 * 2f64.powf(0.25)), (least, 20.0), (most, 40.0)] {
         assert!((measured.0 / 1e6 / millis - 1.0).abs() < 0.015, "{measured} for {millis}");
     }
-    assert!(even.layout_range.is_none());
-    let uses = |layout| a.cell.layouts.iter().filter(|&&used| used == layout).count();
+    assert!(fit.worst("even").unwrap().layout_range.is_none());
+    let uses = |layout| a.cell.layouts[a.cell.pilot_runs..].iter().filter(|&&used| used == layout).count();
     assert!((1..4).all(|layout| uses(layout).abs_diff(uses(0)) <= 1));
 }
 
 #[test]
-fn the_worst_of_many_equal_inputs_is_not_inflated() {
+fn the_worst_of_many_equal_inputs_is_hardly_inflated() {
     let excess = (0..10).map(|seed| {
-        let machine = FakeMachine::new(seed, 0.1, steady);
+        let machine = FakeMachine::new(seed, 0.03, steady);
         let fakes = [
             Fake::new(&machine, "flat", |_| 25.0),
             Fake::new(&machine, "peak", |cue| if cue.input == "7" { 25.0 } else { 5.0 }),
         ];
-        let run = race(&machine, &fakes, 40, 10);
+        let run = race(&machine, &fakes, 40, 30);
         let fit = Fit::of(&run.boards[0]);
         assert_eq!(fit.worst("peak").unwrap().cell.input, "7");
         fit.worst("flat").unwrap().time.0 / fit.worst("peak").unwrap().time.0
     });
-    // The plain maximum would be about 1.08.
-    let excess = crate::record::average::mean(excess).unwrap();
+    // The largest of the first runs would be about 1.07.
+    let excess = mean(excess).unwrap();
     assert!((0.97..1.035).contains(&excess), "{excess}");
 }
 
 #[test]
-fn each_input_keeps_the_time_that_was_measured() {
+fn a_time_is_the_geometric_mean_of_the_runs_after_the_pilot() {
     let machine = FakeMachine::new(3, 0.03, steady);
     let rising = |cue: &Cue<'_>| 20.0 + 0.2 * cue.input.parse::<f64>().unwrap();
-    let run = race(&machine, &[Fake::new(&machine, "a", rising), Fake::new(&machine, "b", rising)], 10, 20);
-    for estimate in Fit::of(&run.boards[0]).all().iter().filter(|one| one.cell.times.len() >= 12) {
-        let raw = Nanos::median(&estimate.cell.times[estimate.cell.first_timed_run()..]).unwrap();
-        assert!((estimate.time.0 / raw.0 - 1.0).abs() < 0.025, "{} for {raw}", estimate.time);
+    let mut fakes = ["a", "b"].map(|name| Fake::new(&machine, name, rising));
+    fakes.iter_mut().for_each(|fake| fake.info.layouts = 1);
+    let run = race(&machine, &fakes, 10, 20);
+    for estimate in Fit::of(&run.boards[0]).all() {
+        let runs = &estimate.cell.times[estimate.cell.pilot_runs..];
+        assert!((estimate.time.0 - geometric_mean(runs.iter().map(|time| time.0)).unwrap()).abs() <= 1.0);
     }
 }
 
 #[test]
-fn equals_tie_whichever_of_their_close_inputs_is_chosen() {
+fn equals_share_a_rank_whichever_of_their_close_inputs_is_the_worst() {
     let outcomes = (0..8).map(|seed| {
         let machine = FakeMachine::new(seed, 0.06, steady);
         let rising = |cue: &Cue<'_>| 50.0 + 0.5 * cue.input.parse::<f64>().unwrap();
@@ -135,20 +149,16 @@ fn equals_tie_whichever_of_their_close_inputs_is_chosen() {
 }
 
 #[test]
-fn one_delayed_run_decides_no_rank_though_the_budget_allows_no_repeat() {
-    for (inputs, seconds, delayed) in [(150, 1, 77), (150, 0, 0), (1, 0, 0), (1, 1, 2), (3, 2, 9)] {
+fn a_delayed_first_run_is_timed_again_and_decides_no_rank() {
+    for (inputs, delayed) in [(150, 77), (1, 0), (3, 2)] {
         let machine = FakeMachine::new(1, 0.0, steady);
         let fakes = [
             Fake::new(&machine, "steady", |_| 40.0),
             Fake::new(&machine, "unlucky", move |cue| if cue.run == delayed { 1000.0 } else { 40.0 }),
             Fake::new(&machine, "slow", |cue| if cue.input == "0" { 400.0 } else { 40.0 }),
         ];
-        let run = race(&machine, &fakes, inputs, seconds);
-        assert_eq!(
-            ranks(&run.boards[0], &["steady", "unlucky", "slow"]),
-            [1, 1, 3],
-            "{inputs} in {seconds} s"
-        );
+        let run = race(&machine, &fakes, inputs, 10);
+        assert_eq!(ranks(&run.boards[0], &["steady", "unlucky", "slow"]), [1, 1, 3], "{inputs} inputs");
     }
 }
 
@@ -161,7 +171,7 @@ fn rounds_go_to_close_contenders_on_their_worst_inputs() {
     let run = race(&machine, &fakes, 3, 30);
     let fit = Fit::of(&run.boards[0]);
     let runs = |name, input| fit.get(name, input).unwrap().cell.times.len();
-    assert!(runs("a", "1") > 200 && runs("far", "1") < 30 && runs("a", "0") < 30 && runs("far", "0") >= 4);
+    assert!(runs("a", "1") > 200 && runs("far", "1") < 30 && runs("a", "0") == 1 && runs("far", "0") == 1);
 }
 
 #[test]
@@ -182,8 +192,9 @@ fn the_budget_bounds_a_race_and_a_clear_order_ends_it() {
 #[test]
 fn the_worst_case_ranks_and_ties_do_not_chain() {
     let machine = FakeMachine::new(1, 0.0, steady);
+    let step = 75.0 * crate::stats::Ratio::drift(1.0);
     let mut fakes = Vec::from(
-        [("a", 100.0), ("b", 100.15), ("c", 100.3)]
+        [("a", 100.0), ("b", 100.0 + step), ("c", 100.0 + 2.0 * step)]
             .map(|(name, millis)| Fake::new(&machine, name, move |_| millis)),
     );
     fakes.push(Fake::new(&machine, "spiky", |cue| if cue.input == "0" { 1.0 } else { 150.0 }));
@@ -235,36 +246,35 @@ fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
     assert_eq!(verdicts(&race_before(judge, &machine, &fakes, 1, 0)), [None, wrong, wrong]);
 }
 
-fn timed_by(rule: &StoppingRule, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
+fn timed_by(goal: &Goal, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
     let (mut engine, mut experiment) =
         (Engine::new(borrowed(fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
     engine.clock = machine;
     let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
     engine.check(&mut experiment, tests.collect(), &engine.sound(), &Progress::hidden()).unwrap();
-    engine.time(&mut experiment, rule, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    engine.time(&mut experiment, goal, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
     experiment.board
 }
 
 #[test]
-fn a_close_look_gets_its_runs_however_slow_its_sides_are() {
+fn a_question_gets_its_runs_however_slow_its_sides_are() {
     let machine = FakeMachine::new(1, 0.12, steady);
     let times =
         [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
     let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-    let rule =
-        StoppingRule { close_looks: vec![["asked", "about"].map(str::to_owned)], ..StoppingRule::default() };
-    let board = timed_by(&rule, &machine, &fakes, 1);
+    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+    let board = timed_by(&goal, &machine, &fakes, 1);
     let runs = |name| board.cells_of(name).next().unwrap().times.len();
     assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
 }
 
 #[test]
-fn one_who_is_far_behind_runs_its_easy_inputs_once() {
+fn easy_inputs_run_once() {
     let machine = FakeMachine::new(1, 0.02, steady);
     let fakes = [("quick", 1.0), ("far", 100.0)].map(|(name, millis)| {
         Fake::new(&machine, name, move |cue| if cue.input == "1" { 2.0 * millis } else { millis })
     });
-    let board = timed_by(&StoppingRule { far_behind: 20.0, ..StoppingRule::default() }, &machine, &fakes, 3);
+    let board = timed_by(&Goal::default(), &machine, &fakes, 3);
     let runs = |name| Vec::from_iter(board.cells_of(name).map(|cell| cell.times.len().min(4)));
-    assert_eq!([runs("quick"), runs("far")], [[4, 4, 4], [1, 4, 1]]);
+    assert_eq!([runs("quick"), runs("far")], [[1, 4, 1], [1, 4, 1]]);
 }

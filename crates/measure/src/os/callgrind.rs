@@ -12,7 +12,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// Fixed caches: Valgrind misdetects real ones, and counts then compare between machines.
-const SIMULATION: [&str; 5] =
+pub const SIMULATION: [&str; 5] =
     ["--cache-sim=yes", "--branch-sim=yes", "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64"];
 /// Options in `VALGRIND_OPTS` or a `.valgrindrc` are meant for other runs, and could stop or change these.
 const NO_USER_OPTIONS: &str = "--command-line-only=yes";
@@ -26,6 +26,24 @@ pub const EVENT_NAMES: [&[&str]; 4] =
 /// None if Valgrind is not installed.
 pub fn version() -> Option<String> {
     first_line("valgrind", &[NO_USER_OPTIONS, "--version"])
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Events {
+    Instructions,
+    /// Caches and branches are simulated too.
+    WithMisses,
+}
+
+impl Events {
+    pub fn options(self) -> &'static [&'static str] {
+        if self == Self::WithMisses { &SIMULATION } else { &[] }
+    }
+
+    /// About how many times longer a run takes under Callgrind.
+    pub fn slowdown(self) -> u32 {
+        if self == Self::WithMisses { 120 } else { 40 }
+    }
 }
 
 /// What Callgrind is to count.
@@ -46,9 +64,8 @@ pub fn run(mut launch: Launch<'_>, scope: Scope, more_options: &[&str]) -> Resul
         Scope::Process => process_options(),
         Scope::Calls(name) => [counting_from(name), vec![format!("--dump-after={name}")]].concat(),
     };
-    let words = ["valgrind", NO_USER_OPTIONS, "--tool=callgrind", "--quiet"]
+    let words = ["valgrind", NO_USER_OPTIONS, "--tool=callgrind", "--quiet", "--read-inline-info=no"]
         .iter()
-        .chain(&SIMULATION)
         .chain(more_options);
     let words = words.map(OsString::from).chain(options.into_iter().map(OsString::from));
     launch.words.splice(..0, words.chain([dump_option]));
@@ -109,8 +126,15 @@ fn parse_dump(text: &str) -> Option<(u32, Counts)> {
         field("events:")?.zip(field("totals:")?.map_while(|total| total.parse().ok())).collect();
     // Zeros at the end of the line are left out.
     let sum = |events: &[&str]| events.iter().filter_map(|event| totals.get(event)).sum();
-    let [instructions, first_level_misses, last_level_misses, branch_misses] = EVENT_NAMES.map(sum);
-    let counts =
-        Counts { instructions, first_level_misses, last_level_misses, branch_misses, vector_path: None };
+    let is_simulated = field("events:")?.count() > 1;
+    let [first_level_misses, last_level_misses, branch_misses] =
+        [1, 2, 3].map(|kind| is_simulated.then(|| sum(EVENT_NAMES[kind])));
+    let counts = Counts {
+        instructions: sum(EVENT_NAMES[0]),
+        first_level_misses,
+        last_level_misses,
+        branch_misses,
+        ..Counts::default()
+    };
     Some((field("part:")?.next()?.parse().ok()?, counts))
 }

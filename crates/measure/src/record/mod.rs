@@ -1,6 +1,7 @@
 //! Plain data: the run record, verdicts, units, and random numbers.
 
 pub mod average;
+mod cell;
 mod family;
 pub mod fingerprint;
 mod format_1;
@@ -13,6 +14,7 @@ pub mod text;
 pub mod units;
 mod verdict;
 
+pub use cell::{Cell, Counts, Occupancy, Sample};
 pub use family::{Level, Whole};
 pub use matrix::*;
 pub use rng::Rng;

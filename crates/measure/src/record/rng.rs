@@ -1,13 +1,14 @@
 //! Random numbers that are the same on every platform and in every release.
 
 use rand_pcg::Pcg64;
-use rand_pcg::rand_core::{Rng as _, SeedableRng};
+use rand_pcg::rand_core::{Rng as _, SeedableRng, TryRng};
+use std::convert::Infallible;
 use std::ops::RangeInclusive;
 
 /// A seeded PCG generator.
 ///
 /// It rests on `seed_from_u64` and `next_u64` alone, because the ranges and shuffles of the `rand`
-/// crate have changed their values between releases.
+/// crate have changed their values between releases. The distributions of `rand` 0.10 take it as it is.
 ///
 /// ```
 /// # use constlab_measure::record::Rng;
@@ -72,6 +73,27 @@ impl Rng {
         self.range(least..=(least + (least - 1)).min(most.max(1)))
     }
 
+    /// A number in `0.0..1.0`.
+    ///
+    /// ```
+    /// # use constlab_measure::record::Rng;
+    /// let mut rng = Rng::new(1);
+    /// assert!((450.0..550.0).contains(&(0..1000).map(|_| rng.float()).sum::<f64>()));
+    /// ```
+    pub fn float(&mut self) -> f64 {
+        (self.bits() >> 11) as f64 / (1u64 << 53) as f64
+    }
+
+    /// So many random bytes.
+    ///
+    /// ```
+    /// # use constlab_measure::record::Rng;
+    /// assert_eq!(Rng::new(1).bytes(9)[..8], Rng::new(1).bits().to_le_bytes());
+    /// ```
+    pub fn bytes(&mut self, count: usize) -> Vec<u8> {
+        std::iter::repeat_with(|| self.bits().to_le_bytes()).flatten().take(count).collect()
+    }
+
     /// True once in `times`, on average.
     ///
     /// ```
@@ -99,5 +121,21 @@ impl Rng {
 
     fn scaled(&mut self, bound: u64) -> u64 {
         ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u64
+    }
+}
+
+impl TryRng for Rng {
+    type Error = Infallible;
+
+    fn try_next_u32(&mut self) -> Result<u32, Infallible> {
+        self.0.try_next_u32()
+    }
+
+    fn try_next_u64(&mut self) -> Result<u64, Infallible> {
+        self.0.try_next_u64()
+    }
+
+    fn try_fill_bytes(&mut self, bytes: &mut [u8]) -> Result<(), Infallible> {
+        self.0.try_fill_bytes(bytes)
     }
 }

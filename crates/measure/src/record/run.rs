@@ -5,7 +5,7 @@
 
 use super::profile::Difference;
 use super::units::{Bytes, Nanos, grouped};
-use super::{Failure, Level, Matrix, SkipReason, Verdict, Whole};
+use super::{Cell, Failure, Level, Matrix, SkipReason, Verdict, Whole};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -93,6 +93,8 @@ pub enum Calling {
     InALoop,
     /// The same, but every variant changes its input in place, so nothing is dropped.
     InPlace,
+    /// As `InALoop`, but one variant uses up its input, so each is charged for dropping a copy.
+    OwningTheInput,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -113,6 +115,9 @@ pub struct ContenderInfo {
     pub levels: Vec<Level>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub part_of: Option<Whole>,
+    /// The outside crate that it comes from, with its version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub from_crate: Option<String>,
     /// For a variant of another build.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub counterpart: Option<Counterpart>,
@@ -184,68 +189,6 @@ pub struct Input {
     pub fingerprint: Option<String>,
 }
 
-/// One contender on one input. Each list but `yardstick` has one entry a run, or none at all.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Cell {
-    pub contender: String,
-    pub input: String,
-    pub times: Vec<Nanos>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub rounds: Vec<u32>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub layouts: Vec<usize>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub cpu_times: Vec<Nanos>,
-    /// The part of the CPU time that was the kernel's. It may be 0.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub system_times: Vec<Nanos>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub page_faults: Vec<u64>,
-    /// What a variant took to get ready, which is no part of `times`.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub set_up_times: Vec<Nanos>,
-    /// Times of a fixed workload, taken beside `times`. They show how fast the machine was.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub yardstick: Vec<Nanos>,
-    pub peak: Option<Bytes>,
-    /// Of one call.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub allocations: Option<u64>,
-    pub vector_path: Option<String>,
-    pub counts: Option<Counts>,
-    /// The fingerprint of its answer, where only one answer is right.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub answer: Option<String>,
-    /// The round after which this input was chosen as the contender's worst, from among close ones.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub chosen_after: Option<u32>,
-}
-
-/// What one run measured.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Sample {
-    pub time: Nanos,
-    pub cpu: Option<Nanos>,
-    pub system: Option<Nanos>,
-    pub page_faults: Option<u64>,
-    pub set_up: Option<Nanos>,
-    pub peak: Option<Bytes>,
-    pub allocations: Option<u64>,
-    pub yardstick: Option<Nanos>,
-    pub vector_path: Option<String>,
-    pub answer: Option<String>,
-}
-
-/// Callgrind's figures. The misses are simulated.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Counts {
-    pub instructions: u64,
-    pub first_level_misses: u64,
-    pub last_level_misses: u64,
-    pub branch_misses: u64,
-    pub vector_path: Option<String>,
-}
-
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Skip {
     pub contender: String,
@@ -257,9 +200,9 @@ fn one() -> usize {
 }
 
 impl Record {
-    /// Format 1 has one layout, and few rounds.
+    /// Before format 3, a run left out its slow calls, and long runs took no turns.
     pub fn is_measured_the_older_way(&self) -> bool {
-        self.format == 1
+        self.format < 3
     }
 
     /// Whether the checker failed on every contender that got as far as an output.
@@ -291,6 +234,9 @@ impl Machine {
 impl ProblemRun {
     /// Records with no `calling` know a bench by this title.
     pub const BENCH_TITLE: &str = "Each answer is checked against the first variant's";
+
+    /// The `item` that makes a time a throughput.
+    pub const BYTE: &str = "byte";
 
     pub fn is_bench(&self) -> bool {
         self.calling.map_or(self.title == Self::BENCH_TITLE, |calling| calling != Calling::AsOnAJudge)
@@ -327,45 +273,5 @@ impl Board {
     /// Completes "the worst case …".
     pub fn place(&self) -> String {
         self.n.map_or("on these inputs".to_owned(), |n| format!("at n = {}", grouped(n as u64)))
-    }
-}
-
-impl Cell {
-    /// With fewer runs after its choice, a worst input is timed on all that it has.
-    const FEWEST_FRESH_RUNS: usize = 4;
-
-    pub fn add(&mut self, round: u32, layout: usize, sample: Sample) {
-        self.times.push(sample.time);
-        self.rounds.push(round);
-        self.layouts.push(layout);
-        self.cpu_times.extend(sample.cpu);
-        self.system_times.extend(sample.system);
-        self.page_faults.extend(sample.page_faults);
-        self.set_up_times.extend(sample.set_up);
-        self.yardstick.extend(sample.yardstick);
-        self.answer = self.answer.take().or(sample.answer);
-        self.allocations = self.allocations.or(sample.allocations);
-        self.peak = self.peak.max(sample.peak);
-        self.vector_path = sample.vector_path.or(self.vector_path.take());
-    }
-
-    /// How many of its runs came before it was chosen as the worst, and so may have been unlucky.
-    pub fn runs_before_choice(&self) -> usize {
-        self.chosen_after.map_or(0, |choice| self.rounds.partition_point(|&round| round <= choice))
-    }
-
-    /// The index of the first run that its time is taken from.
-    pub fn first_timed_run(&self) -> usize {
-        let before = self.runs_before_choice();
-        if self.times.len() - before >= Self::FEWEST_FRESH_RUNS { before } else { 0 }
-    }
-
-    /// Good enough to plan with. What is shown comes from `analysis::Fit`.
-    pub fn rough_time(&self) -> Nanos {
-        Nanos::median(&self.times).expect("a cell is made with a time, and checked for one when loaded")
-    }
-
-    pub fn is_counted_on_another_path(&self) -> bool {
-        self.counts.as_ref().is_some_and(|counts| counts.vector_path != self.vector_path)
     }
 }

@@ -1,6 +1,6 @@
 //! Reads a stored record of any format, refusing damaged ones.
 //!
-//! Format 1 is converted as it loads.
+//! Format 1 is converted as it loads. Format 2 reads as it is, with no pilot runs.
 
 use super::units::Nanos;
 use super::{Board, Cell, ProblemRun, Record, format_1};
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
 use std::io::Read;
 
-pub const FORMAT: u32 = 2;
+pub const FORMAT: u32 = 3;
 const MOST_LAYOUTS: usize = 64;
 
 impl Record {
@@ -60,7 +60,7 @@ fn check_board(run: &ProblemRun, board: &Board) -> Result<()> {
 }
 
 fn check_cell(cell: &Cell, layouts: usize) -> Result<()> {
-    ensure!(!cell.times.is_empty(), "there are no times");
+    ensure!(cell.pilot_runs < cell.times.len(), "there are no times");
     ensure!(cell.counts.as_ref().is_none_or(|counts| counts.instructions > 0), "an instruction count is 0");
     ensure!(
         [cell.rounds.len(), cell.layouts.len()] == [cell.times.len(); 2],

@@ -11,6 +11,15 @@ pub fn excerpt(text: &str, most_chars: usize) -> String {
     shown
 }
 
+/// The start of a value's `Debug` text. The rest is never printed, however long it would be.
+pub fn debug_excerpt(value: &dyn std::fmt::Debug, most_chars: usize) -> String {
+    use std::io::Write;
+    let mut bytes = vec![0; char::MAX_LEN_UTF8 * (most_chars + 1)];
+    // It fails when the buffer is full.
+    let _ = write!(&mut bytes[..], "{value:?}");
+    excerpt(String::from_utf8_lossy(&bytes).trim_end_matches('\0'), most_chars)
+}
+
 /// Like `excerpt`, but the end.
 pub fn ending(text: &str, most_chars: usize) -> String {
     let text = text.trim();

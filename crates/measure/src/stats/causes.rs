@@ -36,24 +36,28 @@ impl HeadToHead<'_> {
         INSTRUCTIONS_A_MISS.into_iter().filter(is_frequent).map(|entry| entry.0)
     }
 
-    /// The winner's counts over the loser's, where they differ to speak of, either way.
-    pub fn differences(&self) -> Vec<(Measure, f64)> {
-        let ratio = |measure| {
+    /// The counts of which the winner has clearly less, each as its own and the loser's.
+    pub fn savings(&self) -> Vec<(Measure, f64, f64)> {
+        let saving = |measure| {
             let (own, other) = self.winner_first(measure)?;
-            (own.max(other) > LEAST_DIFFERENCE * own.min(other) && other > 0.0)
-                .then_some((measure, own / other))
+            (other > LEAST_DIFFERENCE * own).then_some((measure, own, other))
         };
-        [Measure::Instructions].into_iter().chain(self.frequent_misses()).filter_map(ratio).collect()
+        [Measure::Instructions].into_iter().chain(self.frequent_misses()).filter_map(saving).collect()
     }
 
-    /// None for a tie, or if nothing was counted or found. Cache misses are evidence only if they were
+    /// None without a winner, or if nothing was counted or found. Cache misses are evidence only if they were
     /// counted with `warm_caches`, and no count is if it was of other code than was timed.
     pub fn explanation(&self, warm_caches: bool) -> Option<Explanation> {
         let winner = self.winner()?;
         let (won, lost) = (self.sides[winner].time.0, self.sides[1 - winner].time.0);
         let is_clear =
             |measure| self.winner_first(measure).filter(|(own, other)| *other > CLEAR_DIFFERENCE * own);
-        let is_timed_code = self.sides.iter().all(|side| !side.cell.is_counted_on_another_path());
+        let is_timed_code = self.is_counted_at_its_size()
+            && self
+                .counted
+                .iter()
+                .flat_map(|counted| counted.sides)
+                .all(|side| !side.cell.is_counted_on_another_path());
         let instructions = self.winner_first(Measure::Instructions).filter(|_| is_timed_code);
         let mut causes = Vec::new();
         if let Some((own, other)) = instructions {
@@ -61,7 +65,9 @@ impl HeadToHead<'_> {
             if other > LEAST_DIFFERENCE * own && saving >= SHARE_OF_THE_GAP * gap {
                 causes.push(Measure::Instructions);
             }
-            if !causes.is_empty() && saving >= gap - self.time.interval.map_or(0.0, |_| self.time.reach()) {
+            if !causes.is_empty()
+                && saving >= gap - self.time.interval.map_or(0.0, |_| self.time.half_width())
+            {
                 return Some(Explanation::InstructionsAlone);
             }
             let is_evidence = |&measure: &Measure| warm_caches || measure == Measure::BranchMisses;

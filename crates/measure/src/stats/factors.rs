@@ -157,8 +157,8 @@ impl<'a> Grid<'a> {
             all.levels.contains(&(winner, Ratio::ONE)).then_some(winner)
         };
         let changes_the_best = wins_at(0).zip(wins_at(1)).is_some_and(|(one, other)| one != other);
-        // Four runs that have no interval can be far apart by chance.
-        (ratio.interval.is_some() && !ratio.is_tie()).then_some(Interaction {
+        // Four times that have no interval can be far apart by chance.
+        (ratio.interval.is_some() && ratio.winner().is_some()).then_some(Interaction {
             factors,
             levels,
             effects,

@@ -21,7 +21,7 @@ impl<'a> Findings<'a> {
 
     /// On the largest board that has both.
     pub fn head_to_head(&self, first: &str, second: &str) -> Option<HeadToHead<'_>> {
-        self.fits.iter().find_map(|fit| HeadToHead::on(fit, first, second))
+        HeadToHead::on(&self.fits, first, second)
     }
 
     /// The contrasts of which both sides were measured.

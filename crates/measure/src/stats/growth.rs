@@ -10,6 +10,15 @@ pub(super) struct Stop<'s, 'a> {
     pub input: &'a Input,
 }
 
+/// A stretch of sizes at which one contender has the lowest time.
+pub struct Lead<'a> {
+    pub name: &'a str,
+    pub from: usize,
+    pub to: usize,
+    /// At one of them at least, it is shown to be faster than the next.
+    pub is_shown: bool,
+}
+
 impl<'a> Findings<'a> {
     /// A ranking of the same input rests on more runs, so it goes before the sweep. But it must have
     /// all who were swept: times from two boards differ by the machine's drift.
@@ -34,22 +43,25 @@ impl<'a> Findings<'a> {
         points.collect()
     }
 
-    /// Each leader but `auto`, with the first size at which it leads. One keeps the lead until it
-    /// is shown to be slower.
-    pub fn lead_changes(&self) -> Vec<(usize, &str)> {
-        let mut changes: Vec<(usize, &str)> = Vec::new();
+    /// Who has the lowest time at each size, `auto` aside. Sizes in a row with one leader are one entry.
+    pub fn leads(&self) -> Vec<Lead<'_>> {
+        let mut leads: Vec<Lead<'_>> = Vec::new();
         for Stop { n, fit, input } in self.stops() {
             let rivals = self.run.sound().filter(|contender| !contender.is_auto);
-            let timed = rivals.filter_map(|rival| fit.get(&rival.name, &input.name));
-            let Some(fastest) = timed.min_by(|one, other| one.time.0.total_cmp(&other.time.0)) else {
-                continue;
-            };
-            let holder = changes.last().and_then(|change| fit.get(change.1, &input.name));
-            if holder.is_none_or(|holder| fit.ratio(holder, fastest).is_above_one()) {
-                changes.push((n, &fastest.cell.contender));
+            let mut timed = Vec::from_iter(rivals.filter_map(|rival| fit.get(&rival.name, &input.name)));
+            timed.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+            let Some(fastest) = timed.first() else { continue };
+            let name = &*fastest.cell.contender;
+            let is_shown = timed.get(1).is_none_or(|next| fit.ratio(next, fastest).is_above_one());
+            match leads.last_mut().filter(|last| last.name == name) {
+                Some(last) => {
+                    last.to = n;
+                    last.is_shown |= is_shown;
+                }
+                None => leads.push(Lead { name, from: n, to: n, is_shown }),
             }
         }
-        changes
+        leads
     }
 }
 
@@ -61,21 +73,20 @@ pub struct Exponent {
 }
 
 impl Exponent {
-    /// Student's t at 97.5%, for 1 to 3 degrees of freedom.
-    const STUDENT: [f64; 3] = [12.706, 4.303, 3.182];
+    const MOST_POINTS: usize = 5;
 
     /// Least squares on log-log axes, through the last three to five `(size, cost)` points.
     /// Smaller sizes show set-up cost rather than growth.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
         let logs: Vec<_> =
-            points.iter().rev().take(Self::STUDENT.len() + 2).map(|(x, y)| (x.ln(), y.ln())).collect();
+            points.iter().rev().take(Self::MOST_POINTS).map(|(x, y)| (x.ln(), y.ln())).collect();
         let freedom = logs.len().checked_sub(2).filter(|&freedom| freedom > 0)?;
         let sum = |term: &dyn Fn(f64, f64) -> f64| logs.iter().map(|&(x, y)| term(x, y)).sum::<f64>();
         let (mean_x, mean_y) = (sum(&|x, _| x) / logs.len() as f64, sum(&|_, y| y) / logs.len() as f64);
         let spread = sum(&|x, _| (x - mean_x).powi(2));
         let slope = sum(&|x, y| (x - mean_x) * (y - mean_y)) / spread;
         let residual = sum(&|x, y| (y - mean_y - slope * (x - mean_x)).powi(2));
-        let margin = Self::STUDENT[freedom - 1] * (residual / freedom as f64 / spread).sqrt();
+        let margin = super::critical_value(0.05, freedom) * (residual / freedom as f64 / spread).sqrt();
         slope.is_finite().then_some(Self { estimate: slope, margin })
     }
 }

@@ -2,6 +2,8 @@
 
 mod causes;
 pub mod compare;
+mod doubts;
+mod estimate;
 mod factors;
 mod findings;
 mod fit;
@@ -9,14 +11,17 @@ mod growth;
 mod head_to_head;
 pub mod ranking;
 mod ratio;
-mod reversals;
+mod student;
 
 pub use causes::Explanation;
+pub use doubts::{Doubt, FirstCall};
+pub use estimate::Estimate;
+pub(crate) use estimate::{ERROR_RATE, LogRatio};
 pub use factors::{Grid, Interaction};
 pub use findings::Findings;
-pub use fit::{Estimate, Fit};
-pub use growth::Exponent;
+pub use fit::Fit;
+pub use growth::{Exponent, Lead};
 pub use head_to_head::{HeadToHead, Measure};
 pub use ranking::Standing;
-pub use ratio::Ratio;
-pub use reversals::{LEVEL, Place, Reading};
+pub use ratio::{Ratio, Reading, TIE};
+pub(crate) use student::critical_value;

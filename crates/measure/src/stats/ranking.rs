@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 pub struct Standing<'a> {
     pub name: &'a str,
-    /// Tied contenders share one, and the next rank skips as many.
+    /// Contenders that are not shown to differ share one, and the next rank skips as many.
     pub rank: usize,
     pub worst: &'a Estimate<'a>,
     /// Its worst case over the first row's.
@@ -42,13 +42,16 @@ impl Fit<'_> {
     }
 }
 
-/// For rows in rising order, given the ratio of any one to an earlier one. Ties do not chain: a row
-/// joins a rank only if it ties with the first of that rank.
+/// For rows in rising order, given the ratio of any one to an earlier one. A row joins a rank only if it
+/// is not shown to differ from any row that has it.
 pub fn ranks(rows: usize, ratio: impl Fn(usize, usize) -> Ratio) -> Vec<usize> {
+    let mut ranks = Vec::new();
     let mut first = 0;
-    let rank = |row| {
-        first = if ratio(row, first).is_tie() { first } else { row };
-        first + 1
-    };
-    (0..rows).map(rank).collect()
+    for row in 0..rows {
+        if (first..row).any(|earlier| ratio(row, earlier).winner().is_some()) {
+            first = row;
+        }
+        ranks.push(first + 1);
+    }
+    ranks
 }

@@ -1,45 +1,59 @@
-//! One time over another.
+//! One time over another, and what that shows.
 
 use crate::record::units::{ratio_digits, times};
 use std::fmt;
 
+/// Two times tie if they are shown to be within this factor of each other.
+pub const TIE: f64 = 1.02;
 /// With too few runs for an interval, only a gap wider than this is believed.
 const BEYOND_DOUBT: f64 = 2.0;
-/// A few erratic runs give an interval that reaches further than this factor, and says nothing. It
-/// counts as none, and the gap must then be this wide.
-const BEYOND_ERRATIC: f64 = 4.0;
+
+/// How far a ratio moves from one run of the lab to the next, beyond what its rounds show. Code that differs
+/// in speed also differs in what a neighbour on the machine costs it. docs/method.md has the measurement.
+const DRIFT_OF_EQUALS: f64 = 0.003;
+const DRIFT_AT_TWICE: f64 = 0.01;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ratio {
     pub estimate: f64,
     /// The ends of its 99% interval. None if there were too few runs for one.
     pub interval: Option<(f64, f64)>,
-    /// The gap that is believed when there is no interval.
-    doubt: f64,
-    /// The part of the reach that no more runs would take away, in logarithms.
-    allowance: f64,
+}
+
+/// What the second's time over the first's shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reading {
+    /// With the index of the faster side.
+    Win(usize),
+    Tie,
+    TooClose,
+    TooFewRuns,
 }
 
 impl Ratio {
-    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)), doubt: 1.0, allowance: 0.0 };
+    pub const ONE: Self = Self { estimate: 1.0, interval: Some((1.0, 1.0)) };
 
-    /// The interval reaches as far either way as the `noise` and the `allowance` together, in logarithms.
-    pub fn new(estimate: f64, noise: Option<f64>, allowance: f64) -> Self {
-        match noise.map(|noise| (noise + allowance).exp()) {
-            Some(factor) if factor > BEYOND_ERRATIC => Self::within(estimate, None).among_many(),
-            factor => {
-                let interval = factor.map(|factor| (estimate / factor, estimate * factor));
-                Self { allowance, ..Self::within(estimate, interval) }
-            }
-        }
+    /// `half_width` is that of the rounds alone, in logarithms.
+    pub(super) fn measured(estimate: f64, half_width: Option<f64>) -> Self {
+        let factor = half_width.map(|half_width| (half_width + Self::drift(estimate)).exp());
+        Self::within(estimate, factor.map(|factor| (estimate / factor, estimate * factor)))
+    }
+
+    /// What is added to the half-width of a ratio's interval.
+    pub fn drift(ratio: f64) -> f64 {
+        DRIFT_OF_EQUALS + (DRIFT_AT_TWICE - DRIFT_OF_EQUALS) * ratio.log2().abs().min(1.0)
     }
 
     pub fn within(estimate: f64, interval: Option<(f64, f64)>) -> Self {
-        Self { estimate, interval, doubt: BEYOND_DOUBT, allowance: 0.0 }
+        Self { estimate, interval }
+    }
+
+    pub fn inverse(self) -> Self {
+        Self::within(1.0 / self.estimate, self.interval.map(|(low, high)| (1.0 / high, 1.0 / low)))
     }
 
     fn ends(self) -> (f64, f64) {
-        self.interval.unwrap_or((self.estimate / self.doubt, self.estimate * self.doubt))
+        self.interval.unwrap_or((self.estimate / BEYOND_DOUBT, self.estimate * BEYOND_DOUBT))
     }
 
     pub fn low(self) -> Option<f64> {
@@ -50,8 +64,9 @@ impl Ratio {
         self.interval.map(|ends| ends.1)
     }
 
-    pub fn is_above_one(self) -> bool {
-        self.is_above(1.0)
+    /// In logarithms, which is about a share.
+    pub fn half_width(self) -> f64 {
+        (self.ends().1 / self.ends().0).ln() / 2.0
     }
 
     pub fn is_above(self, bound: f64) -> bool {
@@ -62,37 +77,30 @@ impl Ratio {
         self.ends().1 < bound
     }
 
+    pub fn is_above_one(self) -> bool {
+        self.is_above(1.0)
+    }
+
     pub fn is_below_one(self) -> bool {
         self.is_below(1.0)
     }
 
-    pub fn is_tie(self) -> bool {
-        !self.is_above_one() && !self.is_below_one()
-    }
-
     /// For the second's time over the first's: the index of the side that is shown to be faster.
     pub fn winner(self) -> Option<usize> {
-        (!self.is_tie()).then(|| usize::from(self.is_below_one()))
+        (self.is_above_one() || self.is_below_one()).then(|| usize::from(self.is_below_one()))
     }
 
-    /// With an interval that reaches at least this far down and up, if it has one.
-    pub fn stretched(self, low: f64, high: f64) -> Self {
-        Self { interval: self.interval.map(|ends| (ends.0.min(low), ends.1.max(high))), ..self }
+    pub fn is_tie(self) -> bool {
+        self.reading() == Reading::Tie
     }
 
-    /// Among many ratios, one of a few runs may be far out by chance.
-    pub fn among_many(self) -> Self {
-        Self { doubt: self.doubt.max(BEYOND_ERRATIC), ..self }
-    }
-
-    /// Half the interval's width, in logarithms, which is about a share.
-    pub fn reach(self) -> f64 {
-        (self.ends().1 / self.ends().0).ln() / 2.0
-    }
-
-    /// The part of that which more runs would narrow.
-    pub fn noise(self) -> f64 {
-        self.reach() - self.allowance
+    pub fn reading(self) -> Reading {
+        match self.winner() {
+            Some(side) => Reading::Win(side),
+            None if self.is_above(1.0 / TIE) && self.is_below(TIE) => Reading::Tie,
+            None if self.half_width() < BEYOND_DOUBT.ln() / 2.0 => Reading::TooClose,
+            None => Reading::TooFewRuns,
+        }
     }
 }
 
@@ -103,19 +111,25 @@ impl fmt::Display for Ratio {
             Some((low, high)) => {
                 write!(f, "{} ({}–{})", times(self.estimate), ratio_digits(low), ratio_digits(high))
             }
-            None => write!(f, "{} (no interval)", times(self.estimate)),
+            None => write!(f, "{} (too few runs)", times(self.estimate)),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Ratio;
+    use super::{Ratio, Reading};
 
     #[test]
-    fn an_interval_that_says_nothing_hides_no_wide_gap() {
-        let [narrow, wide] = [3.0, 96.0].map(|estimate| Ratio::new(estimate, Some(12.0), 0.0));
-        assert!(narrow.is_tie() && wide.is_above_one());
-        assert_eq!(wide.to_string(), "96.0× (no interval)");
+    fn a_tie_is_shown_to_be_within_two_percent() {
+        let reading = |estimate, interval| Ratio::within(estimate, interval).reading();
+        assert_eq!(reading(1.0, Some((0.99, 1.01))), Reading::Tie);
+        assert_eq!(reading(1.04, Some((0.97, 1.11))), Reading::TooClose);
+        assert_eq!(reading(1.5, Some((0.6, 3.75))), Reading::TooFewRuns);
+        assert_eq!(reading(1.5, None), Reading::TooFewRuns);
+        assert_eq!(
+            [reading(2.1, None), reading(0.99, Some((0.985, 0.995)))],
+            [Reading::Win(0), Reading::Win(1)]
+        );
     }
 }

@@ -117,8 +117,9 @@ impl<'a> Search<'a> {
             };
         }
         // Half the interval will do here, since whatever leads is measured twice more.
-        let is_promising =
-            |gain: &Ratio| gain.estimate >= LEAST_GAIN && gain.estimate.ln() > gain.reach().min(0.2) / 2.0;
+        let is_promising = |gain: &Ratio| {
+            gain.estimate >= LEAST_GAIN && gain.estimate.ln() > gain.half_width().min(0.2) / 2.0
+        };
         let promising =
             batch.into_iter().zip(gains).filter_map(|(one, gain)| Some((one, gain.filter(is_promising)?)));
         let merit = |(one, gain): &(Candidate, Ratio)| {

@@ -11,7 +11,10 @@ struct Known<F> {
 impl<F: Fn(&[usize]) -> f64> Known<F> {
     fn ratio(&self, over: &Candidate, under: &Candidate) -> Option<Ratio> {
         let is_sound = !self.has_failed(over) && !self.has_failed(under);
-        is_sound.then(|| Ratio::new((self.time)(over) / (self.time)(under), Some(0.01), 0.0))
+        is_sound.then(|| {
+            let (estimate, factor) = ((self.time)(over) / (self.time)(under), f64::exp(0.01));
+            Ratio::within(estimate, Some((estimate / factor, estimate * factor)))
+        })
     }
 }
 

@@ -7,8 +7,8 @@ use crate::contender::{Patience, ProgramContender};
 use crate::setup::Setup;
 use crate::toolchain::Built;
 use anyhow::Result;
-use constlab_measure::engine::rounds::Plan;
-use constlab_measure::engine::{Contender, Engine, Experiment, StoppingRule, Test, borrowed};
+
+use constlab_measure::engine::{Contender, Engine, Experiment, Goal, Plan, Precision, Test, borrowed};
 use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::on_all_cores;
@@ -209,7 +209,7 @@ impl<'a> Bench<'a> {
         let tests = self.timed_tests().into_iter().chain(rival.map(|cell| spare.test(&cell.input).clone()));
         let (original, tests) = (self.grid.original.clone(), tests.collect());
         let end = self.deadline.max(Instant::now() + self.budget.mul_f64(LATE_SHARE));
-        let timing = Timing { rule: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
+        let timing = Timing { precision: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
         let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
         let fit = Fit::of(&board);
         let [old, new] = [&original, winner].map(|one| fit.worst(&self.knobs.name(one)));
@@ -281,11 +281,16 @@ impl<'a> Bench<'a> {
         let mut engine = Engine::new(borrowed(&contenders), self.setup.judge(&[])?);
         let (mut experiment, entered) = (Experiment::default(), engine.sound());
         engine.check(&mut experiment, tests, &entered, &Progress::hidden())?;
-        if let Some(Timing { rule, end, most_runs }) = timing.filter(|_| !experiment.board.cells.is_empty()) {
+        if let Some(Timing { precision, end, most_runs }) =
+            timing.filter(|_| !experiment.board.cells.is_empty())
+        {
             self.seed = self.seed.wrapping_add(1);
-            let plan =
-                Plan { most_runs, ..Plan::silent(end.saturating_duration_since(Instant::now()), self.seed) };
-            engine.time(&mut experiment, &rule, &plan)?;
+            let plan = Plan {
+                precision,
+                most_rounds: most_runs,
+                ..Plan::silent(end.saturating_duration_since(Instant::now()), self.seed)
+            };
+            engine.time(&mut experiment, &Goal::default(), &plan)?;
             for (&candidate, runner) in
                 candidates.iter().zip(&contenders).filter(|(_, one)| experiment.board.has(one.name()))
             {
@@ -334,10 +339,10 @@ impl Trials for Bench<'_> {
         self.build(&all)?;
         // Runs are worth as much time as the builds took. The engine spends it on the first places.
         let wanted = start.elapsed().max(self.pass(leader) * (FEWEST_RUNS + 2) * all.len() as u32);
-        let rule = StoppingRule { places: 3, finest_reach: 0.02, ..StoppingRule::default() };
+        let precision = Precision { finest: 0.02, widest: 0.1, ..Precision::default() };
         let end = Instant::now() + wanted.min(self.left_for_searching(leader));
         let patience = self.slowest(leader) * HOPELESS + LEAST_PATIENCE;
-        let timing = Timing { rule, end, most_runs: MOST_SCREENING_RUNS };
+        let timing = Timing { precision, end, most_runs: MOST_SCREENING_RUNS };
         let experiment = self.run(&all, self.tests.clone(), patience, Some(timing))?;
         Ok(self.ratios(&experiment.board, leader, challengers))
     }
@@ -358,7 +363,8 @@ impl Trials for Bench<'_> {
         let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
             / (waiting as u32 + 1);
         let share = if is_likely { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
-        let timing = Timing { rule: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
+        let timing =
+            Timing { precision: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
         let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
         let experiment = self.run(&[with, without], self.tests.clone(), patience, Some(timing))?;
         Ok(self.ratios(&experiment.board, without, std::slice::from_ref(with))[0])
@@ -370,16 +376,11 @@ impl Trials for Bench<'_> {
 }
 
 struct Timing {
-    rule: StoppingRule,
+    precision: Precision,
     end: Instant,
     most_runs: usize,
 }
 
-fn closely(part_of_the_gap: f64) -> StoppingRule {
-    StoppingRule {
-        part_of_the_gap,
-        finest_reach: 0.01,
-        widest_reach: part_of_the_gap / 3.0,
-        ..StoppingRule::default()
-    }
+fn closely(share_of_gap: f64) -> Precision {
+    Precision { share_of_gap, finest: 0.01, widest: share_of_gap / 3.0 }
 }

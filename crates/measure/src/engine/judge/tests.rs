@@ -22,7 +22,7 @@ impl Contender for Echo {
         })
     }
 
-    fn count(&self, _: &[&Test], _: Duration) -> Result<Vec<Counts>> {
+    fn count(&self, _: &[(&Test, Duration)], _: crate::os::callgrind::Events) -> Result<Vec<Counts>> {
         unreachable!("a judge counts nothing")
     }
 }

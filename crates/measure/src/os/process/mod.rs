@@ -9,6 +9,7 @@ pub mod interrupt;
 mod limits;
 mod private_folder;
 pub mod supervisor;
+pub mod turns;
 
 pub use super::system::on_one_core;
 pub use finished::Finished;
@@ -20,9 +21,11 @@ use super::{scratch, system};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
 use supervisor::Usage;
+use tempfile::TempDir;
+use turns::Start;
 
 /// In `file_io`, these name the standard streams.
 const STANDARD_STREAMS: [&str; 2] = ["stdin", supervisor::OUTPUT];
@@ -82,6 +85,11 @@ impl<'a> Launch<'a> {
 
     /// An error is the lab's or the machine's. How the process ended is in the result.
     pub fn run(self) -> Result<Finished> {
+        self.start(None)?.finish()
+    }
+
+    /// `start` is for a run that takes turns.
+    fn start(self, start: Option<Start>) -> Result<Started> {
         interrupt::check()?;
         let folder = scratch::folder()?;
         let (mut private, temporary) = (PathBuf::new(), folder.path().join("tmp"));
@@ -121,28 +129,20 @@ impl<'a> Launch<'a> {
             limits: self.limits,
             input,
             folder: folder.path().to_owned(),
-            cores: system::all_cores(),
+            cores: if start == Some(Start::AtOnce) { system::this_core() } else { system::all_cores() },
+            start,
         };
         // Ctrl-C must not kill it before it has cleaned up.
-        let output = system::shield(&mut supervisor)
+        let supervisor = system::shield(&mut supervisor)
             .arg(supervisor::FLAG)
             .arg(serde_json::to_string(&order)?)
             .args(&self.words)
             .stdin(interrupt::catch_signals()?.try_clone()?)
-            .output()
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
             .context("cannot start a supervisor")?;
-        interrupt::check()?;
-        scratch::ensure_room(folder.path())?;
-        if copy != answer {
-            let _ = std::fs::remove_file(copy);
-        }
-        let said = String::from_utf8_lossy(&output.stderr);
-        ensure!(output.status.success(), "a supervisor failed ({}): {said}", output.status);
-        let usage: Result<Usage, String> = serde_json::from_slice(&output.stdout)?;
-        let usage = usage.map_err(|message| anyhow!(message))?;
-        let finished = Finished { usage, limits: self.limits, output: answer, folder: Arc::new(folder) };
-        system::mend_line_ends(finished.output().path()).with_context(scratch::cannot_write)?;
-        Ok(finished)
+        Ok(Started { supervisor, folder, limits: self.limits, input: copy, output: answer })
     }
 
     fn input_and_output(&self) -> [String; 2] {
@@ -151,5 +151,41 @@ impl<'a> Launch<'a> {
             Some((name, None)) => ["in", "out"].map(|extension| format!("{name}.{extension}")),
             None => STANDARD_STREAMS.map(str::to_owned),
         }
+    }
+}
+
+/// A run that is under way.
+struct Started {
+    supervisor: Child,
+    folder: TempDir,
+    limits: Limits,
+    input: PathBuf,
+    output: PathBuf,
+}
+
+impl Started {
+    fn has_ended(&mut self) -> bool {
+        !matches!(self.supervisor.try_wait(), Ok(None))
+    }
+
+    fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    fn finish(self) -> Result<Finished> {
+        let Self { supervisor, folder, limits, input, output } = self;
+        let ended = supervisor.wait_with_output().context("cannot wait for a supervisor")?;
+        interrupt::check()?;
+        scratch::ensure_room(folder.path())?;
+        if input != output {
+            let _ = std::fs::remove_file(input);
+        }
+        let said = String::from_utf8_lossy(&ended.stderr);
+        ensure!(ended.status.success(), "a supervisor failed ({}): {said}", ended.status);
+        let usage: Result<Usage, String> = serde_json::from_slice(&ended.stdout)?;
+        let usage = usage.map_err(|message| anyhow!(message))?;
+        let finished = Finished { usage, limits, output, folder: Arc::new(folder) };
+        system::mend_line_ends(finished.output().path()).with_context(scratch::cannot_write)?;
+        Ok(finished)
     }
 }

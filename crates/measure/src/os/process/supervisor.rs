@@ -1,6 +1,7 @@
 //! The process between the lab and a child: it times the child, stops it, and reaps what it left.
 
 use super::Limits;
+use super::turns::Start;
 use crate::os::system::{self, Family};
 use crate::record::units::{Bytes, Nanos};
 use anyhow::{Context, Result};
@@ -19,6 +20,8 @@ pub const FLAG: &str = "--constlab-supervisor";
 pub(super) const OUTPUT: &str = "stdout";
 /// The file for its standard error.
 pub(super) const MESSAGES: &str = "stderr";
+/// The file for the number of a child that takes turns.
+pub(super) const PID_FILE: &str = "pid";
 const WATCH_INTERVAL: Duration = Duration::from_millis(25);
 
 /// How to run the child.
@@ -29,6 +32,8 @@ pub struct Order {
     pub folder: PathBuf,
     /// Those that the child takes back, if the lab has ever kept to one.
     pub cores: Vec<usize>,
+    /// For a child that takes turns.
+    pub start: Option<Start>,
 }
 
 /// What a supervisor reports of a run.
@@ -48,6 +53,8 @@ pub struct Resources {
     /// In the kernel.
     pub system: Option<Duration>,
     pub page_faults: Option<u64>,
+    /// How often it gave up its core to wait for something.
+    pub waits: Option<u64>,
     pub peak: Option<Bytes>,
 }
 
@@ -111,6 +118,13 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
         }
     };
     STARTED.get_or_init(|| start);
+    if order.start == Some(Start::AtOnce) {
+        system::Held::hold_child(&child);
+    }
+    // Without the file the lab could never let it go on.
+    if order.start.is_some() && fs::write(order.folder.join(PID_FILE), format!("{}\n", child.id())).is_err() {
+        family.stop();
+    }
     let ended = child.wait();
     let (wall, stopped_for) = (start.elapsed().into(), STOPPED_FOR.get().copied());
     let resources = family.end(&child);

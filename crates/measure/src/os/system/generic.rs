@@ -34,3 +34,43 @@ pub fn all_cores() -> Vec<usize> {
 pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
+
+/// Only on Linux do processes take turns, so elsewhere none is ever held.
+#[cfg(not(target_os = "linux"))]
+pub mod without_turns {
+    use std::time::Duration;
+
+    pub enum Held {}
+
+    impl Held {
+        pub fn is_supported() -> bool {
+            false
+        }
+
+        pub fn hold_self() {}
+
+        pub fn hold_child(_child: &std::process::Child) {}
+
+        pub fn find(_pid: u32) -> Option<Self> {
+            None
+        }
+
+        pub fn is_held(&self) -> bool {
+            match *self {}
+        }
+
+        pub fn keep_to(&self, _cores: &[usize]) {}
+
+        pub fn run_for(&self, _turn: Duration) -> bool {
+            match *self {}
+        }
+    }
+
+    pub fn this_core() -> Vec<usize> {
+        Vec::new()
+    }
+
+    pub fn free_memory() -> Option<crate::record::units::Bytes> {
+        None
+    }
+}

@@ -17,11 +17,11 @@ mod this;
 mod generic;
 
 // Processes.
-pub use this::{Family, catch_signals, exit_at_once, exit_of, is_told_to_stop, own_resources, shield};
+pub use this::{Family, Held, catch_signals, exit_at_once, exit_of, is_told_to_stop, own_resources, shield};
 // Files.
 pub use this::{bytes_free, change_stamp, link, lock_folder, mend_line_ends, permissions};
 // The machine.
-pub use this::{TRAITS, all_cores, cpu_name, on_one_core, parents_arguments};
+pub use this::{TRAITS, all_cores, cpu_name, free_memory, on_one_core, parents_arguments, this_core};
 
 /// What a system is like, as far as data can say.
 pub struct Traits {

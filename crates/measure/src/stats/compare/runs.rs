@@ -40,10 +40,12 @@ struct Sides<'a> {
 pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison {
     let mut found = Comparison::default();
     let same_cpu = found.compare_machines(&old.machine, &new.machine);
-    for (_, which) in [(old, "old"), (new, "new")].iter().filter(|(run, _)| run.is_measured_the_older_way()) {
-        found
-            .warnings
-            .push(format!("the {which} run was measured the older way: in one layout, and not in rounds"));
+    let same_method = old.is_measured_the_older_way() == new.is_measured_the_older_way();
+    if !same_method {
+        let which = if old.is_measured_the_older_way() { "old" } else { "new" };
+        found.warn(&format!(
+            "the {which} run was measured the older way, so only the counts are compared, not the times"
+        ));
     }
     for gone in old.problems.iter().filter(|run| problem(new, &run.name).is_none()) {
         found.other.push(format!("{}: removed", gone.name));
@@ -64,7 +66,7 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
                     .cells
                     .retain(|(old, new)| old.time >= SHORT_CALL || new.time.0 >= SKIP_FACTOR * SHORT_CALL.0);
             }
-            let is_timed = same_cpu && !matched.cells.is_empty();
+            let is_timed = same_cpu && same_method && !matched.cells.is_empty();
             let times =
                 is_timed.then(|| found.compare_times(&matched, thresholds.time.unwrap_or(TIME_THRESHOLD)));
             let (Matched { name, place, label, .. }, problem) = (matched, run.name.clone());

@@ -1,10 +1,10 @@
-//! Compares the noisy costs of a few inputs, in the engine's shuffled rounds.
+//! Compares the noisy costs of a few inputs, in the engine's paired rounds.
 
 use super::search::Cost;
 use anyhow::Result;
 use constlab_measure::engine::input_source::Draft;
-use constlab_measure::engine::rounds::{self, WallClock};
-use constlab_measure::engine::{Placement, StoppingRule};
+use constlab_measure::engine::timing::{self, Job, Run, WallClock};
+use constlab_measure::engine::{Goal, Placement, Plan, Precision};
 use constlab_measure::record::units::Nanos;
 use constlab_measure::record::{Board, Cell, Sample};
 use constlab_measure::stats::Fit;
@@ -41,23 +41,28 @@ impl<'a> Comparison<'a> {
         self.board.cells[draft].times[0].0
     }
 
-    /// Adds rounds until the rule is met, or the runs or the time are used up.
+    /// Sets the first draft against each other one, until the precision is reached, or the runs or the time are used up.
     pub fn run(
         &mut self,
         cost: &mut impl Cost,
-        rule: &StoppingRule,
+        precision: Precision,
         most_runs: usize,
         deadline: Instant,
         seed: u64,
     ) -> Result<Fit<'_>> {
-        let plan = rounds::Plan {
-            most_runs,
-            ..rounds::Plan::silent(deadline.saturating_duration_since(Instant::now()), seed)
-        };
-        let measure = |cell: &Cell, placement| {
-            Ok(Some(sample(cost.measure(&self.drafts[cell.input.parse::<usize>()?], placement)?)))
-        };
-        rounds::run(&mut self.board, (rule, &plan, &WallClock), |_| 1, &mut |_, _| Ok(None), measure)?;
+        let budget = deadline.saturating_duration_since(Instant::now());
+        let plan = Plan { precision, most_rounds: most_runs, ..Plan::silent(budget, seed) };
+        let drafts = self.drafts;
+        let runner = Box::new(|cells: &[&Cell], placement: Placement| {
+            let mut run = |cell: &&Cell| {
+                let cost = cost
+                    .measure(&drafts[cell.input.parse::<usize>()?], Placement { layout: 0, ..placement })?;
+                Ok(Some(Run { sample: sample(cost), layout: 0 }))
+            };
+            cells.iter().map(&mut run).collect()
+        });
+        let goal = Goal::first_cell_against(drafts.len() - 1);
+        timing::time(vec![Job { board: &mut self.board, goal: &goal, runner }], &plan, &WallClock)?;
         Ok(Fit::of(&self.board))
     }
 }

@@ -183,7 +183,8 @@ impl Runner<'_> {
                 Objective::Time => time(&sample).0.max(1.0),
                 Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
                 Objective::Instructions => {
-                    contender.count(&[&*test], sample.time.duration())?[0].instructions as f64
+                    contender.count(&[(&*test, sample.time.duration())], callgrind::Events::Instructions)?[0]
+                        .instructions as f64
                 }
             })
         };

@@ -8,7 +8,7 @@ use super::comparison::Comparison;
 use super::ladder::{DIVISORS, Ladder, TOP};
 use anyhow::{Context, Result};
 use constlab_measure::engine::input_source::{Draft, InputSource};
-use constlab_measure::engine::{Placement, StoppingRule};
+use constlab_measure::engine::{Placement, Precision};
 use constlab_measure::os::console::warn;
 use constlab_measure::record::Rng;
 use constlab_measure::record::average::median;
@@ -325,13 +325,9 @@ impl<C: Cost> Search<'_, C> {
         if theirs <= SCREEN * own || screened.min(theirs / own) > BEYOND_NOISE {
             return Ok((theirs > SCREEN * own).then_some((theirs / own, theirs)));
         }
-        let rule = StoppingRule {
-            part_of_the_gap: 0.9,
-            finest_reach: 0.02,
-            widest_reach: 1.0,
-            ..StoppingRule::against_the_first_cell(1)
-        };
-        let fit = comparison.run(self.cost, &rule, MOST_RUNS_TO_CONFIRM, self.deadline, self.rng.bits())?;
+        let precision = Precision { share_of_gap: 0.9, finest: 0.02, widest: 1.0 };
+        let fit =
+            comparison.run(self.cost, precision, MOST_RUNS_TO_CONFIRM, self.deadline, self.rng.bits())?;
         let ratio = fit.ratio(&fit.all()[1], &fit.all()[0]);
         Ok(ratio.is_above_one().then_some((ratio.estimate, fit.all()[1].time.0)))
     }
@@ -343,8 +339,8 @@ impl<C: Cost> Search<'_, C> {
         let drafts =
             Vec::from_iter(own.iter().copied().chain(rivals.iter().map(|line| &line.draft)).cloned());
         let mut comparison = Comparison::new(&drafts, own.len(), self.cost)?;
-        let rule = StoppingRule::against_the_first_cell(drafts.len() - 1);
-        let fit = comparison.run(self.cost, &rule, 200, self.deadline, self.rng.bits())?;
+
+        let fit = comparison.run(self.cost, Precision::default(), 200, self.deadline, self.rng.bits())?;
         let rival = fit.worst(Comparison::RIVAL).context("there is no generator")?;
         // A recipe can be made again, so a mutant must be shown to beat it.
         let (last, recipe) = (&fit.all()[0], &fit.all()[own.len() - 1]);

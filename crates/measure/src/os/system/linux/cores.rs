@@ -1,7 +1,7 @@
 //! Starts successive runs on the same core.
 //!
 //! On a shared machine each core has its own neighbours, so runs that hop between cores share less
-//! of their noise, and the fit can take less of it out. A child only starts there: it may then use
+//! of their noise, and less of it cancels. A child only starts there: it may then use
 //! every core that the lab could.
 
 use std::sync::OnceLock;
@@ -28,7 +28,17 @@ pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
 /// A function that keeps its thread to these cores, unless there are none. It makes only one system
 /// call, so it may run between `fork` and `exec`.
 pub fn keeper_to(cores: &[usize]) -> impl Fn() + use<> {
+    let set = set_of(cores);
+    move || _ = rustix::thread::sched_setaffinity(None, &set)
+}
+
+pub(super) fn set_of(cores: &[usize]) -> rustix::thread::CpuSet {
     let mut set = rustix::thread::CpuSet::new();
     cores.iter().for_each(|&core| set.set(core));
-    move || _ = rustix::thread::sched_setaffinity(None, &set)
+    set
+}
+
+/// The one that this thread is on.
+pub fn this_core() -> Vec<usize> {
+    vec![rustix::thread::sched_getcpu()]
 }

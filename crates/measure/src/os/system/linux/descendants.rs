@@ -62,6 +62,11 @@ impl Descendants {
     }
 }
 
+/// As `ps` shows it.
+pub(super) fn state(pid: Pid) -> Option<String> {
+    stat(folder(pid)).into_iter().next()
+}
+
 fn folder(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_nonzero()).into()
 }

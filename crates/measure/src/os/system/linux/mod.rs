@@ -2,12 +2,14 @@
 
 mod cores;
 mod descendants;
+mod held;
 
 #[cfg(not(target_arch = "x86_64"))]
 pub use super::generic::cpu_name;
 pub use super::unix::*;
-pub use cores::{all_cores, keeper_to, on_one_core};
+pub use cores::{all_cores, keeper_to, on_one_core, this_core};
 pub use descendants::Descendants;
+pub use held::Held;
 
 use super::Traits;
 
@@ -42,4 +44,14 @@ pub fn cpu_name() -> Option<String> {
             .map(|(_, value)| value.trim())
     };
     Some(format!("{} (family {}, model {})", field("model name")?, field("cpu family")?, field("model")?))
+}
+
+/// What new processes can have without swapping, within this one's control group too.
+pub fn free_memory() -> Option<crate::record::units::Bytes> {
+    let read = |path: &str| std::fs::read_to_string(path).ok();
+    let info = read("/proc/meminfo")?;
+    let line = info.lines().find_map(|line| line.strip_prefix("MemAvailable:"))?;
+    let kilobytes: u64 = line.split_whitespace().next()?.parse().ok()?;
+    let limit = read("/sys/fs/cgroup/memory.max").and_then(|text| text.trim().parse().ok());
+    Some(crate::record::units::Bytes((1024 * kilobytes).min(limit.unwrap_or(u64::MAX))))
 }

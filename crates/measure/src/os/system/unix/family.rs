@@ -126,6 +126,7 @@ fn resources(whom: libc::c_int) -> Resources {
         cpu: Some(duration(usage.ru_utime) + duration(usage.ru_stime)),
         system: Some(duration(usage.ru_stime)),
         page_faults: Some((usage.ru_minflt + usage.ru_majflt) as u64),
+        waits: Some(usage.ru_nvcsw as u64),
         peak: Some(Bytes(usage.ru_maxrss as u64 * RESIDENT_UNIT_BYTES)),
     }
 }

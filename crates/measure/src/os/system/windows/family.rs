@@ -135,6 +135,7 @@ impl Family {
         Resources {
             cpu: account.map(|account| duration(cpu_ticks(&account))),
             system: None,
+            waits: None,
             page_faults: account.map(|account| account.TotalPageFaultCount.into()),
             peak: peak.filter(|&peak| peak > 0).map(|peak| Bytes(peak.max(seen))),
         }

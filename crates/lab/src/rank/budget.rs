@@ -1,0 +1,30 @@
+//! How long a run is timed, unless `--seconds` says.
+
+use super::Ranking;
+use std::time::Duration;
+
+const MOST: Duration = Duration::from_secs(135);
+const MOST_IF_QUICK: Duration = Duration::from_secs(20);
+const LEAST: Duration = Duration::from_secs(2);
+/// There is time for this many runs of every cell, if that is less.
+const RUNS: u32 = 50;
+/// What the run of a short call costs, its inputs and warm-up included.
+const SHORT_RUN: Duration = Duration::from_millis(10);
+/// With a budget below this, a bench gets no sweep, counts or search for rare costs, which would take longer.
+const GLANCE: Duration = Duration::from_secs(1);
+
+pub(super) fn default_budget(rankings: &[Ranking<'_>]) -> Duration {
+    let boards = rankings.iter().flat_map(|ranking| &ranking.experiments).map(|experiment| &experiment.board);
+    let round: Duration =
+        boards.flat_map(|board| &board.cells).map(|cell| cell.rough_time().duration() + SHORT_RUN).sum();
+    let has_history = rankings.iter().flat_map(|ranking| ranking.contenders).any(|one| one.has_history());
+    let long_runs = if has_history { crate::worker::LONG_RUN.time * RUNS / 4 } else { Duration::ZERO };
+    let most = if rankings.iter().any(|ranking| ranking.settings.quick) { MOST_IF_QUICK } else { MOST };
+    (round * RUNS + long_runs).clamp(LEAST, most)
+}
+
+impl Ranking<'_> {
+    pub(super) fn is_a_glance(&self) -> bool {
+        !self.request.problem.has_text && self.settings.budget.is_some_and(|budget| budget < GLANCE)
+    }
+}

@@ -1,0 +1,135 @@
+//! What Callgrind counts of a ranking. It runs code some forty times slower, and three times that again
+//! with its simulations, so it gets first what the report explains, and then whatever is cheapest.
+
+use super::Ranking;
+use anyhow::Result;
+use constlab_measure::engine::{Tally, count_all};
+use constlab_measure::os::callgrind::Events;
+use constlab_measure::os::console::{stage, tell};
+use constlab_measure::stats::{Estimate, Fit};
+use std::time::Duration;
+
+/// How much of Callgrind's time a problem gets, beyond its questions and its two leaders.
+#[derive(Clone, Copy)]
+struct Allowance {
+    total: Duration,
+    /// A variant whose inputs take no longer than this together is counted on them all.
+    every_input: Duration,
+}
+
+const USUAL: Allowance = Allowance { total: Duration::from_secs(30), every_input: Duration::from_millis(3) };
+/// A comparison's verdict rests on its counts.
+const FOR_A_COMPARISON: Allowance =
+    Allowance { total: Duration::from_secs(600), every_input: Duration::from_millis(100) };
+
+pub(super) fn count(rankings: &mut [Ranking<'_>]) -> Result<()> {
+    let problems = rankings.len() as u32;
+    let tallies = Vec::from_iter(rankings.iter().map(|ranking| ranking.tallies(problems)));
+    let mut countings = Vec::new();
+    for (ranking, tallies) in rankings.iter().zip(&tallies) {
+        countings.extend(tallies.iter().map(|tally| ranking.engine.counting(&ranking.experiments, tally)));
+    }
+    if countings.is_empty() {
+        return Ok(());
+    }
+    let mut results = count_all(&countings, &stage("counting instructions", countings.len()))?.into_iter();
+    for (ranking, tallies) in rankings.iter_mut().zip(&tallies) {
+        for (tally, counts) in tallies.iter().zip(&mut results) {
+            ranking.engine.keep_counts(&mut ranking.experiments, tally, counts);
+        }
+    }
+    Ok(())
+}
+
+fn total_time(cells: &[&Estimate<'_>]) -> Duration {
+    cells.iter().map(|one| one.time.duration()).sum()
+}
+
+/// The input on which these contenders together take longest.
+fn hardest_input<'a>(fit: &Fit<'a>, names: &[&str]) -> Option<&'a str> {
+    let weight = |input: &str| {
+        names.iter().filter_map(|name| fit.get(name, input)).map(|one| one.time.0.ln()).sum::<f64>()
+    };
+    fit.board
+        .inputs
+        .iter()
+        .map(|input| &*input.name)
+        .max_by(|one, other| weight(one).total_cmp(&weight(other)))
+}
+
+impl Ranking<'_> {
+    fn is_compared(&self) -> bool {
+        self.settings.has_baseline || !self.settings.sides.is_empty()
+    }
+
+    /// Whether some variant may get no count at the main size.
+    pub(super) fn is_too_slow_to_count(&self) -> bool {
+        let fit = Fit::of(&self.experiments[0].board);
+        let worst = Vec::from_iter(fit.ranking().iter().map(|row| row.worst));
+        !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > USUAL.total / 2
+    }
+
+    fn tallies(&self, problems: u32) -> Vec<Tally> {
+        if self.is_a_glance() && !self.is_compared() {
+            tell(self.titled("instructions are counted from --seconds 1 up"));
+            return Vec::new();
+        }
+        let fits = Vec::from_iter(self.experiments.iter().map(|experiment| Fit::of(&experiment.board)));
+        let allowance = if self.is_compared() { FOR_A_COMPARISON } else { USUAL };
+        // Without another size, a variant that is left out here would have no count at all.
+        let spare = if fits.len() > 1 { allowance.total / problems } else { FOR_A_COMPARISON.total };
+        let mut tallies = self.at_the_main_size(&fits[0], allowance.every_input, spare);
+        for (size, fit) in fits.iter().enumerate().skip(1) {
+            let names = Vec::from_iter(fit.ranking().iter().map(|row| row.name));
+            let input = hardest_input(fit, &names);
+            let is_counted = |one: &&Estimate<'_>| self.is_compared() || Some(&*one.cell.input) == input;
+            for one in fit.all().iter().filter(is_counted) {
+                let place = tallies
+                    .iter()
+                    .position(|tally| tally.contender == one.cell.contender)
+                    .unwrap_or_else(|| {
+                        let contender = one.cell.contender.clone();
+                        tallies.push(Tally { contender, cells: Vec::new(), events: Events::Instructions });
+                        tallies.len() - 1
+                    });
+                tallies[place].cells.push((size, one.index));
+            }
+        }
+        tallies
+    }
+
+    fn at_the_main_size(&self, fit: &Fit<'_>, every_input: Duration, mut spare: Duration) -> Vec<Tally> {
+        let ranking = fit.ranking();
+        let questions = self.questions();
+        let sides = Vec::from_iter(questions.iter().flatten().map(String::as_str));
+        let leaders = Vec::from_iter(ranking.iter().take(2).map(|row| row.name));
+
+        let mut tallies = Vec::new();
+        for row in &ranking {
+            // Those whom the report sets against each other are counted on one input.
+            let group = [&sides, &leaders].into_iter().find(|group| group.contains(&row.name));
+            let shared = group.and_then(|group| fit.get(row.name, hardest_input(fit, group)?));
+            let mut cells = Vec::from_iter(fit.of_contender(row.name));
+            if total_time(&cells) > every_input {
+                cells = vec![shared.unwrap_or(row.worst)];
+            }
+            let time = total_time(&cells);
+            if group.is_none() {
+                let Some(left) = spare.checked_sub(time * Events::Instructions.slowdown()) else { continue };
+                spare = left;
+            }
+            let events = if group.is_some() { Events::WithMisses } else { Events::Instructions };
+            let cells = cells.iter().map(|one| (0, one.index)).collect();
+            tallies.push((Tally { contender: row.name.to_owned(), cells, events }, time));
+        }
+        for (tally, time) in tallies.iter_mut().filter(|(tally, _)| tally.events == Events::Instructions) {
+            if let Some(left) =
+                spare.checked_sub(*time * (Events::WithMisses.slowdown() - Events::Instructions.slowdown()))
+            {
+                spare = left;
+                tally.events = Events::WithMisses;
+            }
+        }
+        tallies.into_iter().map(|(tally, _)| tally).collect()
+    }
+}

@@ -1,0 +1,155 @@
+//! What timing is to find out, and which contenders must run together for that.
+
+use crate::record::units::Nanos;
+use crate::record::{Board, ContenderInfo};
+use crate::stats::Fit;
+
+/// Those who take no longer than this many times the best are the leaders.
+const LEADING: f64 = 4.0;
+/// A shorter call costs as much to time as this one does, so it is timed with the leaders.
+const CHEAP_CALL: Nanos = Nanos(1e6);
+
+/// The half-widths of interval that come before all else, in logarithms.
+const ANSWER: f64 = 0.025;
+const LEADER: f64 = 0.1;
+const PLACE: f64 = 0.2;
+
+#[derive(Clone)]
+pub enum Goal {
+    /// Every contender's worst case, and their order.
+    Ranking {
+        /// Pairs whose ratio is an answer. They are compared on every input, too.
+        questions: Vec<[String; 2]>,
+        /// Pairs whose worst cases are to be compared as closely.
+        pairs: Vec<[String; 2]>,
+    },
+    /// Just these pairs of cells, by their places on the board.
+    Cells(Vec<[usize; 2]>),
+}
+
+impl Default for Goal {
+    fn default() -> Self {
+        Self::Ranking { questions: Vec::new(), pairs: Vec::new() }
+    }
+}
+
+/// How narrow an interval is worth making, if the budget allows: a share of the gap that it is to show,
+/// within two bounds. All three are half-widths in logarithms, without the drift.
+#[derive(Clone, Copy)]
+pub struct Precision {
+    pub share_of_gap: f64,
+    pub finest: f64,
+    pub widest: f64,
+}
+
+impl Default for Precision {
+    fn default() -> Self {
+        Self { share_of_gap: 0.25, finest: 0.005, widest: 0.03 }
+    }
+}
+
+impl Precision {
+    pub(super) fn for_gap(self, log_ratio: f64) -> f64 {
+        (log_ratio.abs() * self.share_of_gap).min(self.widest).max(self.finest)
+    }
+}
+
+/// Those who run in the same rounds, so that their ratios are paired.
+pub(super) struct Heat {
+    /// Each is a contender's cells, of which the slowest counts.
+    pub rows: Vec<Vec<usize>>,
+    /// Rows to compare. With none, each is compared with the next slower one.
+    pub pairs: Vec<[usize; 2]>,
+    pub inputs: Inputs,
+    /// The half-width that its comparisons must reach before any heat gets more.
+    pub required: f64,
+}
+
+/// Which of a row's cells run.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Inputs {
+    /// All of them in the pilot, and then as `Contested`.
+    EveryOne,
+    /// Any that may be the slowest.
+    Contested,
+    /// Whichever reads slowest at the time.
+    Slowest,
+}
+
+impl Goal {
+    /// The first cell against each of the next `others`.
+    pub fn first_cell_against(others: usize) -> Self {
+        Self::Cells((1..=others).map(|other| [0, other]).collect())
+    }
+
+    /// Each contender of another build against its counterpart, on every input. None if there is no such.
+    pub fn of_counterparts(board: &Board, contenders: &[ContenderInfo]) -> Option<Self> {
+        let fit = Fit::of(board);
+        let mut pairs = None;
+        for other in contenders {
+            if let Some(counterpart) = &other.counterpart {
+                let cells = fit.of_contender(&counterpart.variant).zip(fit.of_contender(&other.name));
+                pairs.get_or_insert_with(Vec::new).extend(cells.map(|(own, other)| [own.index, other.index]));
+            }
+        }
+        pairs.map(Self::Cells)
+    }
+
+    pub(super) fn heats(&self, board: &Board) -> Vec<Heat> {
+        match self {
+            Self::Cells(pairs) => {
+                let pairs = pairs.iter().filter(|pair| pair.iter().all(|&cell| cell < board.cells.len()));
+                linked(pairs.map(|pair| pair.map(|cell| vec![cell])), Inputs::Slowest, LEADER)
+            }
+            Self::Ranking { questions, pairs } => for_ranking(board, questions, pairs),
+        }
+    }
+}
+
+fn for_ranking(board: &Board, questions: &[[String; 2]], pairs: &[[String; 2]]) -> Vec<Heat> {
+    let fit = Fit::of(board);
+    let row = |name: &str| Vec::from_iter(fit.of_contender(name).map(|one| one.index));
+    let timed = questions.iter().chain(pairs).filter(|pair| pair.iter().all(|name| board.has(name)));
+    let mut heats =
+        linked(timed.map(|pair| pair.each_ref().map(|name| row(name))), Inputs::Contested, ANSWER);
+    for heat in &mut heats {
+        if questions.iter().any(|pair| pair.iter().all(|name| heat.rows.contains(&row(name)))) {
+            heat.inputs = Inputs::EveryOne;
+        }
+    }
+
+    let ranking = fit.ranking();
+    let best = ranking.first().map_or(0.0, |first| first.worst.time.0);
+    let mut leaders =
+        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, required: LEADER };
+    let mut field = Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Slowest, required: PLACE };
+    for standing in ranking {
+        let cells = row(standing.name);
+        if heats.iter().all(|heat| !heat.rows.contains(&cells)) {
+            let is_leading = standing.worst.time.0 <= LEADING * best.max(CHEAP_CALL.0);
+            if is_leading { &mut leaders } else { &mut field }.rows.push(cells);
+        }
+    }
+    heats.extend([leaders, field].into_iter().filter(|heat| !heat.rows.is_empty()));
+    heats
+}
+
+/// A heat for each set of rows that the pairs link.
+fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, required: f64) -> Vec<Heat> {
+    let mut sets: Vec<Vec<[Vec<usize>; 2]>> = Vec::new();
+    for pair in pairs {
+        let touching = sets.extract_if(.., |set| set.iter().flatten().any(|row| pair.contains(row)));
+        let mut set = Vec::from_iter(touching.flatten());
+        set.push(pair);
+        sets.push(set);
+    }
+    let heat = |set: Vec<[Vec<usize>; 2]>| {
+        let mut rows = Vec::from_iter(set.iter().flatten().cloned());
+        rows.sort();
+        rows.dedup();
+        let pairs =
+            set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
+        Heat { pairs: pairs.collect(), rows, inputs, required }
+    };
+    sets.into_iter().map(heat).collect()
+}

@@ -1,0 +1,125 @@
+//! One cell's time, and the difference between two.
+//!
+//! Everything is in logarithms, in which the machine's changes of speed cancel between the runs of a round.
+
+use super::student::critical_value;
+use crate::record::Cell;
+use crate::record::average::mean;
+use crate::record::units::Nanos;
+use std::collections::BTreeMap;
+
+/// The chance that an interval misses.
+pub const ERROR_RATE: f64 = 0.01;
+/// With fewer runs, a spread says nothing.
+const FEWEST_RUNS: usize = 3;
+
+pub struct Estimate<'a> {
+    pub cell: &'a Cell,
+    /// Of the cell in its board.
+    pub index: usize,
+    /// The geometric mean of its timed runs, in which each layout counts the same.
+    pub time: Nanos,
+    /// Its time in the fastest and the slowest layout, if those are shown to differ.
+    pub layout_range: Option<(Nanos, Nanos)>,
+    /// Each round's share in the error of the log time. Their squares add up to its variance.
+    errors: BTreeMap<u32, f64>,
+    /// Degrees of freedom. 0 with too few runs.
+    freedom: usize,
+}
+
+impl<'a> Estimate<'a> {
+    pub fn of(cell: &'a Cell, index: usize) -> Self {
+        let mut layouts = BTreeMap::<usize, Vec<(u32, f64)>>::new();
+        for run in cell.pilot_runs..cell.times.len() {
+            layouts.entry(cell.layouts[run]).or_default().push((cell.rounds[run], cell.times[run].0.ln()));
+        }
+        let mean_of = |runs: &Vec<(u32, f64)>| mean(runs.iter().map(|run| run.1)).unwrap_or(0.0);
+        let means = Vec::from_iter(layouts.values().map(mean_of));
+        let log_time = mean(means.iter().copied()).unwrap_or(0.0);
+
+        // Layouts are strata: every one is timed, so their differences are no error, once they can be told from it.
+        let is_stratified = layouts.values().all(|runs| runs.len() >= FEWEST_RUNS);
+        let runs = cell.timed_runs();
+        let freedom = if is_stratified { runs - layouts.len() } else { runs - 1 };
+        let scale = 1.0 / ((runs * freedom.max(1)) as f64).sqrt();
+        let mut errors = BTreeMap::new();
+        for (in_layout, &layout_mean) in layouts.values().zip(&means) {
+            let centre = if is_stratified { layout_mean } else { log_time };
+            for &(round, log) in in_layout {
+                *errors.entry(round).or_default() += (log - centre) * scale;
+            }
+        }
+        let freedom = if errors.len() < FEWEST_RUNS { 0 } else { freedom.min(errors.len() - 1) };
+
+        let time = Nanos::rounded(log_time.exp());
+        let mut estimate = Self { cell, index, time, layout_range: None, errors, freedom };
+        if is_stratified && freedom > 0 {
+            estimate.layout_range = estimate.range_over(&means);
+        }
+        estimate
+    }
+
+    /// Of the log time. None with too few runs.
+    pub fn standard_error(&self) -> Option<f64> {
+        (self.freedom > 0).then(|| self.errors.values().map(|error| error * error).sum::<f64>().sqrt())
+    }
+
+    fn range_over(&self, layouts: &[f64]) -> Option<(Nanos, Nanos)> {
+        let least = layouts.iter().copied().reduce(f64::min)?;
+        let most = layouts.iter().copied().reduce(f64::max)?;
+        let pairs = (layouts.len() * (layouts.len() - 1) / 2).max(1);
+        let error = self.standard_error()? * (2.0 * layouts.len() as f64).sqrt();
+        let by_chance = error * critical_value(ERROR_RATE / pairs as f64, self.freedom);
+        (most - least > by_chance).then(|| (Nanos::rounded(least.exp()), Nanos::rounded(most.exp())))
+    }
+}
+
+/// The logarithm of a ratio of times, with its sampling error.
+#[derive(Clone, Copy)]
+pub struct LogRatio {
+    pub value: f64,
+    variance: f64,
+    /// 0 with too few runs.
+    freedom: f64,
+}
+
+impl LogRatio {
+    /// For two cells with the same rounds, this is the paired t statistic. Rounds that only one of them
+    /// has count as independent samples.
+    pub fn between(over: &Estimate<'_>, under: &Estimate<'_>) -> Self {
+        let mut errors = over.errors.clone();
+        for (&round, error) in &under.errors {
+            *errors.entry(round).or_default() -= error;
+        }
+        Self {
+            value: (over.time.0 / under.time.0).ln(),
+            variance: errors.values().map(|error| error * error).sum(),
+            freedom: over.freedom.min(under.freedom) as f64,
+        }
+    }
+
+    /// Independent terms, each with a weight. The degrees of freedom are Welch and Satterthwaite's.
+    pub fn weighted_sum(terms: &[(Self, f64)]) -> Self {
+        let variances = || terms.iter().map(|(term, weight)| (weight * weight * term.variance, term.freedom));
+        let variance: f64 = variances().map(|(variance, _)| variance).sum();
+        let least_freedom = variances().map(|(_, freedom)| freedom).reduce(f64::min).unwrap_or(0.0);
+        let mut freedom = least_freedom;
+        if least_freedom > 0.0 && variance > 0.0 {
+            freedom =
+                variance.powi(2) / variances().map(|(part, freedom)| part * part / freedom).sum::<f64>();
+        }
+        Self { value: terms.iter().map(|(term, weight)| weight * term.value).sum(), variance, freedom }
+    }
+
+    /// None with too few runs.
+    pub fn standard_error(self) -> Option<f64> {
+        (self.freedom > 0.0).then(|| self.variance.sqrt())
+    }
+
+    /// Of an interval that holds together with so many `intervals` in all (Bonferroni).
+    pub fn half_width(self, intervals: usize) -> Option<f64> {
+        let error_rate = ERROR_RATE / intervals.max(1) as f64;
+        // Rounding must not cost a whole degree.
+        Some(self.standard_error()? * critical_value(error_rate, (self.freedom + 1e-9) as usize))
+    }
+}
