@@ -38,8 +38,9 @@ fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Result
     let (there, mut given) = (target.join(folder::RECORD), Given::default());
     given.add(&stored);
     let identity = |record: &Record| (record.started_unix_seconds, record.took);
+    let mut files = constlab_pages::files(report)?;
     if folder::load(&there).is_ok_and(|other| identity(&other) == identity(report.record)) {
-        return folder::write_files(&report.files(None)?, target, &given);
+        return folder::write_files(&files, target, &given);
     }
     ensure!(
         out.is_some() || !there.exists(),
@@ -47,6 +48,7 @@ fn write_again(report: &Report<'_>, stored: &Path, out: Option<&Path>) -> Result
         there.display()
     );
     // A pipe cannot be read twice.
-    let text = if stored.is_file() { std::fs::read(&stored)? } else { serde_json::to_vec(report.record)? };
-    folder::write_files(&report.files(Some(text))?, target, &given)
+    let text = if stored.is_file() { std::fs::read(&stored)? } else { report.record.to_json()? };
+    files.push((folder::RECORD.into(), text));
+    folder::write_files(&files, target, &given)
 }

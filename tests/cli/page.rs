@@ -12,8 +12,11 @@ fn use_page(desk: &Desk, abilities: &[&str]) -> String {
     desk.write("reader.html", include_str!("../programs/page_reader.html"));
     let mut browser = Command::new(BROWSER);
     browser.args(FLAGS.split(' ')).arg(format!("--user-data-dir={}", desk.path("browser").display()));
-    // Chromium refuses to start as root with its sandbox on.
-    browser.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+    // Chromium refuses its sandbox to root, and Ubuntu 24.04 refuses it to everyone. The page is the lab's own.
+    let restricted = std::fs::read_to_string("/proc/sys/kernel/apparmor_restrict_unprivileged_userns");
+    let has_no_sandbox =
+        rustix::process::geteuid().is_root() || restricted.is_ok_and(|flag| flag.trim() == "1");
+    browser.args(has_no_sandbox.then_some("--no-sandbox"));
     let dom = Ran::of(browser.arg(format!("file://{}", desk.path("reader.html").display()))).expect(0).out;
     let done = dom.split_once("<pre>").and_then(|(_, rest)| rest.split_once("</pre>")).unwrap().0;
     assert!(done.ends_with("done") && !done.contains("FAILED"), "{done}");
@@ -34,7 +37,18 @@ fn use_page(desk: &Desk, abilities: &[&str]) -> String {
 fn a_full_run() {
     let Some(desk) = has(BROWSER).then(Desk::new) else { return };
     Ran::of(desk.command("report --out out").arg(in_project("reports/reference/run.json"))).expect(0);
-    use_page(&desk, &["sorts", "filters", "compares any two", "picks out a line", "has legible charts"]);
+    use_page(
+        &desk,
+        &[
+            "sorts",
+            "filters",
+            "filters charts",
+            "compares any two",
+            "keeps its view in the address",
+            "shows two lines alone",
+            "has legible charts",
+        ],
+    );
 }
 
 #[test]
@@ -44,7 +58,7 @@ fn a_quick_run_with_valgrind_and_without() {
     let line =
         "rank token --quick --seconds 1 --generator ones --variant btree-buckets --variant fenwick --out out";
     desk.run(line).expect(0).says("Head to head");
-    let page = use_page(&desk, &["sorts", "picks out a line"]);
+    let page = use_page(&desk, &["sorts", "shows two lines alone"]);
     assert!(page.contains(">Instructions<") && page.contains(&format!("constlab {line}")));
     Ran::of(desk.command(line).env("PATH", "")).expect(0);
     let page = use_page(&desk, &["sorts"]);

@@ -47,7 +47,7 @@ fn a_record_of_format_2_opens_whole() {
     desk.run("report run.json --out copy").expect(0);
     let [copy, original] = [&*desk.read("copy/run.json"), text].map(serde_json::from_str::<Value>);
     assert_eq!(copy.unwrap(), original.unwrap());
-    assert!(desk.read("report.md").contains("The lines that differ most"));
+    assert!(desk.read("report.md").contains("Where the time moved"));
 }
 
 #[test]

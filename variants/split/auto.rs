@@ -30,7 +30,7 @@ impl Solver for Auto {
     type Answer = Outcome;
     const ABOUT: About = About::new(
         "auto",
-        "The recurrence for tiny cases, the window scan while its reads stay short, then wide trees",
+        "The recurrence for tiny cases, the scan while its reads stay short, then wide trees",
         Complexity::new("O(n log S log n)", 1.0),
     )
     .parent("sparse-scan", "choose the form by size and input")

@@ -11,7 +11,7 @@ impl Solver for Cubic {
     type Case = [u32];
     type Answer = Outcome;
     const ABOUT: About =
-        About::new("cubic", "Reads both windows of every state", Complexity::CUBIC).max_n(3000);
+        About::new("cubic", "Reads every child of every state", Complexity::CUBIC).max_n(3000);
 
     fn solve(values: &[u32]) -> Outcome {
         let n = values.len();

@@ -13,11 +13,11 @@ impl Solver for NarrowRanks {
     type Answer = Outcome;
     const ABOUT: About = About::new(
         "narrow-ranks",
-        "Deque entries of four bytes: a 16-bit rank and a 16-bit place",
+        "Deque entries of four bytes: a compressed 16-bit value and a 16-bit place",
         Complexity::QUADRATIC,
     )
     .max_n(i16::MAX as usize)
-    .parent("no-tables", "16-bit ranks for values");
+    .parent("no-tables", "values compressed to 16 bits");
 
     fn solve(values: &[u32]) -> Outcome {
         let ranks = Ranks::new(values);

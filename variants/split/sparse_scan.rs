@@ -17,11 +17,11 @@ impl Solver for SparseScan {
     type Answer = Outcome;
     const ABOUT: About = About::new(
         "sparse-scan",
-        "One pass, in which each losing state scans the near ends of its windows",
+        "One pass, in which each losing state scans the nearest of its children",
         Complexity::QUADRATIC,
     )
     .max_n(dense_band::MAX_N)
-    .parent("sparse-band", "scan the windows' ends, not whole rows");
+    .parent("sparse-band", "scan the ends of a state's children, not whole rows");
 
     fn solve(values: &[u32]) -> Outcome {
         assert!((1..=dense_band::MAX_N).contains(&values.len()), "n is out of the scan's range");

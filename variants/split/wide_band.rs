@@ -19,11 +19,11 @@ impl Solver for WideBand {
     type Answer = Outcome;
     const ABOUT: About = About::new(
         "wide-band",
-        "Short states by the recurrence in vector lanes, and wide trees of ranks for the rest",
+        "Short states by the recurrence in vector lanes, and wide trees of compressed values for the rest",
         Complexity::new("O(n log S log n)", 1.0),
     )
     .max_n(dense_band::MAX_N)
-    .parent("sparse-wide", "start from the dense band, in its 16-bit ranks");
+    .parent("sparse-wide", "start from the dense band, in its 16-bit values");
 
     fn solve(values: &[u32]) -> Outcome {
         if values.len() <= dense_band::WIDTH {

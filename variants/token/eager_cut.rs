@@ -12,7 +12,7 @@ impl Solver for EagerCut {
     type Answer = Winner;
     const ABOUT: About =
         About::new("eager-cut", "Cuts what loses on waking, before it is filed", Complexity::N_LOG_N)
-            .parent("tags-reach", "two changes: cut before filing, build no run on a zero");
+            .parent("tags-reach", "two changes: cut before filing, build no segment on a zero");
 
     fn solve(raises: &[u32]) -> Winner {
         fused_sweep::solve::<false>(raises)

@@ -12,10 +12,10 @@ impl Solver for LookAhead {
     type Answer = Winner;
     const ABOUT: About = About::new(
         "look-ahead",
-        "Files only the runs that a cell before the next zero can cut",
+        "Files only the segments that a cell before the next zero can cut",
         Complexity::N_LOG_N,
     )
-    .parent("eager-cut", "leave short runs unfiled");
+    .parent("eager-cut", "leave short segments unfiled");
 
     fn solve(raises: &[u32]) -> Winner {
         fused_sweep::solve::<true>(raises)

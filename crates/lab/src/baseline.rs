@@ -36,6 +36,6 @@ impl Baseline {
     }
 
     pub fn save(&self, record: &Record) -> Result<()> {
-        write_atomically(&self.own, &serde_json::to_vec(&folder::scrub::record(record)?)?[..])
+        write_atomically(&self.own, &folder::scrub::record(record)?.to_json()?[..])
     }
 }

@@ -32,7 +32,7 @@ pub enum Block {
 }
 
 pub struct Pair {
-    /// Indices of names, the lower first.
+    /// Indices of names, in the order picked.
     pub places: (usize, usize),
     pub blocks: Vec<Block>,
 }

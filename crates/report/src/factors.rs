@@ -1,19 +1,12 @@
-//! A grid's factors and their interactions, in words, as a chart and as JSON.
+//! A grid's factors and their interactions, in words and as JSON.
 
-use super::charts;
 use super::document::{Block, Entry, Table};
-use constlab_measure::record::Level;
+
 use constlab_measure::stats::{Findings, Grid, Interaction};
 use serde_json::{Value, json};
 
-pub fn section(findings: &Findings<'_>) -> Vec<Block> {
-    let mut blocks = brief(findings);
-    blocks.extend(findings.grid().and_then(|grid| chart(&findings.run.name, &grid)));
-    blocks
-}
-
 /// Nothing if no factor has two levels to compare.
-pub fn brief(findings: &Findings<'_>) -> Vec<Block> {
+pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let Some(grid) = findings.grid().filter(|grid| !grid.factors().is_empty()) else { return Vec::new() };
     let mut table = Table::new().texts(["Factor"]).names("Level").figures(["Over the best level"]);
     let factors = grid.factors();
@@ -25,10 +18,7 @@ pub fn brief(findings: &Findings<'_>) -> Vec<Block> {
             .for_each(|(name, ratio)| table.push([factor.name.into(), name.into(), Entry::from(ratio)]));
     }
     table.is_fixed = true;
-    let mut blocks = vec![
-        Block::heading(3, format!("What each factor of {} costs", findings.run.name)),
-        table.into_block(),
-    ];
+    let mut blocks = vec![table.into_block()];
     if factors.len() > 1 {
         let found = Vec::from_iter(grid.interactions().iter().map(sentence));
         let none = found.is_empty().then(|| "No factor is shown to change what another does.".to_owned());
@@ -47,26 +37,6 @@ fn sentence(found: &Interaction<'_>) -> String {
         "{claim} depends on the {other}: {second} takes {} the time of {first} with {other} {}, but {} with {other} {}.",
         effects[0], at[0], effects[1], at[1]
     )
-}
-
-/// A row for each level of the factor that has most, and a line for each setting of the others.
-fn chart(problem: &str, grid: &Grid<'_>) -> Option<Block> {
-    let factor = grid.factors().into_iter().rev().max_by_key(|factor| factor.levels.len())?;
-    let rows = Vec::from_iter(factor.levels.iter().map(|level| level.0));
-    let mut lines: Vec<(String, Vec<(usize, f64)>)> = Vec::new();
-    for (levels, worst) in &grid.members {
-        let (own, others): (Vec<&Level>, Vec<_>) =
-            levels.iter().partition(|level| level.factor == factor.name);
-        let Some(row) = rows.iter().position(|row| own.iter().any(|level| level.name == *row)) else {
-            continue;
-        };
-        let setting = Vec::from_iter(others.iter().map(|level| &*level.name)).join(", ");
-        match lines.iter_mut().find(|line| line.0 == setting) {
-            Some(line) => line.1.push((row, worst.time.0)),
-            None => lines.push((setting, vec![(row, worst.time.0)])),
-        }
-    }
-    (lines.len() > 1).then(|| charts::interactions(problem, factor.name, &rows, &lines))
 }
 
 pub fn extend_json(findings: &Findings<'_>, problem: &mut Value) {
@@ -91,7 +61,7 @@ mod tests {
     use super::*;
     use constlab_measure::engine::fake::race;
     use constlab_measure::engine::fake::{Fake, FakeMachine};
-    use constlab_measure::record::ProblemRun;
+    use constlab_measure::record::{Level, ProblemRun};
 
     const LAYOUTS: [(&str, f64); 3] = [("a", 1.3), ("b", 1.0), ("c", 2.0)];
     const WINDOWS: [(&str, f64); 2] = [("x", 1.0), ("y", 1.5)];
@@ -150,7 +120,7 @@ mod tests {
             [(0.6, "The best layout depends on the window: b takes"), (1.4, "What the layout costs")]
         {
             let run = planted(1, extra);
-            let (found, text) = (&as_json(&run)["interactions"][0], brief(&Findings::of(&run)));
+            let (found, text) = (&as_json(&run)["interactions"][0], section(&Findings::of(&run)));
             assert!(holds(found, 1.0 / extra) && found["levels"][0][0] == "a", "{found}");
             assert!(super::super::markdown::render(&text).contains(claim), "{found}");
         }

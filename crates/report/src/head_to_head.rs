@@ -1,13 +1,11 @@
 //! Two contenders compared, in figures.
 
-use super::document::{Block, Entry, Pair, Table};
+use super::document::{Block, Entry, Table};
 use super::verdict::verdict;
-use constlab_measure::record::text::printable;
+use constlab_measure::record::units::grouped;
 use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::stats::{Findings, HeadToHead, Measure};
 
-/// Every pair is on the page, so their number must be bounded.
-const MOST_TO_PICK_FROM: usize = 48;
 /// Marks figures that were counted on another vector path than they were timed on.
 pub const OTHER_PATH: &str = " †";
 pub const OTHER_PATH_NOTE: &str =
@@ -42,8 +40,12 @@ pub fn mixes_paths(pair: &HeadToHead<'_>) -> bool {
 pub fn ratio(pair: &HeadToHead<'_>, measure: Measure) -> Entry {
     match (pair.ratio(measure), pair.figures(measure)) {
         _ if measure == Measure::SystemTime && pair.hardly_uses_the_kernel() => "next to none".into(),
-        (Some(ratio), _) => {
-            let mut entry = Entry::times(ratio);
+        (Some(ratio), [Some(first), Some(second)]) => {
+            let mut entry = if ratio < 0.01 {
+                Entry::figure(super::verdict::fewer(second, first), ratio)
+            } else {
+                Entry::times(ratio)
+            };
             entry.text.extend((measure == Measure::Instructions && mixes_paths(pair)).then_some(OTHER_PATH));
             entry
         }
@@ -57,14 +59,17 @@ pub fn ratio(pair: &HeadToHead<'_>, measure: Measure) -> Entry {
 
 pub fn table(pair: &HeadToHead<'_>) -> Vec<Block> {
     let [first, second] = pair.names();
-    let mut table = Table { is_fixed: true, ..Table::new() }.texts(["Worst case"]).figures([
-        first,
-        second,
-        "Second over first",
-    ]);
+    let mut table =
+        Table { is_fixed: true, ..Table::new() }.texts([""]).figures([first, second, "Second over first"]);
     let [first, second] = pair.sides;
-    table.push(["Input", &first.cell.input, &second.cell.input]);
+    table.push(["Worst input", &first.cell.input, &second.cell.input]);
     table.push([Entry::from("Time"), first.time.into(), second.time.into(), pair.time.into()]);
+    if let Some(counted) = pair.counted {
+        let size = counted.n.filter(|_| !pair.is_counted_at_its_size());
+        let place = counted.sides[0].cell.input.clone()
+            + &size.map_or(String::new(), |n| format!(" at n = {}", grouped(n as u64)));
+        table.push(["Counted on", &place, &place]);
+    }
     for measure in Measure::ALL {
         let figures =
             pair.figures(measure).map(|value| Entry::from(value.map(|value| figure(measure, value))));
@@ -76,7 +81,7 @@ pub fn table(pair: &HeadToHead<'_>) -> Vec<Block> {
     [table.into_block()].into_iter().chain(mixes_paths(pair).then(|| Block::text(OTHER_PATH_NOTE))).collect()
 }
 
-fn blocks(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Vec<Block> {
+pub fn blocks(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Vec<Block> {
     [Block::text(verdict(findings, pair, pair.names()))].into_iter().chain(table(pair)).collect()
 }
 
@@ -90,24 +95,4 @@ pub fn of_the_only_two(findings: &Findings<'_>) -> Vec<Block> {
         .into_iter()
         .chain(pair.iter().flat_map(|pair| blocks(findings, pair)))
         .collect()
-}
-
-pub fn section(findings: &Findings<'_>) -> Vec<Block> {
-    let mut names = Vec::new();
-    for standing in findings.fits.iter().flat_map(|fit| fit.ranking()) {
-        if !names.contains(&standing.name) && names.len() < MOST_TO_PICK_FROM {
-            names.push(standing.name);
-        }
-    }
-    if names.len() <= 2 {
-        return of_the_only_two(findings);
-    }
-    let places = (0..names.len()).flat_map(|second| (0..second).map(move |first| (first, second)));
-    let pairs = places.filter_map(|places| {
-        Some(Pair {
-            places,
-            blocks: blocks(findings, &findings.head_to_head(names[places.0], names[places.1])?),
-        })
-    });
-    vec![Block::Picker { pairs: pairs.collect(), names: names.into_iter().map(printable).collect() }]
 }

@@ -1,6 +1,7 @@
 //! Rankings and answers for scripts.
 
 use super::Report;
+use constlab_measure::record::ProblemRun;
 use constlab_measure::record::text::is_unprintable;
 use constlab_measure::record::units::Nanos;
 use constlab_measure::stats::{Findings, Measure, Standing};
@@ -50,16 +51,23 @@ pub fn ranking(findings: &Findings<'_>) -> Vec<Value> {
 }
 
 fn row(findings: &Findings<'_>, standing: &Standing<'_>) -> Value {
-    let (worst, ratio) = (standing.worst, standing.ratio);
+    let Standing { worst, ratio, .. } = standing;
+    let board = &findings.run.boards[0];
+    let item = board.per_item(&worst.cell.input, worst.time);
+    let counted = findings.counted(worst);
     json!({
         "name": standing.name, "rank": standing.rank, "verdict": "ok",
         "ratio": ratio.estimate, "low": ratio.low(), "high": ratio.high(),
         "time_ns": worst.time, "cpu_ns": worst.part(&worst.cell.cpu_times),
         "peak_bytes": standing.peak, "allocations": worst.cell.allocations,
-        "instructions": worst.cell.counts.as_ref().map(|counts| counts.instructions),
-        "item_ns": findings.run.boards.first().and_then(|board| board.per_item(&worst.cell.input, worst.time)),
+        "instructions": counted.and_then(|(_, one)| one.cell.counts.as_ref()).map(|counts| counts.instructions),
+    "counted_input": counted.map(|(_, one)| &one.cell.input), "counted_n": counted.and_then(|(n, _)| n.or(board.n)),
+    "bytes_per_second": item.filter(|_| findings.run.item.as_deref() == Some(ProblemRun::BYTE)).map(|time| 1e9 / time.0),
+    "doubt": findings.doubt(standing.name).map(|doubt| super::notes::doubt(standing.name, doubt)),
+    "crate": findings.run.contender(standing.name).and_then(|contender| contender.from_crate.as_ref()),
+        "item_ns": item,
         "set_up_ns": Nanos::median(&worst.cell.set_up_times),
-        "worst_input": worst.cell.input, "runs": worst.cell.times.len(),
+        "worst_input": worst.cell.input, "runs": worst.cell.timed_runs(),
         "layouts": findings.run.contender(standing.name).map(|contender| contender.layouts),
         "layout_range_ns": worst.layout_range,
     })
@@ -74,6 +82,8 @@ fn questions(findings: &Findings<'_>) -> Vec<Value> {
             "title": question.title, "setting": contrast.setting, "first": contrast.first, "second": contrast.second,
             "n": pair.fit.board.n, "time_ratio": pair.time.estimate, "low": pair.time.low(), "high": pair.time.high(),
             "instruction_ratio": pair.ratio(Measure::Instructions),
+"mean_ratio": pair.mean_over_inputs().estimate,
+"inputs_won": [pair.inputs_won_by(0).len(), pair.inputs_won_by(1).len()],
         })
     });
     entries.collect()

@@ -1,110 +1,156 @@
 //! Who wins a board, and who is not on it.
 
 use super::document::{Block, Entry, Table};
-use super::head_to_head::{OTHER_PATH, OTHER_PATH_NOTE, title};
-use super::{charts, inputs, memory_title, noun};
-use constlab_measure::record::Kind;
-use constlab_measure::record::text::{listed, listed_briefly};
-use constlab_measure::record::units::Nanos;
-use constlab_measure::stats::{Findings, Fit, Measure, Standing};
+use super::head_to_head::{OTHER_PATH, title};
+use super::notes::{self, bench_notes, layout_notes, notes};
+use super::{memory_title, noun};
+use constlab_measure::record::text::listed_briefly;
+use constlab_measure::record::units::{Bytes, Nanos, grouped};
+use constlab_measure::record::{Calling, Kind, ProblemRun};
+use constlab_measure::stats::{Doubt, Findings, Fit, Measure, Reading, Standing};
 
 /// A narrower spread over layouts is not worth a reader's attention.
 const NOTABLE_SPREAD: f64 = 1.03;
-const MISSES: [Measure; 2] = [Measure::FirstLevelMisses, Measure::BranchMisses];
 
+/// For the page, whose opening has said who wins.
 pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let Some(fit) = findings.fits.first() else { return Vec::new() };
-    let standings = fit.ranking();
-    let mut blocks = vec![Block::text(winner(fit, &standings))];
-    blocks.extend(
-        findings
-            .run
-            .failed()
-            .map(|(name, failure)| Block::warning(format!("{name} is not ranked. {failure}"))),
-    );
-    blocks.push(table(kind, findings, fit, &MISSES));
-    let calling = findings.run.calling.map(|calling| super::method::calling(calling).to_owned());
-    blocks.extend(Block::list(
-        notes(findings, fit).into_iter().chain(layout_notes(findings, &standings)).chain(calling),
-    ));
-    if standings.len() > 1 {
-        blocks.extend(Block::folded(
-            "The ranking as a chart",
-            vec![charts::ranking(&findings.run.name, &fit.board.place(), &standings)],
-        ));
-    }
+    let failures = findings.run.failed().map(|(name, failure)| format!("{name} is not ranked. {failure}"));
+    let mut blocks = Vec::from_iter(failures.map(Block::warning));
+    blocks.push(table(kind, findings, fit, &[]));
+    let calling = findings.run.calling.map(|calling| notes::calling(calling).to_owned());
+    blocks.extend(Block::list(all_notes(findings, fit).chain(calling)));
     blocks
 }
 
 pub fn brief(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let Some(fit) = findings.fits.first() else { return Vec::new() };
-    let (standings, run) = (fit.ranking(), findings.run);
-    let mut blocks = vec![Block::heading(2, format!("{}: worst case {}", run.name, fit.board.place()))];
-    blocks.push(table(kind, findings, fit, if kind == Kind::Programs { &MISSES } else { &[] }));
+    let run = findings.run;
+    let misses: &[_] =
+        if kind == Kind::Programs { &[Measure::FirstLevelMisses, Measure::BranchMisses] } else { &[] };
+    let mut blocks = vec![
+        Block::heading(2, format!("{}: worst case {}", run.name, fit.board.place())),
+        table(kind, findings, fit, misses),
+    ];
     let failures = run.failed().map(|(name, failure)| format!("{name} failed: {failure}"));
-    blocks
-        .extend(Block::list(failures.chain(notes(findings, fit)).chain(layout_notes(findings, &standings))));
-    blocks.push(Block::text(winner(fit, &standings)));
+    let calling = run.calling.filter(|&calling| calling == Calling::OwningTheInput).map(notes::calling);
+    blocks.extend(Block::list(failures.chain(all_notes(findings, fit)).chain(calling.map(str::to_owned))));
+    blocks.push(Block::text(winner(findings)));
     blocks
 }
 
-pub fn smaller_sizes(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
-    let folded = |fit: &Fit<'_>| {
-        let blocks =
-            [table(kind, findings, fit, &MISSES)].into_iter().chain(Block::list(notes(findings, fit)));
-        Block::folded(
-            format!("Ranking {}", fit.board.place()),
-            blocks.chain(inputs::heat_map(kind, fit)).collect(),
-        )
-    };
-    findings.fits.iter().skip(1).filter_map(folded).collect()
+fn all_notes(findings: &Findings<'_>, fit: &Fit<'_>) -> impl Iterator<Item = String> {
+    let standings = fit.ranking();
+    [bench_notes(findings, &standings), notes(findings, fit), layout_notes(findings, &standings)]
+        .into_iter()
+        .flatten()
 }
 
-fn winner(fit: &Fit<'_>, standings: &[Standing<'_>]) -> String {
-    let Some(best) = standings.first() else { return "Nothing could be ranked.".to_owned() };
-    let winners: Vec<_> =
-        standings.iter().filter(|standing| standing.rank == 1).map(|standing| standing.name).collect();
-    let (claim, whose) = match winners.len() {
-        _ if standings.len() == 1 => ("is the only one ranked", "Its".to_owned()),
-        1 => ("is the fastest", "Its".to_owned()),
-        _ => ("tie for first", format!("For {}, the", best.name)),
+/// The ranking at a smaller size, if it has a variant that the main one lacks, and the runs to say something.
+pub fn of_the_skipped(kind: Kind, findings: &Findings<'_>) -> Option<Block> {
+    let (main, others) = findings.fits.split_first()?;
+    let fit = others.iter().find(|fit| main.board.skips.iter().any(|skip| fit.board.has(&skip.contender)))?;
+    let says_something = fit.ranking().iter().all(|row| row.ratio.interval.is_some());
+    Block::folded(format!("The ranking {}", fit.board.place()), vec![table(kind, findings, fit, &[])])
+        .filter(|_| says_something)
+}
+
+/// Who wins, by how much and how surely.
+pub fn winner(findings: &Findings<'_>) -> String {
+    let Some(fit) = findings.fits.first().filter(|fit| !fit.all().is_empty()) else {
+        return "Nothing could be ranked.".to_owned();
     };
-    let (names, place, worst) = (listed_briefly(&winners), fit.board.place(), best.worst);
+    let standings = fit.ranking();
+    let best = &standings[0];
+    let place = fit.board.place();
+    let first = Vec::from_iter(standings.iter().filter(|standing| standing.rank == 1));
+    let names = listed_briefly(&Vec::from_iter(first.iter().map(|standing| standing.name)));
+    let all_are = |reading| first[1..].iter().all(|standing| standing.ratio.reading() == reading);
+    let claim = match findings.doubt(best.name).filter(|_| standings.len() > 1) {
+        Some(Doubt::KeepsState(_)) => {
+            format!("{} has the lowest time {place}, but only by keeping state between calls", best.name)
+        }
+        Some(Doubt::MayBeOptimisedAway) => {
+            format!("{} has the lowest time {place}, but its work may have been optimised away", best.name)
+        }
+        None if standings.len() == 1 => format!("{names} is the only one ranked {place}"),
+        None if first.len() == 1 => format!("{names} is the fastest {place}"),
+        None if all_are(Reading::Tie) => format!("{names} tie for first {place}"),
+        None if all_are(Reading::TooFewRuns) => {
+            format!("{names} have too few runs to tell which is the fastest {place}")
+        }
+        None => format!("{names} are the fastest {place}, and too close to call"),
+    };
+    let whose = if first.len() == 1 { "Its".to_owned() } else { format!("For {}, the", best.name) };
     let mut text =
-        format!("{names} {claim} {place}. {whose} worst case is {}, on {}.", worst.time, worst.cell.input);
-    text.extend(
-        standings
-            .get(winners.len())
-            .map(|next| format!(" Next is {}, at {} that time.", next.name, next.ratio)),
-    );
+        format!("{claim}. {whose} worst case is {}, on {}.", best.worst.time, best.worst.cell.input);
+    let of_crate = |standing: &Standing<'_>| findings.run.contender(standing.name)?.from_crate.clone();
+    let best_crate = standings.iter().find_map(|standing| Some((standing, of_crate(standing)?)));
+    let best_crate = best_crate.filter(|(standing, _)| standing.name != best.name);
+    let next = standings
+        .get(first.len())
+        .filter(|next| best_crate.as_ref().is_none_or(|one| one.0.name != next.name));
+    if let Some(next) = next {
+        text += &format!(" Next is {}, at {} that time.", next.name, next.ratio);
+    }
+    if let Some((standing, name)) = best_crate {
+        text +=
+            &format!(" The best outside crate, {name}, takes {} as long as {}.", standing.ratio, best.name);
+    }
     text
 }
 
-fn layout_range(standing: &Standing<'_>) -> Option<(Nanos, Nanos)> {
+pub(super) fn layout_range(standing: &Standing<'_>) -> Option<(Nanos, Nanos)> {
     standing.worst.layout_range.filter(|(least, most)| most.0 > NOTABLE_SPREAD * least.0)
 }
 
+/// It says where the count was taken, unless that is the worst case.
+fn instructions(findings: &Findings<'_>, standing: &Standing<'_>) -> Option<Entry> {
+    let (n, counted) = findings.counted(standing.worst)?;
+    let mut entry = Entry::count(counted.cell.counts.as_ref()?.instructions);
+    entry.text.extend(counted.cell.is_counted_on_another_path().then_some(OTHER_PATH));
+    if let Some(n) = n {
+        entry = format!("{} at n = {}", entry.text, grouped(n as u64)).into();
+    } else if counted.cell.input != standing.worst.cell.input {
+        entry.text += &format!(" on {}", constlab_measure::record::text::printable(&counted.cell.input));
+    }
+    Some(entry)
+}
+
 fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure]) -> Block {
+    let run = findings.run;
+    let is_bytes = run.item.as_deref() == Some(ProblemRun::BYTE);
     let mut table = Table::new()
         .figures(["Rank"])
         .names(noun(kind))
-        .figures(["Worst case", &format!("Per {}", findings.run.item.as_deref().unwrap_or("item"))])
+        .figures([
+            "Worst case",
+            "First call",
+            &format!("Per {}", run.item.as_deref().unwrap_or("item")),
+            "Throughput",
+        ])
         .figures(["Over the best", "By layout", "CPU time", "Set-up"])
         .texts(["Worst input"])
         .figures(["Geo. mean", memory_title(kind), "Allocations", "Instructions"])
-        .figures(misses.iter().map(|&measure| title(measure)));
-    let named =
-        |name: &str| Entry::from(name).meaning(findings.run.contender(name).map_or("", |info| &info.idea));
+        .figures(misses.iter().map(|&measure| title(measure)))
+        .texts(["Outside crate"]);
+    let named = |name: &str| Entry::from(name).meaning(run.contender(name).map_or("", |info| &info.idea));
     for standing in fit.ranking() {
         let worst = standing.worst;
         let count = |measure: Measure| Entry::from(measure.of(worst).map(|count| Entry::count(count as u64)));
-        let mut instructions = count(Measure::Instructions);
-        instructions.text.extend(worst.cell.is_counted_on_another_path().then_some(OTHER_PATH));
-        let row = [
+        let per_item = fit.board.per_item(&worst.cell.input, worst.time);
+        let throughput = per_item.filter(|_| is_bytes).map(|time| 1e9 / time.0);
+        let first_call = match findings.doubt(standing.name) {
+            Some(Doubt::KeepsState(first)) => Some(first.time),
+            _ => None,
+        };
+        let mut row = vec![
             Entry::figure(standing.rank.to_string(), standing.rank as f64),
             named(standing.name),
             worst.time.into(),
-            fit.board.per_item(&worst.cell.input, worst.time).into(),
+            first_call.into(),
+            per_item.into(),
+            throughput.map(|rate| Entry::figure(format!("{}/s", Bytes(rate as u64)), rate)).into(),
             standing.ratio.into(),
             layout_range(&standing)
                 .map(|(least, most)| Entry::figure(format!("{least} to {most}"), most.0 / least.0))
@@ -115,58 +161,17 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
             (fit.board.inputs.len() > 1).then_some(standing.mean).into(),
             standing.peak.into(),
             count(Measure::Allocations),
-            instructions,
+            instructions(findings, &standing).into(),
         ];
-        table.push(row.into_iter().chain(misses.iter().map(|&measure| count(measure))));
+        row.extend(misses.iter().map(|&measure| count(measure)));
+        row.push(run.contender(standing.name).and_then(|info| info.from_crate.clone()).into());
+        table.push(row);
     }
     for skip in &fit.board.skips {
         table.push(["–".into(), named(&skip.contender), Entry::from("skipped")]);
     }
-    for (name, failure) in findings.run.failed() {
+    for (name, failure) in run.failed() {
         table.push(["–".into(), named(name), Entry::from(format!("failed: {}", failure.verdict))]);
     }
     table.into_block()
-}
-
-fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
-    let unchecked = "These variants have no answers to compare, so nothing shows that they do the same job.";
-    let mut notes = Vec::from_iter(findings.run.is_unchecked.then(|| unchecked.to_owned()));
-    for skip in &fit.board.skips {
-        let measured = findings.run.boards.iter().find(|other| other.has(&skip.contender));
-        let measured = measured.map_or(String::new(), |other| format!(" It is measured {}.", other.place()));
-        notes.push(format!("{} is skipped here: {}.{measured}", skip.contender, skip.reason));
-    }
-    let standings = fit.ranking();
-    if standings.iter().any(|standing| standing.worst.cell.is_counted_on_another_path()) {
-        notes.push(OTHER_PATH_NOTE.to_owned());
-    }
-    if standings.iter().any(|standing| standing.ratio.interval.is_none()) {
-        notes.push("With no interval, there were too few runs, and only a wide gap is believed. Give more --seconds.".to_owned());
-    }
-    notes
-}
-
-fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<String> {
-    let names = |holds: &dyn Fn(&Standing<'_>) -> bool| -> Vec<_> {
-        standings.iter().filter(|standing| holds(standing)).map(|standing| standing.name).collect()
-    };
-    let depending = names(&|standing| layout_range(standing).is_some());
-    let fixed =
-        names(&|standing| findings.run.contender(standing.name).is_some_and(|info| info.layouts <= 1));
-    let mut notes = Vec::new();
-    if !depending.is_empty() {
-        notes.push(format!(
-            "The time of {} depends on where the code lands in memory. The time shown is the mean over layouts; one \
-             build may draw either end of the range under “By layout”.",
-            listed_briefly(&depending)
-        ));
-    }
-    if !fixed.is_empty() {
-        let whom =
-            if fixed.len() == standings.len() { String::new() } else { format!(" for {}", listed(&fixed)) };
-        notes.push(format!(
-            "Only one code layout was timed{whom}, so a gap may be luck in where the code landed."
-        ));
-    }
-    notes
 }

@@ -14,7 +14,6 @@ pub fn section(cores: &Findings<'_>, all: &[Findings<'_>]) -> Vec<Block> {
         return Vec::new();
     }
     vec![
-        Block::heading(3, format!("What share of its solver's time each {} takes", cores.run.name)),
         table.into_block(),
         Block::text(
             "Each is on the solver's slowest input at the largest size that both were timed at. They were timed \

@@ -77,6 +77,7 @@ pub fn conclude(
         Ok(())
     } else {
         report.write(
+            pages,
             found.map(|found| comparison::summary(found, &report.record.notes)),
             out,
             &measured.given,
@@ -104,4 +105,13 @@ pub fn status_of(found: &Comparison) -> Result<Status> {
         "some figures rose, but there is no verdict on them: the two sides may have done different jobs"
     );
     Ok(Status::Fine)
+}
+
+#[cfg(feature = "pages")]
+use constlab_pages::files as pages;
+
+#[cfg(not(feature = "pages"))]
+fn pages(_: &Report<'_>) -> Result<folder::Files> {
+    tell(r#"For a page with charts, add this to constlab's entry in Cargo.toml: features = ["report"]"#);
+    Ok(Vec::new())
 }

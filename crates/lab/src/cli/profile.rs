@@ -23,7 +23,7 @@ pub fn conclude_profiles(mut found: Profiles, out: &Path, as_json: bool, shows_c
     found.profiles.iter_mut().for_each(|profile| profile.loops.retain(|_| shows_code));
     let Profiles { profiles, difference, notes, given } = &found;
     notes.iter().for_each(warn);
-    let files = folder::files_of(&page::page(profiles, difference.as_ref()));
+    let files = constlab_pages::files_of(&page::page(profiles, difference.as_ref()));
     let written = if is_standard_output(out) { Ok(()) } else { folder::write_files(&files, out, given) };
     let printed = if as_json {
         profiles.iter().flat_map(page::warnings).for_each(warn);

@@ -44,7 +44,7 @@ const WINDOW_N: usize = 1000;
 /// The problem `window`: the lab's windows alone. [`Bench::window`] adds yours.
 pub fn windows() -> Bench<WindowCalls, u64> {
     on_inputs_of::<Split, _, _>("window", WINDOW_N, |values| WindowCalls::of_solving(&values))
-        .titled("The sliding window of split, alone", MAX_N)
+        .titled("The sliding window of split's dense solvers, alone. The fastest solvers use none", MAX_N)
         .described("noise", "Unpredictable pops from a deque: random scores", WindowCalls::noise)
         .described("narrow", "Most turns of two stacks: one to six scores", WindowCalls::narrow)
         .described("climbs", "Most memory: rising scores in wide windows", WindowCalls::climbs)
@@ -62,19 +62,26 @@ pub fn windows() -> Bench<WindowCalls, u64> {
 /// The problem `finder`: the lab's finders alone. [`Bench::finder`] adds yours.
 pub fn finders() -> Bench<FinderCalls, u64> {
     on_inputs_of::<Token, _, _>("finder", Token::spec().usual_n, |raises| FinderCalls::of_solving(&raises))
-        .titled("The segment finder of token, alone", *Token::spec().accepted_n.end())
-        .described("scattered", "Most live runs, met in no order", FinderCalls::scattered)
-        .described("long-runs", "Furthest ends: runs of an eighth of the strengths", FinderCalls::long_runs)
+        .titled(
+            "The segment finder of token's plain solvers, alone. The fastest solvers use none",
+            *Token::spec().accepted_n.end(),
+        )
+        .described("scattered", "Most live segments, met in no order", FinderCalls::scattered)
+        .described(
+            "long-runs",
+            "Furthest ends: segments of an eighth of the strengths",
+            FinderCalls::long_runs,
+        )
         .per("call", FinderCalls::count)
         // The first is run again to check each of the others, so it should be plain and also fast.
         .finder::<Runs<BoundaryTags, LengthBuckets>>("tags")
-        .idea("Each end of a run names the other, and runs are bucketed by length")
+        .idea("Each end of a segment names the other, and segments are bucketed by length")
         .part_of("token", "tags")
         .finder::<Runs<PlaceSet, LengthBuckets>>("btree-buckets")
-        .idea("A BTreeSet of the runs by place, and buckets by length")
+        .idea("A BTreeSet of the segments by place, and buckets by length")
         .part_of("token", "btree-buckets")
         .finder::<LongestRuns>("segment-tree")
-        .idea("A segment tree of the longest runs")
+        .idea("A segment tree of the longest free segments")
         .part_of("token", "segment-tree")
         .finder::<Runs<BlockedCounts, LengthBuckets>>("fenwick")
         .idea("A Fenwick tree of the blocked strengths, and buckets by length")

@@ -60,7 +60,7 @@ impl Problem for Split {
         split::each_variant(&mut others);
         grid!(
             family,
-            layout: type L = [ArrayOfStructs as "aos", StructOfArrays as "soa", PackedDiagonals as "packed"],
+            storage: type L = [ArrayOfStructs as "aos", StructOfArrays as "soa", PackedDiagonals as "packed"],
             window: type W = [FourDeques as "four", FusedDeque as "fused"]
             => variant(Variant::built_in::<Dense<L, W>>())
         )

@@ -29,7 +29,10 @@ impl Problem for Token {
             .boundary_sizes(&[4095, 4096, 262_143, 262_144])
             .judge_limits(Duration::from_secs(3), 256)
             .published("published")
-            .question("BTreeSet or Fenwick tree?", &[("to find a run's ends", "btree-buckets", "fenwick")])
+            .question(
+                "BTreeSet or Fenwick tree?",
+                &[("to find a segment's ends", "btree-buckets", "fenwick")],
+            )
             .sides("the BTreeSet", "the Fenwick tree")
     }
 

@@ -1,19 +1,19 @@
-//! For a ranking: the lines in which the two sides of each question differ most.
+//! For a ranking: the files in which the two sides of each question differ most.
 
 use crate::contender::VariantContender;
 use anyhow::Result;
 use constlab_measure::engine::{Contender, Experiment, Test};
-use constlab_measure::record::profile::{Difference, Profile};
+use constlab_measure::record::profile::{Difference, Moved, Profile};
+use constlab_measure::record::units::Nanos;
 use constlab_measure::record::{Board, Question};
+use constlab_measure::stats::Estimate;
 use constlab_profile::{analysis, observe, sources};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 /// How long each variant is sampled.
-const FULL_BUDGET: Duration = Duration::from_secs(2);
+const FULL_BUDGET: Duration = Duration::from_secs(1);
 const QUICK_BUDGET: Duration = Duration::from_millis(250);
-/// The record keeps no more of each difference.
-const LINES_KEPT: usize = 6;
 
 /// One for each contrast whose sides were both measured, at the largest size that has both.
 pub fn differences(
@@ -36,15 +36,33 @@ pub fn differences(
             profiles.extend(profile(contender, &experiment.board, experiment.test(input), budget)?);
         }
         let of = |name: &str| profiles.iter().find(|profile| profile.name == name);
-        differences.extend(
-            here.iter().filter_map(|[first, second]| Some(analysis::difference([of(first)?, of(second)?]))),
-        );
-    }
-    for difference in &mut differences {
-        difference.lines.truncate(LINES_KEPT);
-        difference.functions.clear();
+        differences
+            .extend(here.iter().filter_map(|[first, second]| Some(by_file([of(first)?, of(second)?]))));
     }
     Ok(differences)
+}
+
+/// Each file has one job, and an edit moves work among its lines. The largest change is first.
+fn by_file(profiles: [&Profile; 2]) -> Difference {
+    let mut files = BTreeMap::<_, [Nanos; 2]>::new();
+    for (side, profile) in profiles.iter().enumerate() {
+        for line in &profile.lines {
+            files.entry(&line.file).or_default()[side].0 += (line.share * profile.time.0).round();
+        }
+    }
+    let mut lines = Vec::from_iter(files.into_iter().map(|(file, times)| Moved {
+        text: file.clone(),
+        places: [None, None],
+        times,
+    }));
+    lines.sort_by(|one, other| other.change().abs().total_cmp(&one.change().abs()));
+    Difference {
+        names: profiles.map(|profile| profile.name.clone()),
+        input: profiles[0].input.clone(),
+        times: profiles.map(|profile| profile.time),
+        lines,
+        functions: Vec::new(),
+    }
 }
 
 /// All are profiled on one input, or the lines would differ for that reason too.
@@ -64,7 +82,7 @@ fn profile(
     let cell = board.cells_of(contender.name()).find(|cell| cell.input == test.about.name);
     let input = format!("{} {}", test.about.name, board.n.map(|_| board.place()).unwrap_or_default());
     Ok(cell.filter(|_| failure.is_none()).map(|cell| Profile {
-        time: cell.rough_time(),
+        time: Estimate::of(cell, 0).time,
         input: input.trim_end().to_owned(),
         ..analysis::profile(&observed, &sources::find)
     }))

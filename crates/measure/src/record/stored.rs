@@ -7,22 +7,31 @@ use super::{Board, Cell, ProblemRun, Record, format_1};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
-use std::io::Read;
 
 pub const FORMAT: u32 = 3;
 const MOST_LAYOUTS: usize = 64;
 
 impl Record {
-    pub fn read(text: impl Read) -> Result<Self> {
+    /// Each way through serde is slow to compile, so a record is written only here, and read only from a `Value`.
+    pub fn to_json(&self) -> Result<Vec<u8>> {
+        Ok(serde_json::to_vec(self)?)
+    }
+
+    /// As it is, without the checks and conversions of `read`.
+    pub fn from_value(json: &serde_json::Value) -> Result<Self> {
+        Ok(Self::deserialize(json)?)
+    }
+
+    pub fn read(text: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "this is no run record, or it is damaged";
-        let json: serde_json::Value = serde_json::from_reader(text).context(DAMAGED)?;
+        let json: serde_json::Value = serde_json::from_slice(text).context(DAMAGED)?;
         let format = json["format"].as_u64().filter(|&format| format > 0);
         let format = format.context("it has no format version").context(DAMAGED)?;
         ensure!(
             format <= u64::from(FORMAT),
             "its format is {format}, which is newer than this constlab reads ({FORMAT}); update constlab"
         );
-        let mut record = Self::deserialize(&json).context(DAMAGED)?;
+        let mut record = Self::from_value(&json).context(DAMAGED)?;
         for (index, run) in record.problems.iter_mut().enumerate().filter(|_| format == 1) {
             format_1::convert(run, &json["problems"][index]).context(DAMAGED)?;
         }

@@ -43,16 +43,15 @@ impl<'a> Findings<'a> {
         points.collect()
     }
 
-    /// Who has the lowest time at each size, `auto` aside. Sizes in a row with one leader are one entry.
-    pub fn leads(&self) -> Vec<Lead<'_>> {
+    /// Which of these has the lowest time at each size. Sizes in a row with one leader are one entry.
+    pub fn leads(&self, names: &[&str]) -> Vec<Lead<'_>> {
         let mut leads: Vec<Lead<'_>> = Vec::new();
         for Stop { n, fit, input } in self.stops() {
-            let rivals = self.run.sound().filter(|contender| !contender.is_auto);
-            let mut timed = Vec::from_iter(rivals.filter_map(|rival| fit.get(&rival.name, &input.name)));
+            let mut timed = Vec::from_iter(names.iter().filter_map(|name| fit.get(name, &input.name)));
             timed.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
-            let Some(fastest) = timed.first() else { continue };
+            let [fastest, next, ..] = timed[..] else { continue };
             let name = &*fastest.cell.contender;
-            let is_shown = timed.get(1).is_none_or(|next| fit.ratio(next, fastest).is_above_one());
+            let is_shown = fit.ratio(next, fastest).is_above_one();
             match leads.last_mut().filter(|last| last.name == name) {
                 Some(last) => {
                     last.to = n;

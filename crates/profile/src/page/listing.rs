@@ -3,8 +3,8 @@
 use super::place;
 use constlab_measure::record::profile::{Loop, Profile};
 use constlab_measure::record::units::percent;
+use constlab_pages::lines::{brief_name, code, fixed_table};
 use constlab_report::document::{Block, shown};
-use constlab_report::lines::{brief_name, code, fixed_table};
 
 pub fn of_loops(profile: &Profile) -> Vec<Block> {
     let section = |hot: &Loop| {

@@ -5,7 +5,7 @@ mod flame;
 mod listing;
 mod source;
 
-use constlab_report::lines::{self, LEAST_SHARE, MOST_ROWS, brief_name, code, file_and_line, fixed_table};
+use constlab_pages::lines::{self, LEAST_SHARE, MOST_ROWS, brief_name, code, file_and_line, fixed_table};
 
 use constlab_measure::record::profile::{Difference, Line, Profile};
 use constlab_measure::record::text::{capitalised, counted, listed};

@@ -2,20 +2,23 @@
 
 pub mod scrub;
 
-use super::{Block, CHART_FOLDER, Report, TITLE, canvas, csv, html, markdown};
+use super::document::Chart;
+use super::{CHART_FOLDER, Report, TITLE};
 use anyhow::{Context, Result};
 use constlab_measure::os::console::{tell, warn};
-use constlab_measure::os::files::{self, Staged, decoded, start_of};
+use constlab_measure::os::files::{self, Staged, start_of};
 use constlab_measure::os::users_files::Given;
 use constlab_measure::record::Record;
-use std::io::{BufReader, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 pub const RECORD: &str = "run.json";
 pub const CSV: &str = "cells.csv";
 pub const PAGE: &str = "index.html";
-const MARKDOWN: &str = "report.md";
+pub const MARKDOWN: &str = "report.md";
 const SUMMARY: &str = "summary.md";
+/// In every chart that the lab has written.
+const CHART_MARK: &str = "class=\"constlab-chart\"";
 const SEAL_START: &str = "<!-- constlab ";
 /// Where a run goes if one of its files would replace the user's.
 const ASIDE_FOLDER: &str = "constlab";
@@ -27,7 +30,7 @@ pub fn record_at(path: &Path) -> PathBuf {
 
 pub fn load(path: &Path) -> Result<Record> {
     let path = record_at(path);
-    Record::read(BufReader::new(decoded(files::open(&path)?))).with_context(|| path.display().to_string())
+    Record::read(&files::read_decoded(&path)?).with_context(|| path.display().to_string())
 }
 
 /// Fails now, rather than after a long run, if nothing can be written there.
@@ -36,36 +39,31 @@ pub fn prepare(folder: &Path) -> Result<()> {
     writable.map(drop).with_context(|| format!("cannot write to {}", folder.display()))
 }
 
+/// Each is named relative to its folder.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
 impl Report<'_> {
-    /// The record, everything that is made from it, and the `summary` of any comparison.
-    pub fn write(&self, summary: Option<String>, folder: &Path, given: &Given) -> Result<()> {
+    /// The record, the `pages` that are made from it, and the `summary` of any comparison.
+    pub fn write(
+        &self,
+        pages: fn(&Report<'_>) -> Result<Files>,
+        summary: Option<String>,
+        folder: &Path,
+        given: &Given,
+    ) -> Result<()> {
         let record = scrub::record(self.record)?;
-        let mut files = Report::of(&record).files(Some(serde_json::to_vec(&record)?))?;
+        let mut files = pages(&Report::of(&record))?;
+        files.push((RECORD.into(), record.to_json()?));
         files.extend(
             summary.map(|text| (SUMMARY.into(), (text.clone() + &seal(SUMMARY.as_ref(), &text)).into())),
         );
         write_files(&files, folder, given)
     }
-
-    /// `record` is the text of the record, unless the folder has it already.
-    pub fn files(&self, record: Option<Vec<u8>>) -> Result<Vec<(PathBuf, Vec<u8>)>> {
-        let mut files = files_of(&self.document());
-        files.push((CSV.into(), scrub::text(&csv::render(&self.findings)?).into()));
-        files.extend(record.map(|record| (RECORD.into(), record)));
-        Ok(files)
-    }
 }
 
-/// A document as Markdown with its charts, and as a page.
-pub fn files_of(blocks: &[Block]) -> Vec<(PathBuf, Vec<u8>)> {
-    let texts = [(MARKDOWN.into(), markdown::render(blocks)), (PAGE.into(), html::render(blocks))];
-    let charts = blocks.iter().flat_map(Block::charts);
-    let charts = charts.map(|chart| {
-        let svg = scrub::text(&chart.svg);
-        (Path::new(CHART_FOLDER).join(&chart.file), svg.clone() + &seal(chart.file.as_ref(), &svg))
-    });
-    let texts = texts.map(|(name, text)| (name, scrub::text(&text)));
-    texts.into_iter().chain(charts).map(|(name, text)| (name, text.into())).collect()
+pub fn chart_file(chart: &Chart) -> (PathBuf, Vec<u8>) {
+    let svg = scrub::text(&chart.svg);
+    (Path::new(CHART_FOLDER).join(&chart.file), (svg.clone() + &seal(chart.file.as_ref(), &svg)).into())
 }
 
 /// The last line of a chart or a summary. It no longer fits once the user renames or edits the file.
@@ -97,10 +95,17 @@ pub fn write_files(files: &[(PathBuf, Vec<u8>)], folder: &Path, given: &Given) -
     }
     let staged = files.iter().map(|(name, content)| Staged::new(&folder.join(name), &content[..]));
     staged.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Staged::put_in_place)?;
-    tell(format_args!("wrote {}", folder.join(PAGE).display()));
+    let has = |wanted: &str| files.iter().any(|(name, _)| name == Path::new(wanted));
+    tell(format_args!("wrote {}", folder.join(if has(PAGE) { PAGE } else { RECORD }).display()));
 
-    // A summary belongs to the record beside it.
-    let summary = files.iter().any(|(name, _)| name == Path::new(RECORD)).then(|| folder.join(SUMMARY));
+    // Pages and a summary belong to the record beside them.
+    for name in [PAGE, MARKDOWN, CSV].into_iter().filter(|name| has(RECORD) && !has(name)) {
+        let stale = folder.join(name);
+        if stale.exists() && !is_users(&stale) {
+            std::fs::remove_file(stale)?;
+        }
+    }
+    let summary = has(RECORD).then(|| folder.join(SUMMARY));
     let charts =
         folder.join(CHART_FOLDER).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     for path in charts.chain(summary) {
@@ -125,7 +130,7 @@ fn is_the_labs(path: &Path) -> bool {
         Some("html") => start.contains(&format!("{TITLE}</title>")),
         Some("md") => start.starts_with(&format!("# {TITLE}\n")) || is_as_the_lab_wrote_it(path),
         Some("csv") => start.is_empty() || start.starts_with("problem,board,n,contender,input,status,"),
-        Some("svg") => start.contains(canvas::MARK),
+        Some("svg") => start.contains(CHART_MARK),
         _ => false,
     }
 }

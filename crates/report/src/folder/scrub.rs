@@ -16,7 +16,7 @@ const LONGEST_NAME: usize = 255;
 
 /// For a record that is to be stored.
 pub fn record(record: &Record) -> Result<Record> {
-    let mut json = serde_json::to_value(record)?;
+    let mut json = serde_json::from_slice(&record.to_json()?)?;
     let (mut strings, here) = (strings_in(&mut json), std::env::current_dir().ok());
     let taken: HashSet<_> = strings.iter().map(|string| string.to_string()).collect();
     for string in strings.iter_mut().filter(|string| string.contains(is_separator)) {
@@ -25,7 +25,7 @@ pub fn record(record: &Record) -> Result<Record> {
         **string =
             if short != **string && taken.contains(&short) { without_folders(string, None) } else { short };
     }
-    Ok(serde_json::from_value(json)?)
+    Record::from_value(&json)
 }
 
 /// For a page, a chart or Markdown.

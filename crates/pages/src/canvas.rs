@@ -1,18 +1,18 @@
 //! Lines, dots, labels and logarithmic axes. Colours are CSS classes (the Okabe-Ito palette, which
 //! is safe for colour-blind readers), so that one file serves light and dark.
 
-use super::document::{Block, Chart};
+use super::axis::LogAxis;
 use constlab_measure::record::text::printable;
+use constlab_report::document::{Block, Chart};
 use maud::{Markup, PreEscaped, html};
 
-/// In every chart that the lab has written.
-pub const MARK: &str = "class=\"constlab-chart\"";
 /// Narrow, so that the labels stay readable on a phone.
 pub const WIDTH: f64 = 344.0;
 pub const LINE_HEIGHT: f64 = 13.0;
 /// The size at which a chart shows where there is room.
 const ZOOM: f64 = 1.3;
-const MOST_TICKS: usize = 4;
+
+const TICK_LABEL_WIDTH: f64 = 44.0;
 
 pub type Point = (f64, f64);
 
@@ -110,7 +110,7 @@ impl Canvas {
         title: &str,
         show: fn(f64) -> String,
     ) {
-        for tick in axis.ticks() {
+        for tick in axis.ticks(TICK_LABEL_WIDTH) {
             let x = axis.place(tick);
             self.line("grid", &[(x, top), (x, bottom)]);
             self.label("soft", (x, bottom + 10.0), Anchor::Middle, &show(tick));
@@ -126,7 +126,7 @@ impl Canvas {
         title: &str,
         show: fn(f64) -> String,
     ) {
-        for tick in axis.ticks() {
+        for tick in axis.ticks(2.0 * LINE_HEIGHT) {
             let y = axis.place(tick);
             self.line("grid", &[(left, y), (right, y)]);
             self.label("soft", (left - 5.0, y), Anchor::End, &show(tick));
@@ -156,46 +156,5 @@ impl Canvas {
         };
         let file = format!("{stem}-{subject}.svg");
         Block::Chart(Chart { file, title: self.title, svg: svg.into_string() + "\n", is_wide: false })
-    }
-}
-
-/// Maps positive values to coordinates `from` to `to`.
-pub struct LogAxis {
-    least: f64,
-    most: f64,
-    from: f64,
-    to: f64,
-}
-
-impl LogAxis {
-    pub fn around(values: impl IntoIterator<Item = f64>, from: f64, to: f64) -> Self {
-        let (least, most) = values
-            .into_iter()
-            .fold((f64::MAX, 0.0), |(least, most), value| (value.min(least), value.max(most)));
-        // Wide enough for two ticks, even around a single value.
-        let margin = (3.0 * least / most).sqrt().max(1.25);
-        Self { least: least / margin, most: most * margin, from, to }
-    }
-
-    pub fn place(&self, value: f64) -> f64 {
-        self.from + (self.to - self.from) * (value / self.least).ln() / (self.most / self.least).ln()
-    }
-
-    /// The densest round values that leave room for their labels.
-    fn ticks(&self) -> Vec<f64> {
-        let within = |multiples: &[f64], step: usize| {
-            let all = (-18..=18)
-                .step_by(step)
-                .flat_map(|power| multiples.iter().map(move |multiple| multiple * 10f64.powi(power)));
-            all.filter(|tick| (self.least..=self.most).contains(tick)).collect::<Vec<_>>()
-        };
-        let choices = [
-            within(&[1.0, 2.0, 5.0], 1),
-            within(&[1.0, 3.0], 1),
-            within(&[1.0], 1),
-            within(&[1.0], 2),
-            within(&[1.0], 3),
-        ];
-        choices.into_iter().find(|ticks| ticks.len() <= MOST_TICKS).unwrap_or_else(|| within(&[1.0], 6))
     }
 }

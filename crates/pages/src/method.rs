@@ -1,28 +1,28 @@
 //! The machine, and how the figures were taken.
 
-use super::document::{Block, Table, shown};
-use super::folder::{CSV, RECORD};
 use constlab_measure::record::text::printable;
-use constlab_measure::record::{Calling, Kind, Record};
+use constlab_measure::record::units::percent;
+use constlab_measure::record::{Kind, Record};
+use constlab_measure::stats::Ratio;
+use constlab_report::document::{Block, Table, shown};
+use constlab_report::folder::{CSV, RECORD};
 use std::time::{Duration, UNIX_EPOCH};
 
-pub const OLDER_WAY: &str = "This run was measured the older way: in one code layout, and not in shuffled rounds. Only \
-    what it timed again in alternation has an interval.";
 const VARIANTS: &str = "A time is that of the call, allocation included; making, reading and printing the input are not. \
     Memory is the peak of heap bytes requested in one case, whether or not they were touched.";
-const ROTATION: &str = "Every round draws new inputs of each kind, and a short call takes turns on many, so that no branch \
+const ROTATION: &str = "Every round draws new inputs of each kind, and a short call goes through many, so that no branch \
     predictor learns them. Counts and memory are those of the first input. Counts cover all threads, with caches as warm \
     as they are when the call is timed.";
-const PROGRAMS: &str = "A time is the wall time of the whole process, and memory its peak resident size.";
-const ROUNDS: &str = "Every run is a fresh process, in shuffled rounds. One fit takes out the machine's drift and gives one \
-    time for each input, the mean over code layouts. Every ratio is two such times divided.";
+const PROGRAMS: &str = "A time is that of the whole process, and memory its peak resident size.";
+const ROUNDS: &str = "Those who are compared run in the same rounds, in fresh processes. Short calls alternate in one \
+    process. Longer runs take turns on one core and count their CPU time, unless that would change what is measured. \
+    A time is the mean over a run's calls, and the geometric mean over the runs and the code layouts.";
 const BOTH: [&str; 2] = [
-    "The rank goes by the worst case over the inputs. A row shares a rank if the 99% interval of its ratio to the first \
-     of that rank includes 1.",
+    "The rank goes by the largest time on any input. Rows share a rank unless an interval shows them to differ. They \
+     tie only if they are shown to be within 2%.",
     "Instructions and misses are Callgrind's, with 32 kB first-level caches, an 8 MB last level and a simple branch \
      predictor. They explain a result, and never decide one.",
 ];
-
 /// The first moment that has no four-digit year.
 const YEAR_10000_SECONDS: u64 = 253_402_300_800;
 
@@ -35,18 +35,17 @@ pub fn section(record: &Record) -> Vec<Block> {
     let settings = [
         ("CPU", format!("{}, {} cores, {}", machine.cpu, machine.cores, machine.system)),
         ("Vector path", machine.vector_path.clone()),
-        ("Lab built with", format!("{} {}", machine.compiler, machine.flags)),
-        ("Profile and features", shown(machine.bench_options.as_ref())),
+        ("Compiler", machine.compiler.clone()),
         ("Lab version", machine.lab_version.clone()),
         ("Commit", shown(machine.commit.as_ref())),
         ("Counted by", shown(machine.counter.as_ref())),
         ("Started", shown(started)),
-        ("Took", format!("{}{}", record.took, if record.quick { " (a quick run)" } else { "" })),
+        ("Took", format!("{}{}", record.took, if record.quick { " (with --quick)" } else { "" })),
     ];
     for (setting, value) in settings.into_iter().filter(|(_, value)| !value.is_empty()) {
         table.push([setting.to_owned(), value]);
     }
-    let mut blocks = vec![Block::heading(2, "This run")];
+    let mut blocks = vec![Block::heading(2, "About this report")];
     if let Some(command) = &record.command {
         blocks.extend([Block::text("To repeat it:"), Block::Command(printable(command))]);
     }
@@ -54,23 +53,13 @@ pub fn section(record: &Record) -> Vec<Block> {
     let method = [if record.kind == Kind::Variants { VARIANTS } else { PROGRAMS }].into_iter();
     let method = method.chain(record.problems.iter().any(|run| run.calling.is_some()).then_some(ROTATION));
     let method = method.chain((!record.is_measured_the_older_way()).then_some(ROUNDS)).chain(BOTH);
+    let drift = format!(
+        "An interval is Student's t on the rounds' paired log times. For the drift from one report to the next, it is wider either way by {} between equals, rising to {} at a ratio of 2.",
+        percent(Ratio::drift(1.0)),
+        percent(Ratio::drift(2.0))
+    );
+    let method = method.chain([&*drift]);
     let details = [table.into_block()].into_iter().chain(Block::list(method.map(str::to_owned)));
     blocks.extend(Block::folded("Machine and method", details.collect()));
     blocks
-}
-
-/// What is in the time of a call.
-pub fn calling(calling: Calling) -> &'static str {
-    match calling {
-        Calling::AsOnAJudge => "Each call gets fresh pages from the allocator, as a judge's single run does.",
-        Calling::InALoop => {
-            "Calls have the allocator of a running program, and dropping the answer is timed."
-        }
-        Calling::OwningTheInput => {
-            "Calls have the allocator of a running program, and dropping the answer is timed. One variant uses up its input, so each is charged for dropping a copy of it."
-        }
-        Calling::InPlace => {
-            "Calls have the allocator of a running program. Copying and dropping the input is not timed."
-        }
-    }
 }

@@ -1,8 +1,8 @@
 //! A document as one page with nothing to fetch. Its script only adds to what it shows without one.
 
-use super::TITLE;
-use super::document::{Block, Pair, Table};
 use constlab_measure::record::text::excerpt;
+use constlab_report::TITLE;
+use constlab_report::document::{Block, Pair, Table};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
 /// A table with more columns becomes a card for each row on a phone.
@@ -24,7 +24,7 @@ pub fn render(blocks: &[Block]) -> String {
                 style { (PreEscaped(include_str!("page.css"))) }
             }
             body {
-                main { (sequence(blocks)) }
+                main { (sections(blocks)) }
                 script { (PreEscaped(include_str!("page.js"))) }
             }
         }
@@ -37,7 +37,11 @@ fn subject(blocks: &[Block]) -> String {
     let parts =
         blocks.chunk_by(|_, next| !matches!(next, Block::Heading { level: 2, .. })).filter_map(|part| {
             let Block::Heading { text, .. } = &part[0] else { return None };
-            let ranking = part.iter().find_map(|block| match block {
+            let mut unfolded = part.iter().flat_map(|block| match block {
+                Block::Folded { blocks, .. } => &blocks[..],
+                _ => std::slice::from_ref(block),
+            });
+            let ranking = unfolded.find_map(|block| match block {
                 Block::Table(table) if table.name_column > 0 => Some(table),
                 _ => None,
             })?;
@@ -51,13 +55,30 @@ fn subject(blocks: &[Block]) -> String {
     if subject.is_empty() { subject } else { subject + " – " }
 }
 
+/// A filter works on one section.
+fn sections(blocks: &[Block]) -> Markup {
+    let parts = || blocks.chunk_by(|_, next| !matches!(next, Block::Heading { level: 2, .. })).enumerate();
+    html! {
+        @for (place, part) in parts() {
+            section id={ "part" (place) } {
+                (sequence(part))
+                @if place == 0 {
+                    nav { @for (place, part) in parts() {
+                        @if let Block::Heading { level: 2, text } = &part[0] { a href={ "#part" (place) } { (text) } " " }
+                    } }
+                }
+            }
+        }
+    }
+}
+
 fn sequence(blocks: &[Block]) -> Markup {
     html! {
-        @for (place, block) in blocks.iter().enumerate() {
+        @for block in blocks {
             "\n"
             @match block {
-                Block::Heading { level: 1, text } => { h1 { (text) } (navigation(blocks)) }
-                Block::Heading { level: 2, text } => h2 id={ "part" (place) } { (text) },
+                Block::Heading { level: 1, text } => h1 { (text) },
+                Block::Heading { level: 2, text } => h2 { (text) },
                 Block::Heading { level: 3, text } => h3 { (text) },
                 Block::Heading { text, .. } => h4 { (text) },
                 Block::Text(text) => p { (text) },
@@ -69,18 +90,6 @@ fn sequence(blocks: &[Block]) -> Markup {
                 Block::Folded { title, blocks } => details { summary { (title) } (sequence(blocks)) },
                 Block::Picker { names, pairs } => (picker(names, pairs)),
                 Block::Table(content) => (table(content)),
-            }
-        }
-    }
-}
-
-fn navigation(blocks: &[Block]) -> Markup {
-    html! {
-        nav {
-            @for (place, block) in blocks.iter().enumerate() {
-                @if let Block::Heading { level: 2, text } = block {
-                    a href={ "#part" (place) } { (text) } " "
-                }
             }
         }
     }

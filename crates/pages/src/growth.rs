@@ -1,10 +1,10 @@
 //! How each variant's time grows, and who leads at which size.
 
 use super::charts;
-use super::document::{Block, Entry, Table};
 use constlab_measure::record::text::listed;
 use constlab_measure::record::units::{Nanos, grouped};
 use constlab_measure::stats::{Exponent, Findings, Lead};
+use constlab_report::document::{Block, Entry, Table};
 
 pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let run = findings.run;
@@ -22,7 +22,13 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let mut blocks = vec![charts::growth(&run.name, &input.name, unit, &series)];
     let undrawn = format!("The chart has the first {} lines.", charts::MOST_LINES);
     blocks.extend((series.len() > charts::MOST_LINES).then(|| Block::text(undrawn)));
-    blocks.extend(leads(findings).filter(|_| series.len() > 1));
+    let (pickers, others): (Vec<_>, Vec<_>) = run.sound().partition(|contender| contender.is_auto);
+    blocks.extend(leads(findings, &Vec::from_iter(others.iter().map(|contender| &*contender.name))));
+    blocks.extend(
+        pickers
+            .first()
+            .map(|auto| Block::text(format!("That leaves out {}, which picks among the others.", auto.name))),
+    );
 
     let sizes: Vec<_> = run.sweep.iter().filter_map(|board| board.n).collect();
     let titles: Vec<_> = sizes.iter().map(|&n| format!("n = {}", grouped(n as u64))).collect();
@@ -46,17 +52,16 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     blocks
 }
 
-fn leads(findings: &Findings<'_>) -> Option<Block> {
+/// Which of these has the lowest time at which sizes.
+pub fn leads(findings: &Findings<'_>, names: &[&str]) -> Option<Block> {
     let told = |lead: &Lead<'_>| {
         let [from, to] = [lead.from, lead.to].map(|n| grouped(n as u64));
         let sizes =
             if lead.from == lead.to { format!("at n = {from}") } else { format!("from n = {from} to {to}") };
         format!("{} {sizes}{}", lead.name, if lead.is_shown { "" } else { " (too close to call)" })
     };
-    let leads = Vec::from_iter(findings.leads().iter().map(told));
-    let start = match findings.run.sound().find(|contender| contender.is_auto) {
-        Some(auto) => format!("Apart from {}, which picks among the others, the", auto.name),
-        None => "The".to_owned(),
-    };
-    (!leads.is_empty()).then(|| Block::text(format!("{start} lowest time is that of {}.", listed(&leads))))
+    let leads = Vec::from_iter(findings.leads(names).iter().map(told));
+    let input = &findings.run.sweep.first()?.inputs.first()?.name;
+    (!leads.is_empty())
+        .then(|| Block::text(format!("By size, on {input}, the lowest time is that of {}.", listed(&leads))))
 }

@@ -1,11 +1,11 @@
 //! Each contender's time on each input, and what the inputs are.
 
-use super::document::{Block, Entry, Table};
-use super::noun;
 use constlab_measure::record::text::listed;
 use constlab_measure::record::units::{grouped, times};
 use constlab_measure::record::{Input, Kind};
 use constlab_measure::stats::{Findings, Fit};
+use constlab_report::document::{Block, Entry, Table};
+use constlab_report::noun;
 
 /// The heat map's steps, as multiples of the best time on the same input.
 const HEAT_STEPS: [f64; 5] = [1.25, 2.0, 5.0, 20.0, 100.0];
@@ -25,7 +25,7 @@ pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
 }
 
 /// None if nobody was ranked.
-pub fn heat_map(kind: Kind, fit: &Fit<'_>) -> Option<Block> {
+fn heat_map(kind: Kind, fit: &Fit<'_>) -> Option<Block> {
     let (standings, inputs) = (fit.ranking(), &fit.board.inputs);
     let entry = |place: usize, input: &Input| {
         let time = fit.get(standings[place].name, &input.name)?.time;
@@ -65,7 +65,7 @@ pub fn heat_map(kind: Kind, fit: &Fit<'_>) -> Option<Block> {
 
 fn descriptions(fit: &Fit<'_>) -> Block {
     let standings = fit.ranking();
-    let mut table = Table::new().texts(["Input"]).figures(["Cases", "Seed"]).texts(["Hurts most"]);
+    let mut table = Table::new().texts(["Input"]).figures(["Cases"]).texts(["Hurts most"]);
     for input in &fit.board.inputs {
         // An input hurts only those whom it is shown to make slower than the first, typical one.
         let typical = &fit.board.inputs[0].name;
@@ -79,7 +79,6 @@ fn descriptions(fit: &Fit<'_>) -> Block {
         table.push([
             Entry::from(&*input.name).meaning(&input.description),
             input.cases.map(|cases| Entry::figure(grouped(cases as u64), cases as f64)).into(),
-            input.seed.map(|seed| seed.to_string()).into(),
             hurt.map(|(ratio, name)| format!("{name}, {} its time on {typical}", times(ratio))).into(),
         ]);
     }

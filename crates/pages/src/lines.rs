@@ -1,9 +1,9 @@
 //! Tables of source lines, and where the time moved between two contenders.
 
-use super::document::{Block, Table};
 use constlab_measure::record::profile::{Difference, Moved};
 use constlab_measure::record::text::excerpt;
 use constlab_measure::record::units::Nanos;
+use constlab_report::document::{Block, Table};
 
 /// Rows under this share are left out of the short tables.
 pub const LEAST_SHARE: f64 = 0.01;
@@ -22,29 +22,50 @@ pub fn section(difference: &Difference) -> Vec<Block> {
     blocks
 }
 
-/// For a question of the main report. Nothing if no line changed by much.
+/// For a question of the main report. An edit moves work among neighbouring lines, so they are added up by file.
 pub fn of_contrast(difference: &Difference) -> Vec<Block> {
     let [first, second] = &difference.names;
-    let title = Block::heading(4, format!("From {first} to {second}, on {}", difference.input));
-    table(difference, &difference.lines, "Source").map_or(Vec::new(), |table| vec![title, table])
+    let mut files: Vec<Moved> = Vec::new();
+    for line in &difference.lines {
+        let file = line.places.iter().flatten().next().map_or(&*line.text, |(file, _)| file);
+        let name = file.rsplit('/').next().unwrap_or(file);
+        match files.iter_mut().find(|one| one.text == name) {
+            Some(one) => one.times = [0, 1].map(|side| Nanos(one.times[side].0 + line.times[side].0)),
+            None => files.push(Moved { text: name.to_owned(), places: [None, None], times: line.times }),
+        }
+    }
+    let title =
+        Block::heading(4, format!("Where the time moved from {first} to {second}, on {}", difference.input));
+    table(difference, &files, "File").map_or(Vec::new(), |table| vec![title, table])
 }
 
+/// With a row for the rest, so that the changes add up to the gap. None if nothing changed by much.
 fn table(difference: &Difference, all: &[Moved], title: &str) -> Option<Block> {
     let least = LEAST_SHARE * difference.times[0].0.max(difference.times[1].0);
+    let mut rows =
+        Vec::from_iter(all.iter().take(MOST_ROWS).filter(|moved| moved.change().abs() >= least).cloned());
+    if rows.is_empty() {
+        return None;
+    }
+    let rest = [0, 1]
+        .map(|side| Nanos(difference.times[side].0 - rows.iter().map(|row| row.times[side].0).sum::<f64>()));
+    for (text, times) in [("the rest", rest), ("in all", difference.times)] {
+        rows.push(Moved { text: text.to_owned(), places: [None, None], times });
+    }
     let [first, second] = &difference.names;
     let mut table = fixed_table().figures(["Change", first, second]).code(title).texts(["Line"]);
-    for moved in all.iter().take(MOST_ROWS).filter(|moved| moved.change().abs() >= least) {
+    for moved in &rows {
         let change =
             format!("{}{}", if moved.change() < 0.0 { '−' } else { '+' }, Nanos(moved.change().abs()));
         let [before, after] =
             moved.times.map(|time| if time.0 > 0.0 { time.to_string() } else { "–".to_owned() });
-        let mut places: Vec<_> =
-            moved.places.iter().flatten().map(|(file, line)| file_and_line(file, *line)).collect();
+        let mut places =
+            Vec::from_iter(moved.places.iter().flatten().map(|(file, line)| file_and_line(file, *line)));
         places.dedup();
         let text = if places.is_empty() { brief_name(&moved.text) } else { &moved.text };
         table.push([change, before, after, code(text), places.join(", ")]);
     }
-    (!table.rows.is_empty()).then(|| table.into_block())
+    Some(table.into_block())
 }
 
 /// Its rows are already in the order that matters.

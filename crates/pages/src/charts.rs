@@ -1,16 +1,18 @@
 //! The charts.
 
-use super::canvas::{Anchor, Canvas, LINE_HEIGHT, LogAxis, Point, WIDTH};
-use super::document::Block;
+use super::axis::LogAxis;
+use super::canvas::{Anchor, Canvas, LINE_HEIGHT, Point, WIDTH};
+use constlab_measure::record::text::excerpt;
 use constlab_measure::record::units::{Bytes, Nanos, events, times};
 use constlab_measure::stats::{Ratio, Standing};
+use constlab_report::document::Block;
 
 const TOP: f64 = 48.0;
 const ROW_HEIGHT: f64 = 20.0;
 const AXIS_HEIGHT: f64 = 38.0;
-const NAME_WIDTH: f64 = 108.0;
+const NAME_WIDTH: f64 = 134.0;
 const PLOT_LEFT: f64 = 52.0;
-const MOST_NAME_CHARS: usize = 15;
+const MOST_NAME_CHARS: usize = 21;
 /// Each line has a colour and a dash of its own, from `chart.css`.
 const COLOURS: usize = 6;
 pub const MOST_LINES: usize = COLOURS * 5;
@@ -22,7 +24,7 @@ fn show_time(nanos: f64) -> String {
 
 /// Keeps the end, which is where paths differ, and the start, which is where combinations do.
 pub fn short(name: &str) -> String {
-    const START: usize = 5;
+    const START: usize = 8;
     match name.chars().count().checked_sub(MOST_NAME_CHARS) {
         Some(excess @ 1..) => {
             name.chars().take(START).chain(['…']).chain(name.chars().skip(START + excess + 1)).collect()
@@ -69,33 +71,34 @@ pub fn ranking(problem: &str, place: &str, standings: &[Standing<'_>]) -> Block 
     canvas.into_block(problem, "ranking")
 }
 
-pub fn ladder(problem: &str, steps: &[(&str, Ratio)]) -> Block {
-    let labels: Vec<_> = steps.iter().map(|(name, ratio)| (*name, times(ratio.estimate))).collect();
-    let (mut canvas, heights, span) = rows(&format!("{problem}: time over the parent's"), &labels);
+/// Each ratio with its interval. A row's name has a line of its own, so that it can be long.
+pub fn ratios(problem: &str, subject: &str, title: &str, rows: &[(String, Ratio)]) -> Block {
+    const HEIGHT: f64 = 28.0;
+    const MOST_CHARS: usize = 46;
+    let bottom = TOP + HEIGHT * rows.len() as f64;
+    let mut canvas = Canvas::new(title, bottom + AXIS_HEIGHT);
     let values =
-        steps.iter().flat_map(|(_, ratio)| [ratio.low(), ratio.high(), Some(ratio.estimate), Some(1.0)]);
-    let axis = LogAxis::around(values.flatten(), NAME_WIDTH, WIDTH - 58.0);
-    canvas.x_axis(&axis, span, "ratio and its interval (log scale)", |ratio| {
+        rows.iter().flat_map(|(_, ratio)| [ratio.low(), ratio.high(), Some(ratio.estimate), Some(1.0)]);
+    let axis = LogAxis::around(values.flatten(), 20.0, WIDTH - 20.0);
+    canvas.x_axis(&axis, (TOP, bottom), "ratio and its 99% interval (log scale)", |ratio| {
         format!("{}×", (ratio * 1e6).round() / 1e6)
     });
-    legend(&mut canvas, &[("c0", "faster"), ("c1", "slower"), ("guide", "no clear change")]);
+    legend(&mut canvas, &[("c0", "faster"), ("c1", "slower"), ("guide", "not shown to differ")]);
     let one = axis.place(1.0);
-    canvas.line("guide", &[(one, span.0), (one, span.1)]);
-    for ((_, ratio), y) in steps.iter().zip(heights) {
-        let colour = if ratio.winner().is_none() {
-            "guide"
-        } else if ratio.is_below_one() {
-            "c0"
-        } else {
-            "c1"
-        };
-        canvas.line("grid", &[(NAME_WIDTH, y), (one, y)]);
-        canvas.line(&format!("{colour} bar"), &[(one, y), (axis.place(ratio.estimate), y)]);
+    canvas.line("guide", &[(one, TOP), (one, bottom)]);
+    for (row, (name, ratio)) in rows.iter().enumerate() {
+        let top = TOP + HEIGHT * row as f64;
+        let y = top + 20.0;
+        canvas.label("halo", (4.0, top + 8.0), Anchor::Start, &excerpt(name, MOST_CHARS));
+        canvas.label("halo", (WIDTH - 4.0, top + 8.0), Anchor::End, &times(ratio.estimate));
+        let colour = ["c1", "c0", "guide"][ratio.winner().unwrap_or(2)];
+        canvas.line("grid", &[(one, y), (axis.place(ratio.estimate), y)]);
         if let Some((low, high)) = ratio.interval {
-            canvas.line("ink", &[(axis.place(low), y), (axis.place(high), y)]);
+            canvas.line(&format!("{colour} interval"), &[(axis.place(low), y), (axis.place(high), y)]);
         }
+        canvas.dot(colour, (axis.place(ratio.estimate), y));
     }
-    canvas.into_block(problem, "changes")
+    canvas.into_block(problem, subject)
 }
 
 fn legend_height(lines: usize) -> f64 {
@@ -105,32 +108,8 @@ fn legend_height(lines: usize) -> f64 {
 /// The `index`th line, with its times, and its entry in the legend below an axis at `bottom`.
 fn add_line(canvas: &mut Canvas, index: usize, name: &str, bottom: f64, points: &[(Point, String)]) {
     let (column, row) = ((index % LEGEND_COLUMNS) as f64, (index / LEGEND_COLUMNS) as f64);
-    let key = (14.0 + 166.0 * column, bottom + AXIS_HEIGHT + 10.0 + 20.0 * row);
+    let key = (6.0 + 168.0 * column, bottom + AXIS_HEIGHT + 10.0 + 20.0 * row);
     canvas.series(name, &short(name), &format!("c{} d{}", index % COLOURS, index / COLOURS), points, key);
-}
-
-/// `lines` are `(setting, [(index of a level, nanoseconds)])`.
-pub fn interactions(
-    problem: &str,
-    factor: &str,
-    levels: &[&str],
-    lines: &[(String, Vec<(usize, f64)>)],
-) -> Block {
-    let labels = Vec::from_iter(levels.iter().map(|level| (*level, String::new())));
-    let (mut canvas, heights, span) = rows(&format!("{problem}: each {factor} in each setting"), &labels);
-    canvas.height += legend_height(lines.len());
-    canvas.label("soft", (4.0, 32.0), Anchor::Start, "Lines that are not parallel show an interaction.");
-    let axis =
-        LogAxis::around(lines.iter().flat_map(|line| &line.1).map(|point| point.1), NAME_WIDTH, WIDTH - 14.0);
-    canvas.x_axis(&axis, span, "worst-case time (log scale)", show_time);
-    for (index, (name, points)) in lines.iter().enumerate().take(MOST_LINES) {
-        let points = Vec::from_iter(
-            points.iter().map(|&(row, time)| ((axis.place(time), heights[row]), show_time(time))),
-        );
-        points.iter().for_each(|point| canvas.dot(&format!("c{}", index % COLOURS), point.0));
-        add_line(&mut canvas, index, name, span.1, &points);
-    }
-    canvas.into_block(problem, "factors")
 }
 
 /// `series` are `(name, [(n, nanoseconds)])`.

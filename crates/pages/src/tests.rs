@@ -1,12 +1,13 @@
 //! Every kind of report tells the same story, and none says what is false.
 
-use super::{Block, Report, markdown, terminal};
+use super::document;
 use constlab_measure::engine::Recorder;
 use constlab_measure::engine::fake::race;
 use constlab_measure::engine::fake::{Fake, FakeMachine};
 use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::record::{Calling, Contrast, Kind, Parent, Question, Record};
 use constlab_measure::stats::{Findings, HeadToHead, Reading};
+use constlab_report::{Block, Report, markdown, terminal};
 
 /// Listed in another order than they rank in, on a machine that drifts. `second` wins on input 0.
 fn fake_record(kind: Kind) -> Record {
@@ -64,7 +65,7 @@ fn ratios_are_the_printed_times_divided_and_everything_has_one_order() {
     }
     for record in &records {
         let report = Report::of(record);
-        let (json, blocks) = (report.json(), report.document());
+        let (json, blocks) = (report.json(), document(&report));
         let rows: Vec<_> = json["problems"][0]["ranking"]
             .as_array()
             .unwrap()
@@ -219,7 +220,7 @@ fn every_statement_agrees_with_its_table() {
                 check_sentence(&findings, &pair);
             }
         }
-        for lead in findings.leads() {
+        for lead in findings.leads(&["a", "b", "c", "d", "e"]) {
             let at =
                 |name: &str, n: f64| findings.growth(name).into_iter().find(|point| point.0 == n).unwrap().1;
             for (n, time) in findings.growth(lead.name) {
@@ -231,7 +232,7 @@ fn every_statement_agrees_with_its_table() {
 }
 
 fn check_sentence(findings: &Findings<'_>, pair: &HeadToHead<'_>) {
-    let text = super::verdict::verdict(findings, pair, pair.names());
+    let text = constlab_report::verdict::verdict(findings, pair, pair.names());
     let is_within_two_percent = pair.time.interval.is_some_and(|(low, high)| low > 1.0 / 1.02 && high < 1.02);
     assert_eq!(text.contains(" tie,"), is_within_two_percent && pair.winner().is_none(), "{text}");
     assert_eq!(
@@ -252,4 +253,70 @@ fn check_sentence(findings: &Findings<'_>, pair: &HeadToHead<'_>) {
         format!("{second} has the lower time on {},", 4 - wins),
     ];
     assert!(said.iter().any(|words| text.contains(words)), "{text}");
+}
+
+#[test]
+fn a_report_opens_with_the_answer_in_plain_words_and_then_the_winner() {
+    let text = markdown::render(&document(&Report::of(&fake_record(Kind::Variants))));
+    let wanted = [
+        "This report times 4 ways to do one job",
+        "| As it is, the new way is ",
+        "% slower | 1.0",
+        "first has 5% fewer instructions.",
+        "has the lower time on 1, and second on 1 (0).",
+        "first is the fastest on these inputs",
+        "Why first beats second: on 1, first has",
+    ];
+    let wanted = wanted.map(str::to_owned);
+    assert_in_order(&text, &wanted, str::to_owned);
+    // Input 1 makes `fourth` faster, and `second` slower by the most.
+    assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
+}
+
+#[test]
+fn the_changes_of_a_table_of_lines_add_up_to_the_gap() {
+    let record = stored(include_str!("../../../tests/fixtures/format-2.json"));
+    let differences = record.problems.iter().flat_map(|run| &run.differences);
+    let tables =
+        Vec::from_iter(differences.flat_map(super::lines::of_contrast).filter_map(|block| match block {
+            Block::Table(table) => Some(table),
+            _ => None,
+        }));
+    assert!(!tables.is_empty());
+    for table in tables {
+        let change =
+            |text: &str| text.strip_prefix('−').map_or_else(|| nanos(&text[1..]), |rest| -nanos(rest));
+        let changes = Vec::from_iter(table.rows.iter().map(|row| change(&row[0].text)));
+        let (gap, parts) = changes.split_last().unwrap();
+        let rounding: f64 = changes.iter().map(|change| 0.005 * change.abs()).sum();
+        assert!((parts.iter().sum::<f64>() - gap).abs() <= rounding, "{changes:?}");
+    }
+}
+
+#[test]
+fn a_row_that_keeps_state_or_does_no_work_is_not_called_the_winner() {
+    let said = |change: fn(&mut constlab_measure::record::ProblemRun)| {
+        let mut record = fake_record(Kind::Variants);
+        change(&mut record.problems[0]);
+        terminal::render(&Report::of(&record).brief())
+    };
+    let memo = said(|run| {
+        for cell in run.boards[0].cells.iter_mut().filter(|cell| cell.contender == "first") {
+            cell.first_call = Some(Nanos(9e9));
+            cell.counts.iter_mut().for_each(|counts| counts.first_call = Some(900 * counts.instructions));
+        }
+    });
+    assert!(
+        memo.contains("first call of first costs 900×")
+            && memo.contains(" 9 s ")
+            && !memo.contains("is the fastest"),
+        "{memo}"
+    );
+    let vanished = said(|run| {
+        run.is_unchecked = true;
+        run.boards[0].n = Some(100_000);
+        let cells = run.boards[0].cells.iter_mut().filter(|cell| cell.contender == "first");
+        cells.flat_map(|cell| &mut cell.counts).for_each(|counts| counts.instructions = 26);
+    });
+    assert!(vanished.contains("black_box") && !vanished.contains("is the fastest"), "{vanished}");
 }

@@ -1,11 +1,11 @@
 //! Every cell of a record as one row, in base units.
 
-use super::document::shown;
 use anyhow::Result;
 use constlab_measure::record::text::printable;
 use constlab_measure::record::units::Nanos;
 use constlab_measure::record::{Board, ProblemRun};
 use constlab_measure::stats::{Estimate, Findings, Measure};
+use constlab_report::document::shown;
 use serde::Serialize;
 
 #[derive(Default, Serialize)]

@@ -1,10 +1,11 @@
 //! Time against memory, and both against the judge's limits.
 
-use super::document::{Block, Entry, Table};
-use super::{charts, memory_title, noun};
+use super::charts;
 use constlab_measure::record::Kind;
 use constlab_measure::record::units::{percent, times};
 use constlab_measure::stats::Findings;
+use constlab_report::document::{Block, Entry, Table};
+use constlab_report::{memory_title, noun};
 
 pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let (run, standings) = (findings.run, findings.fits.first().map(|fit| fit.ranking()).unwrap_or_default());
