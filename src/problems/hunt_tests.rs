@@ -1,7 +1,7 @@
 //! The search, on costs that are counted rather than timed.
 
 use anyhow::Result;
-use constlab_format::Format;
+use constlab_format::{Format, Generated};
 use constlab_lab::games::Token;
 use constlab_lab::problem::{Case, Lab};
 use constlab_measure::engine::Placement;
@@ -129,7 +129,7 @@ fn a_recipe_is_found_that_no_generator_comes_near() {
     let plan =
         Plan { n: None, seed: 1, time: Duration::from_secs(1 << 20), steps: Some(500), only_sample: false };
     let mut model = Model(format.clone(), relaxations);
-    let source = constlab_format::space::Generated(format.clone());
+    let source = Generated(format.clone());
     let found = search::search(&source, source.starts(None, 1).unwrap(), false, &mut model, &plan).unwrap();
     let recipe = format.make(found.origin.trim_start_matches("a mutant of "), None, 1).unwrap();
     assert!(

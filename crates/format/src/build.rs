@@ -199,9 +199,10 @@ impl Visitor for Builder<'_> {
         self.retries.list(values, span, self.shaper.rng);
         fit::arrange(&list.elements, span, values);
         if list.is_named {
-            let (fields, known, effort) = (&self.layout.fields, &mut scope.values, &mut self.retries.effort);
+            let (fields, known, retries) = (&self.layout.fields, &mut scope.values, &mut self.retries);
+            let is_shaped = matches!(self.wishes[id], Wish::Shape(_));
             values.clone_into(&mut known.lists[id]);
-            let is_valid = Fitter { id, fields, list, spans, known, effort }.fit();
+            let is_valid = Fitter { id, fields, list, spans, is_shaped, known, retries }.fit();
             values.copy_from_slice(&scope.values.lists[id]);
             has_value(is_valid, field)?;
         }

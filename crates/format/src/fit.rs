@@ -1,6 +1,8 @@
 //! Moves the values of a list to the nearest that its rules allow, and keeps their order where it can.
 
 use super::language::{Condition, Elements, Field, FieldId, Kind, Known, List, Span, Total, Unknown};
+use super::propagation::{Inequalities, Unmet};
+use super::retry::Retries;
 use std::collections::HashSet;
 
 /// Meeting one rule can break another, so they take turns.
@@ -41,9 +43,10 @@ pub struct Fitter<'a> {
     pub list: &'a List,
     /// The bounds of each value.
     pub spans: Vec<Span>,
+    /// The values are a shape's, which is scaled to fit. Given ones move as little as they can.
+    pub is_shaped: bool,
     pub known: &'a mut Known,
-    /// Counts the values tried.
-    pub effort: &'a mut usize,
+    pub retries: &'a mut Retries,
 }
 
 impl<'a> Fitter<'a> {
@@ -59,11 +62,24 @@ impl<'a> Fitter<'a> {
             self.swap_into_place(&of_each, &of_places);
             return true;
         }
+        let whole = Span::around(&self.spans);
         of_places.into_iter().for_each(|condition| _ = self.pin(condition));
+        let inequalities = Inequalities::new(&self.list.links, self.spans.len(), self.known);
+        if let Err(Unmet { most_length }) =
+            inequalities.narrow(&mut self.spans).and_then(|()| self.has_room())
+        {
+            most_length.into_iter().for_each(|most| self.retries.limit(&self.list.length, most));
+            return false;
+        }
+        if !inequalities.hold(self.values()) {
+            self.reshape(&inequalities, whole);
+        }
         (0..PASSES).any(|_| {
             self.clamp();
             self.list.totals.iter().for_each(|&total| _ = self.fit_total(total, &of_totals));
             self.clamp();
+            inequalities
+                .settle(&mut self.known.lists[self.id], &self.spans, |_, value, left| left.nearest(value));
             self.fit_each(&of_each);
             self.list.add_up(self.fields, self.id, self.known);
             let values = &self.known.lists[self.id];
@@ -71,6 +87,40 @@ impl<'a> Fitter<'a> {
                 && self.list.elements.flaw(field, values).is_none()
                 && of_totals.iter().all(|condition| condition.holds(self.known))
         })
+    }
+
+    /// Whether the least values that the links allow keep within the limit on their sum.
+    fn has_room(&mut self) -> Result<(), Unmet> {
+        let is_sum = |&&id: &&FieldId| matches!(self.fields[id].kind, Kind::Total(Total::Sum));
+        let sum = self.list.totals.iter().find(is_sum).filter(|_| !self.list.links.is_empty());
+        let Some(&sum) = sum else { return Ok(()) };
+        let mut room = i128::from(self.fields[sum].allowed(sum, self.known).high);
+        let mut lows: Vec<i64> = self.spans.iter().map(|span| span.low).collect();
+        lows.sort_unstable();
+        let first_too_many = lows.into_iter().position(|low| {
+            room -= i128::from(low);
+            room < 0 && low >= 0
+        });
+        first_too_many.map_or(Ok(()), |length| Err(Unmet { most_length: Some(length) }))
+    }
+
+    /// Meets the links with as much of the values' variety as they allow. `whole` held the values.
+    fn reshape(&mut self, inequalities: &Inequalities, whole: Span) {
+        let (values, spans) = (&mut self.known.lists[self.id], &self.spans);
+        let is_sorted = self.is_shaped && inequalities.sort(values, whole);
+        inequalities.settle(values, spans, |place, value, left| match (self.is_shaped, is_sorted) {
+            (true, true) => left.nearest(spans[place].admit(value, whole)),
+            (true, false) => left.admit(value, whole),
+            (false, _) => left.nearest(value),
+        });
+        // Among three elements or more, each can be within its span and yet leave a later one no value.
+        if !inequalities.hold(values) {
+            let lows: Vec<i64> = spans.iter().map(|span| span.low).collect();
+            let highs = spans.iter().map(|span| span.high).collect();
+            if let Some(ends) = [lows, highs].into_iter().find(|ends| inequalities.hold(ends)) {
+                *values = ends;
+            }
+        }
     }
 
     fn values(&mut self) -> &mut [i64] {
@@ -85,7 +135,7 @@ impl<'a> Fitter<'a> {
         self.list.point_at(at, self.known);
         let id = self.id;
         let put = move |known: &mut Known, value| known.lists[id][at] = value;
-        Unknown { conditions, span: self.spans[at], known: self.known, put, effort: self.effort }
+        Unknown { conditions, span: self.spans[at], known: self.known, put, effort: &mut self.retries.effort }
     }
 
     /// Fixes the value that a condition such as `a[1] == 1` is about.
@@ -93,7 +143,7 @@ impl<'a> Fitter<'a> {
         let at = condition.last_place(self.id, self.known)?;
         let wish = *self.values().get(at)?;
         let value = self.unknown(at, &[condition]).solve(wish, wish, |_| true)?;
-        self.spans[at] = Span { low: value, high: value };
+        self.spans[at] = Span::of(value);
         Some(())
     }
 
@@ -118,7 +168,8 @@ impl<'a> Fitter<'a> {
         let conditions: Vec<_> =
             conditions.iter().copied().filter(|one| one.fields().contains(&id)).collect();
         let (wish, put) = (span.nearest(actual), |known: &mut Known, value| known[id] = value);
-        let mut unknown = Unknown { conditions: &conditions, span, known, put, effort: self.effort };
+        let mut unknown =
+            Unknown { conditions: &conditions, span, known, put, effort: &mut self.retries.effort };
         let target = unknown.solve(wish, wish, |_| true).filter(|&target| target != actual)?;
         if total == Total::Sum {
             self.reach_sum(target);
@@ -126,10 +177,14 @@ impl<'a> Fitter<'a> {
         }
         let at = self.values().iter().position(|&value| value == actual)?;
         self.values()[at] = target;
-        for span in &mut self.spans {
+        for (span, value) in self.spans.iter_mut().zip(&mut self.known.lists[self.id]) {
+            let before = *span;
             match total {
                 Total::Max => span.high = span.nearest(target),
                 _ => span.low = span.nearest(target),
+            }
+            if self.is_shaped {
+                *value = span.admit(*value, before);
             }
         }
         let (elements, span) = (&self.list.elements, Span::around(&self.spans));
@@ -175,7 +230,12 @@ impl<'a> Fitter<'a> {
             let least = previous.filter(|_| elements.is_sorted()).unwrap_or(i64::MIN);
             let wish = self.values()[at].max(least);
             let is_free = |value| value >= least && !taken.contains(&value);
-            let value = self.unknown(at, conditions).solve(wish, previous.unwrap_or(wish), is_free)?;
+            // What keeps its distance from another value may have room only far away.
+            let Span { low, high } = self.spans[at];
+            let mut unknown = self.unknown(at, conditions);
+            let value = unknown
+                .solve(wish, previous.unwrap_or(wish), is_free)
+                .or_else(|| unknown.solve(low, high, is_free))?;
             previous = Some(value);
             taken.extend(previous.filter(|_| elements.is_distinct()));
         }
@@ -190,12 +250,12 @@ impl<'a> Fitter<'a> {
             let here = of_places.iter().zip(&places).filter(|(_, place)| **place == Some(at));
             of_each.iter().chain(here.map(|(condition, _)| condition)).all(|condition| condition.holds(known))
         };
-        let most_effort = *self.effort + SWAPS_A_VALUE * length;
+        let most_effort = self.retries.effort + SWAPS_A_VALUE * length;
         for at in 0..length {
             for other in (at..length).chain((0..at).rev()) {
-                *self.effort += 1;
+                self.retries.effort += 1;
                 self.values().swap(at, other);
-                if *self.effort > most_effort
+                if self.retries.effort > most_effort
                     || holds_at(self.known, at) && (other >= at || holds_at(self.known, other))
                 {
                     break;

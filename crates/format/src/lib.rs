@@ -1,8 +1,32 @@
 //! A problem known only by a description of its input: a `.format` file.
 //!
-//! `language` parses the description, and `walk` follows it through an input. `read` checks a text
-//! against it, and `build` makes any wished-for values fit it. Those wishes come from `shapes`,
-//! `mutate` and `shrink`.
+//! A [`Format`] validates inputs, and generates their worst cases. As an input source ([`Generated`],
+//! [`Described`]) it also mutates them for a hunt, and shrinks them for a stress test.
+//!
+//! ```
+//! use constlab_format::Format;
+//! use constlab_measure::record::Rng;
+//!
+//! let format = Format::parse("n: 1..4\na[n]: 1..9 where a > a[index-1]")?;
+//! let input = format.generate("high", None, &mut Rng::new(1))?;
+//! assert_eq!(format.text(&input), b"4\n6 7 8 9\n");
+//! assert!(format.read(&b"2\n5 5\n"[..]).is_err());
+//! # anyhow::Ok(())
+//! ```
+//!
+//! Generating, mutating and shrinking only wish for values, and `build` makes any wishes valid.
+//!
+//! | Modules | Job |
+//! |:--|:--|
+//! | `language` | Parses a format, and works out what later fields ask of earlier ones |
+//! | `walk` | The one pass over a format, which all the others follow |
+//! | `read`, `words`, `decimal`, `values` | From text to [`Values`] and back |
+//! | `build`, `fit`, `propagation`, `graph`, `retry` | From wishes to a valid input |
+//! | `limits` | How large an input would be, without making it |
+//! | `shapes`, `recipe`, `peaks`, `explore` | The wishes of generators, and their names |
+//! | `mutate`, `mutations`, `shrink`, `cut` | The wishes of a changed input, and of a smaller one |
+//! | `source` | A format as the engine's input source |
+//! | [`array`](mod@array) | Mutating and shrinking for a problem in Rust whose case is one array |
 
 pub mod array;
 mod build;
@@ -15,19 +39,23 @@ mod language;
 mod limits;
 mod mutate;
 mod mutations;
+mod peaks;
+mod propagation;
 mod read;
 mod recipe;
 mod retry;
 mod shapes;
 mod shrink;
-pub mod space;
+mod source;
 #[cfg(test)]
 mod tests;
 mod values;
 mod walk;
 mod words;
 
+pub use language::Mistake;
 pub use recipe::Recipe;
+pub use source::{Described, Generated};
 pub use values::Values;
 
 use anyhow::{Context, Result, ensure};
@@ -36,7 +64,7 @@ use constlab_measure::os::files;
 use constlab_measure::os::files::decoded;
 use constlab_measure::record::Rng;
 use constlab_measure::record::text::printable;
-use language::{Layout, Mistake, Place};
+use language::{Layout, Place};
 use limits::Extent;
 use shapes::Shape;
 use std::io::Read;
@@ -79,6 +107,11 @@ impl Format {
             }
         }
         recipe::other_sizes(&layout).into_iter().flat_map(gauge).collect::<Result<(), _>>()?;
+        for recipe in peaks::recipes(&layout, &recipes) {
+            if let Ok(fits) = recipe::parse(&layout, &recipe.name).and_then(gauge) {
+                recipes.push(fits.map(|()| recipe)?);
+            }
+        }
         if layout.has_conditions {
             let random = wishes(layout.fields.iter().map(recipe::plain).collect());
             let trial = |scale| build::build(&layout, &random, scale, &mut Rng::new(0));

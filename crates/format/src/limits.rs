@@ -1,7 +1,7 @@
 //! Works out how large an input would be, without making it.
 
 use super::build::{Builder, Scale, Wish};
-use super::language::{Elements, Field, FieldId, Graph, Kind, Layout, List, Place, Repeat, Span};
+use super::language::{Elements, Field, FieldId, Graph, Kind, Known, Layout, List, Place, Repeat, Span};
 use super::walk::{MOST_ROUNDS, Result, Round, Scope, Visitor, walk};
 use crate::LARGEST_FILE_BYTES;
 use constlab_measure::record::Rng;
@@ -11,6 +11,8 @@ pub const MOST_VALUES: usize = 100_000_000;
 
 #[derive(Default)]
 pub struct Extent {
+    /// The value that each number took.
+    pub numbers: Known,
     values: f64,
     bytes: f64,
     /// The field with the most values, and their number.
@@ -25,7 +27,8 @@ impl Extent {
     /// Walks one round of each repeat, and takes the others to be like it.
     pub fn of(layout: &Layout, wishes: &[Wish<'_>], rng: &mut Rng) -> Result<Self> {
         let builder = Builder::new(layout, wishes, Scale::FULL, rng);
-        let mut gauge = Gauge { builder, rounds: Vec::new(), element: 0, extent: Self::default() };
+        let extent = Self { numbers: Known::new(layout.fields.len()), ..Self::default() };
+        let mut gauge = Gauge { builder, rounds: Vec::new(), element: 0, extent };
         walk(layout, &mut gauge)?;
         Ok(gauge.extent)
     }
@@ -81,7 +84,8 @@ impl Visitor for Gauge<'_> {
     fn number(&mut self, id: FieldId, field: &Field, scope: &mut Scope) -> Result<i64> {
         let is_written = matches!(field.kind, Kind::Number);
         self.add(Some(id), 1, if is_written { widest(field, field.bounds.value(&scope.values)) } else { 0 });
-        self.builder.number(id, field, scope)
+        self.extent.numbers[id] = self.builder.number(id, field, scope)?;
+        Ok(self.extent.numbers[id])
     }
 
     fn list(

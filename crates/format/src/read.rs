@@ -2,7 +2,7 @@
 
 use super::decimal::{Decimal, Unreadable};
 use super::graph;
-use super::language::{Elements, Field, FieldId, Graph, Item, Kind, Layout, List, Place, Span};
+use super::language::{Elements, Ending, Field, FieldId, Graph, Item, Kind, Layout, List, Place, Span};
 use super::limits::MOST_VALUES;
 use super::values::Values;
 use super::walk::{Error, Result, Scope, Visitor, Walk, walk};
@@ -126,6 +126,8 @@ impl Visitor for Reader<'_> {
     fn number(&mut self, id: FieldId, field: &Field, scope: &mut Scope) -> Result<i64> {
         let span = field.bounds.value(&scope.values);
         let value = match field.kind {
+            // One more than there can be, so that `is_at_ending` has the last word.
+            Kind::Count => return Ok(span.high.clamp(0, self.words.most_left() as i64) + 1),
             Kind::Length => {
                 let list = self.fields[id..].iter().find(|field| field.elements().is_some());
                 self.free_length(list.expect("a length comes before its list"), span)?
@@ -203,6 +205,24 @@ impl Visitor for Reader<'_> {
         }
         (self.draft.columns[id].values, self.latest) = (values, Some(id));
         Ok(&self.draft.columns[id].values[start..])
+    }
+
+    fn is_at_ending(&mut self, ending: &Ending, done: usize, scope: &Scope) -> Result<bool> {
+        let (mut ahead, span) = (self.words, self.fields[ending.count].bounds.value(&scope.values));
+        let is_closed = ending.words.iter().all(|word| ahead.word() == Some(word)) && ahead.word().is_none();
+        // The closing line itself says that it is missing.
+        let is_over = is_closed || { self.words }.word().is_none();
+        let done = done as i64;
+        if is_over && span.holds(done) {
+            self.draft.columns[ending.count].within(span).push(done);
+        } else if is_over || done >= span.high {
+            self.words.word();
+            return Err(self.refuse(match is_over {
+                true => format!("the rounds end after {done}, but the least is {}", span.low),
+                false => format!("round {} begins, but the most is {}", done + 1, span.high),
+            }));
+        }
+        Ok(is_over)
     }
 
     fn word(&mut self, word: &str) -> Result<()> {

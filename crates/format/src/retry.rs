@@ -2,7 +2,7 @@
 //! strays ever further from its wishes.
 
 use super::build::Builder;
-use super::language::{FieldId, Repeat, Span};
+use super::language::{Expr, FieldId, Repeat, Span};
 use super::walk::{Result, Walk};
 use constlab_measure::record::Rng;
 use std::collections::HashMap;
@@ -55,13 +55,18 @@ pub struct Retries {
     /// A distinct round strays as a whole. Other parts leave the rounds within them as wished.
     is_in_distinct: bool,
     odometers: HashMap<usize, Odometer>,
-    /// A count that was too high for its rounds to be distinct, and the most that it can be.
+    /// A size that was too high for what it counts to meet the conditions, and the most that it can be.
     pub cap: Option<(FieldId, i64)>,
     /// Values tried, and values taken back.
     pub effort: usize,
 }
 
 impl Retries {
+    /// Keeps `count` to `most` in the next try, if one size decides it.
+    pub fn limit(&mut self, count: &Expr, most: usize) {
+        self.cap = count.as_offset().map(|(id, offset)| (id, (most as i64).saturating_sub(offset)));
+    }
+
     /// The value to take in place of `wish`.
     #[inline]
     pub fn number(&mut self, wish: i64, span: Span, rng: &mut Rng) -> i64 {
@@ -124,9 +129,8 @@ pub fn attempt<'a>(
             None if is_capped => Stray::Not,
             None => Stray::Near { bits: (tries / 2).min(63) },
         };
-        if is_used_up {
-            let count = distinct.and_then(|repeat| repeat.count.as_offset());
-            retries.cap = count.map(|(id, offset)| (id, (round.index as i64).saturating_sub(offset)));
+        if let Some(repeat) = distinct.filter(|_| is_used_up) {
+            retries.limit(&repeat.count, round.index);
         }
         let most_tries = if walk.visitor.is_fresh() { TRIES } else { TRIES_OF_GIVEN_VALUES };
         let (reached, is_last) = (walk.visitor.take_back(&mark), line.is_none() && tries == most_tries);

@@ -1,7 +1,7 @@
 //! The one pass over a format. Reading, building, writing and cutting an input each follow it.
 
 use super::language::{
-    Expr, Field, FieldId, Graph, Item, Kind, Known, Layout, List, Place, Repeat, Span, Statement,
+    Ending, Expr, Field, FieldId, Graph, Item, Kind, Known, Layout, List, Place, Repeat, Span, Statement,
 };
 use std::collections::HashSet;
 
@@ -134,6 +134,12 @@ pub trait Visitor: Sized {
         count
     }
 
+    /// Whether a repeat with a free count stops short of it, after `done` rounds. Only a reader's does,
+    /// since it learns the count last.
+    fn is_at_ending(&mut self, _ending: &Ending, _done: usize, _scope: &Scope) -> Result<bool> {
+        Ok(false)
+    }
+
     fn begin_round(&mut self, _repeat: &Repeat, _round: Round) {}
 
     fn end_rounds(&mut self) {}
@@ -162,7 +168,7 @@ pub trait Visitor: Sized {
 pub fn walk<V: Visitor>(layout: &Layout, visitor: &mut V) -> Result<()> {
     let fields = &layout.fields;
     let scope = Scope {
-        values: Known { numbers: vec![0; fields.len()], lists: vec![Vec::new(); fields.len()] },
+        values: Known::new(fields.len()),
         round: Round { index: 0, count: 1 },
         rounds_left: MOST_ROUNDS,
         trail: (V::CHECKS && layout.has_distinct_rounds).then(Vec::new),
@@ -280,13 +286,16 @@ impl<V: Visitor> Walk<'_, V> {
     }
 
     fn repeat(&mut self, repeat: &Repeat) -> Result<()> {
+        if let Some(ending) = &repeat.ending {
+            self.field(ending.count)?;
+        }
         for &sum in &repeat.sums {
             self.scope.values[sum] =
                 self.visitor.room(self.fields[sum].bounds.high.value(&self.scope.values));
         }
         let mut held_back = vec![0; repeat.shares.len()];
         let (count, mut seen) = (self.count(&repeat.count, "number of repeats")?, HashSet::new());
-        self.rounds(count, repeat.index, repeat.distinct.then_some(repeat), |walk| {
+        self.rounds(count, repeat.index, Some(repeat), |walk| {
             let (round, start) = (walk.scope.round, walk.scope.trail_length());
             for (&(sum, least), held) in repeat.shares.iter().zip(&mut held_back) {
                 let room = walk.scope.values[sum];
@@ -314,7 +323,7 @@ impl<V: Visitor> Walk<'_, V> {
         &mut self,
         count: usize,
         counter: Option<FieldId>,
-        distinct: Option<&Repeat>,
+        repeat: Option<&Repeat>,
         mut round: impl FnMut(&mut Walk<'_, V>) -> Result<()>,
     ) -> Result<()> {
         let outer = self.scope.round;
@@ -323,11 +332,18 @@ impl<V: Visitor> Walk<'_, V> {
         let too_many =
             || self.visitor.refuse(format!("the repeats pass the lab's limit of {MOST_ROUNDS:.0e} rounds"));
         self.scope.rounds_left = self.scope.rounds_left.checked_sub(walked).ok_or_else(too_many)?;
+        let ending = repeat.and_then(|repeat| repeat.ending.as_ref());
         for index in 0..walked {
+            if let Some(ending) = ending
+                && self.visitor.is_at_ending(ending, index, &self.scope)?
+            {
+                self.scope.rounds_left += walked - index;
+                break;
+            }
             self.scope.round = Round { index, count };
             // A walk that leaves rounds out takes those in the middle.
             counter.iter().for_each(|&id| self.scope.values[id] = (1 + index + (count - walked) / 2) as i64);
-            V::attempt(self, distinct, &mut round)?;
+            V::attempt(self, repeat.filter(|repeat| repeat.distinct), &mut round)?;
         }
         self.visitor.end_rounds();
         self.scope.round = outer;

@@ -23,6 +23,11 @@ impl<'a> Words<'a> {
         self.at
     }
 
+    /// No more words than this are left.
+    pub fn most_left(&self) -> usize {
+        (self.text.len() - self.at).div_ceil(2)
+    }
+
     pub fn is_at_end(&self) -> bool {
         self.at == self.text.len()
     }

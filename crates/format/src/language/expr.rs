@@ -9,6 +9,14 @@ pub struct Known {
     pub numbers: Vec<i64>,
     /// Empty unless expressions may name its values.
     pub lists: Vec<Vec<i64>>,
+    /// The value of [`Expr::Position`].
+    pub position: i64,
+}
+
+impl Known {
+    pub fn new(fields: usize) -> Self {
+        Self { numbers: vec![0; fields], lists: vec![Vec::new(); fields], position: 0 }
+    }
 }
 
 impl Index<FieldId> for Known {
@@ -34,6 +42,10 @@ pub struct Span {
 
 impl Span {
     pub const EMPTY: Self = Self { low: i64::MAX, high: i64::MIN };
+
+    pub fn of(value: i64) -> Self {
+        Self { low: value, high: value }
+    }
 
     pub fn holds(self, value: i64) -> bool {
         self.low <= value && value <= self.high
@@ -76,6 +88,12 @@ impl Span {
         }
     }
 
+    /// `value` if this holds it, and else the one that is as far through this as it is through `other`.
+    /// The nearest would pile all such values up at one end.
+    pub fn admit(self, value: i64, other: Self) -> i64 {
+        if self.holds(value) { value } else { self.like(other.nearest(value), other) }
+    }
+
     /// The part on which `allows` holds, given that it changes at most once. If it holds at
     /// neither end, nothing is known and nothing is taken away.
     pub fn narrowed(self, mut allows: impl FnMut(i64) -> bool) -> Self {
@@ -116,6 +134,8 @@ pub enum Expr {
     Field(FieldId),
     /// Of a list, at a place that counts from 1. Past an end it is the value at that end.
     Element(FieldId, Box<Expr>),
+    /// In a link: each place of its list in turn, from 1.
+    Position,
     Binary(Operator, Box<[Expr; 2]>),
 }
 
@@ -181,6 +201,7 @@ impl Expr {
         match self {
             Self::Constant(value) => *value,
             Self::Field(id) => values[*id].into(),
+            Self::Position => values.position.into(),
             Self::Element(id, at) => {
                 let list = &values.lists[*id];
                 let at = at.value(values).min(list.len() as i64).max(1) as usize;
@@ -196,6 +217,7 @@ impl Expr {
     pub fn extremes(&self, spans: &[Span]) -> (i128, i128) {
         let (operator, [a, b]) = match self {
             Self::Constant(value) => return (*value, *value),
+            Self::Position => return (1, i64::MAX.into()),
             Self::Field(id) | Self::Element(id, _) => return (spans[*id].low.into(), spans[*id].high.into()),
             Self::Binary(operator, sides) => (*operator, sides.each_ref().map(|side| side.extremes(spans))),
         };
@@ -242,6 +264,7 @@ impl Expr {
     pub fn with(&self, field: FieldId, value: &Self) -> Self {
         match self {
             Self::Field(id) if *id == field => value.clone(),
+            Self::Element(id, at) => Self::Element(*id, Box::new(at.with(field, value))),
             Self::Binary(operator, sides) => {
                 operator.of(sides[0].with(field, value), sides[1].with(field, value))
             }

@@ -1,7 +1,9 @@
 //! What a `.format` file says, and how it is parsed.
 
 mod condition;
+mod endings;
 mod expr;
+mod links;
 mod needs;
 mod parse;
 mod parse_expr;
@@ -10,7 +12,9 @@ mod roles;
 mod tokens;
 
 pub use condition::{Condition, Unknown};
-pub use expr::{Bounds, Expr, Known, Span};
+pub use endings::Ending;
+pub use expr::{Bounds, Expr, Known, Span, saturated};
+pub use links::Link;
 pub use needs::Need;
 pub use roles::Role;
 
@@ -53,6 +57,7 @@ impl Layout {
     pub fn parse(text: &str) -> Result<Self, Mistake> {
         let mut layout = parse::layout(text)?;
         needs::derive(&mut layout)?;
+        links::derive(&mut layout.fields);
         roles::assign(&mut layout);
         Ok(layout)
     }
@@ -83,9 +88,17 @@ pub enum Item {
     Field(FieldId),
 }
 
+impl Item {
+    fn word(&self) -> Option<&str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+}
+
 pub struct Repeat {
     pub place: Place,
     pub count: Expr,
+    /// There is one if the count is free.
+    pub ending: Option<Ending>,
     /// No two rounds are equal.
     pub distinct: bool,
     pub index: Option<FieldId>,
@@ -123,6 +136,8 @@ pub enum Kind {
     Number,
     /// The free length of the next field. It is not written.
     Length,
+    /// The free count of a repeat. It is not written.
+    Count,
     /// Which line of a `one of`, from 1. It is not written.
     Choice,
     /// What is left of a sum's limit. It is not written.
@@ -154,6 +169,8 @@ pub struct List {
     pub totals: Vec<FieldId>,
     /// Whether expressions may name its values, which must then be kept at hand.
     pub is_named: bool,
+    /// What its own conditions and later fields ask of each element, as far as that is linear.
+    pub links: Vec<Link>,
 }
 
 impl List {
@@ -193,7 +210,7 @@ impl List {
                 Kind::Total(Total::Min) => values.min(),
                 _ => Some(values.sum()),
             };
-            known[total] = expr::saturated(value.unwrap_or(0));
+            known[total] = saturated(value.unwrap_or(0));
         }
     }
 }

@@ -12,7 +12,7 @@ use super::{
 };
 
 /// Needs can double in size at each step. Longer ones are left to trial and error.
-const MOST_PARTS: usize = 200;
+pub const MOST_PARTS: usize = 200;
 
 /// `small <= large`.
 pub struct Need {
@@ -21,8 +21,12 @@ pub struct Need {
 }
 
 impl Need {
+    pub fn not_negative(slack: Expr) -> Self {
+        Self { small: 0.into(), large: slack }
+    }
+
     pub fn holds(&self, values: &Known) -> bool {
-        self.small.wide_value(values) <= self.large.wide_value(values)
+        self.small.wide_value(values) <= self.large.wide_value(values) || self.large.is_outside(values)
     }
 
     fn can_hold(&self, spans: &[Span]) -> bool {
@@ -189,7 +193,7 @@ impl Deriver<'_> {
         for (id, field) in self.fields.iter().enumerate() {
             spans[id] = field.needs.iter().fold(field.usable.span(&spans), |span, need| {
                 span.narrowed(|value| {
-                    spans[id] = Span { low: value, high: value };
+                    spans[id] = Span::of(value);
                     need.can_hold(&spans)
                 })
             });

@@ -1,5 +1,6 @@
 //! Parses lines and blocks, and keeps track of which names are known.
 
+use super::endings::{self, Ending};
 use super::parse_item::first_label;
 use super::tokens::{self, Cursor, Line};
 use super::{
@@ -31,7 +32,9 @@ pub fn layout(text: &str) -> Result<Layout, Mistake> {
         return Err(Cursor::new(line).place().mistake(format!("a format may have {MOST_LINES} lines")));
     }
     let mut parser = Parser { lines: &lines, ..Parser::default() };
-    let (statements, mut has_distinct_rounds) = (parser.block(&lines)?, false);
+    let mut statements = parser.block(&lines)?;
+    endings::derive(&mut statements, &mut parser.fields, true)?;
+    let mut has_distinct_rounds = false;
     super::each_statement(&statements, &mut |statement| {
         has_distinct_rounds |= matches!(statement, Statement::Repeat(Repeat { distinct: true, .. }));
     });
@@ -161,7 +164,12 @@ impl Parser<'_> {
     }
 
     fn repeat(&mut self, place: Place, mut at: Cursor<'_>, body: &[Line<'_>]) -> Result<Repeat, Mistake> {
-        let count = self.bound(&mut at)?;
+        let (mut count, mut ending) = (self.bound(&mut at)?, None);
+        if at.take("..") {
+            let bounds = Bounds { low: count, high: self.bound(&mut at)? };
+            let id = self.declare(&self.name_of_count(), place, Kind::Count, bounds)?;
+            (count, ending) = (Expr::Field(id), Some(Ending { count: id, words: Vec::new() }));
+        }
         let (mut sums, mut terms) = (Vec::new(), Vec::new());
         let mut distinct = at.take("distinct");
         while at.take(",") {
@@ -193,7 +201,15 @@ impl Parser<'_> {
         for (&sum, term) in sums.iter().zip(terms) {
             self.add_terms(sum, term, first)?;
         }
-        Ok(Repeat { place, count, distinct, index, body, sums, shares: Vec::new() })
+        Ok(Repeat { place, count, ending, distinct, index, body, sums, shares: Vec::new() })
+    }
+
+    /// What a recipe calls the free count of the next repeat.
+    fn name_of_count(&self) -> String {
+        match self.fields.iter().filter(|field| matches!(field.kind, Kind::Count)).count() {
+            0 => "rounds".to_owned(),
+            earlier => format!("rounds{}", earlier + 1),
+        }
     }
 
     /// Gives the term to each field from `first` on that completes it. There are several if the

@@ -27,13 +27,12 @@ impl Parser<'_> {
 
     fn item(&mut self, at: &mut Cursor<'_>, items: &mut Vec<Item>) -> Result<(), Mistake> {
         let place = at.place();
-        if let Some(word) = at.take_quoted() {
-            if word.is_empty()
-                || word.contains(|character: char| is_space(character) || character.is_control())
-            {
-                return Err(place.mistake("expected one word between the quotes"));
+        if let Some(text) = at.take_quoted() {
+            let words: Vec<_> = text.split(is_space).filter(|word| !word.is_empty()).collect();
+            if words.is_empty() || words.iter().any(|word| word.contains(char::is_control)) {
+                return Err(place.mistake("expected words between the quotes"));
             }
-            items.push(Item::Word(word));
+            items.extend(words.into_iter().map(|word| Item::Word(word.to_owned())));
             return Ok(());
         }
         let name = at.take_name().ok_or_else(|| at.expected("a name, or a word in quotes"))?;
@@ -175,7 +174,8 @@ impl Parser<'_> {
         };
         // Its own declaration is one mention of `name[`, and any other names an element.
         let is_named = is_indexed || self.times_mentioned(&[name, "["]) > 1;
-        Ok((Kind::List(List { length, elements, index, totals: Vec::new(), is_named }), (bounds, digits)))
+        let list = List { length, elements, index, totals: Vec::new(), is_named, links: Vec::new() };
+        Ok((Kind::List(list), (bounds, digits)))
     }
 }
 
@@ -192,6 +192,11 @@ pub fn first_label(at: &mut Cursor<'_>) -> Result<Option<i64>, Mistake> {
     }
 }
 
+/// Whether the `-` between these makes a range. Between signs it is a sign itself, as in `+-*/`.
+fn is_range(first: u8, last: u8) -> bool {
+    first.is_ascii_alphanumeric() && last.is_ascii_alphanumeric() || [first, last] == *b"!~"
+}
+
 fn alphabet(mut written: &[u8]) -> Result<Vec<u8>, &'static str> {
     if written.is_empty() || !written.iter().all(u8::is_ascii_graphic) {
         return Err("expected ASCII letters, digits or signs between the quotes, and no spaces");
@@ -199,10 +204,10 @@ fn alphabet(mut written: &[u8]) -> Result<Vec<u8>, &'static str> {
     let mut alphabet = Vec::new();
     loop {
         let (letters, rest) = match written {
-            [first, b'-', last, ..] if first > last => {
+            [first, b'-', last, ..] if is_range(*first, *last) && first > last => {
                 return Err("expected a range that rises, such as a-z; a plain - goes first or last");
             }
-            [first, b'-', last, rest @ ..] => (*first..=*last, rest),
+            [first, b'-', last, rest @ ..] if is_range(*first, *last) => (*first..=*last, rest),
             [letter, rest @ ..] => (*letter..=*letter, rest),
             [] => return Ok(alphabet),
         };

@@ -85,18 +85,24 @@ fn mark_many(statements: &[Statement], fields: &mut [Field], depths: &mut [usize
 }
 
 impl Layout {
-    /// The `t` of a format that is a number `t` and then `repeat t` over cases.
+    /// The `t` of a format that is a number `t` and then `repeat t` over cases, or its free count of them.
     pub fn case_count(&self) -> Option<FieldId> {
         match &self.statements[..] {
             [Statement::Line(_), Statement::Repeat(Repeat { count: Expr::Field(id), body, .. })] => {
                 (body.len() > 1 || self.fields[*id].role == Role::Cases).then_some(*id)
             }
+            [Statement::Repeat(Repeat { ending: Some(ending), .. }), ..] => Some(ending.count),
             _ => None,
         }
     }
 
     /// Whether this size only bounds values, so that raising it makes the input no longer.
     pub fn counts_nothing(&self, size: FieldId) -> bool {
+        !self.counts().iter().any(|count| count.fields().contains(&size))
+    }
+
+    /// The length of every list, and every count of rounds, vertices and edges.
+    pub fn counts(&self) -> Vec<&Expr> {
         let lists = self.fields.iter().filter_map(|field| match &field.kind {
             Kind::List(list) => Some(&list.length),
             _ => None,
@@ -107,7 +113,7 @@ impl Layout {
             Statement::Edges { graph, .. } => counts.extend([&graph.vertices, &graph.edges]),
             _ => {}
         });
-        !counts.iter().any(|count| count.fields().contains(&size))
+        counts
     }
 
     /// The two ends of each range, such as `l: 1..n, r: l..n` or `r: 1..n, l: 1..r`.

@@ -1,6 +1,6 @@
 //! `where`, `index`, `digits`, distinct rounds, and rooted graphs.
 
-use super::{Format, Rng, assert_valid, text};
+use super::{Format, Rng, assert_valid, made};
 
 /// Many leave so few inputs that trying at random would stall.
 pub const FORMATS: &[&str] = &[
@@ -32,10 +32,6 @@ fn every_generator_meets_the_conditions() {
 
 #[test]
 fn a_condition_leaves_sizes_and_shapes_as_near_their_wish_as_it_can() {
-    let made = |format: &str, recipe: &str| {
-        let format = Format::parse(format).unwrap();
-        text(&format, &format.generate(recipe, None, &mut Rng::new(1)).unwrap()).trim().replace('\n', "/")
-    };
     assert_eq!(made("n: 1..10^9 where n % 1000 == 7", "high"), "999999007");
     assert_eq!(made("n: 1..99\na[n]: 2..9 where sum(a) <= 7", "low"), "3/2 2 2");
     assert_eq!(made("a[4]: 1..99 where sum(a) <= 40", "high"), "10 10 10 10");

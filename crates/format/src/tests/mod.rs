@@ -1,6 +1,8 @@
 mod conditions;
+mod endings;
+mod worst_cases;
 
-use super::{Format, Result, Values, explore, recipe};
+use super::{Format, Result, Values, explore, peaks, recipe};
 use constlab_measure::record::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -46,7 +48,8 @@ fn examples() -> Vec<(String, Format)> {
 
 fn all_formats() -> &'static [Format] {
     static ALL: std::sync::LazyLock<Vec<Format>> = std::sync::LazyLock::new(|| {
-        let awkward = AWKWARD.iter().chain(conditions::FORMATS).map(|text| Format::parse(text).unwrap());
+        let awkward = [AWKWARD, conditions::FORMATS, endings::FORMATS].concat().into_iter();
+        let awkward = awkward.map(|text| Format::parse(text).unwrap());
         awkward.chain(examples().into_iter().map(|(_, format)| format)).collect()
     });
     &ALL
@@ -54,6 +57,12 @@ fn all_formats() -> &'static [Format] {
 
 fn text(format: &Format, draft: &Values) -> String {
     String::from_utf8(format.text(draft)).unwrap()
+}
+
+/// With a `/` between the lines.
+fn made(format: &str, recipe: &str) -> String {
+    let format = Format::parse(format).unwrap();
+    text(&format, &format.generate(recipe, None, &mut Rng::new(1)).unwrap()).trim().replace('\n', "/")
 }
 
 #[track_caller]
@@ -88,7 +97,7 @@ fn any_format() -> impl Strategy<Value = String> {
             &["0", "1", "2", "7", "-3", "n", "m", "n-1", "m+1", "n*m", "n/2", "9-n", "min(n,m)", "2^m"][..],
         )
     };
-    let line = (0..15, bound(), bound(), bound()).prop_map(|(kind, a, b, c)| match kind {
+    let line = (0..19, bound(), bound(), bound()).prop_map(|(kind, a, b, c)| match kind {
         0 => format!("x@: {a}..{b}, y@: x@..{c}"),
         1 => format!("a@[{a}]: {b}..{c} distinct"),
         2 => format!("a@[{a}..{b}]: chars \"ab\""),
@@ -103,6 +112,10 @@ fn any_format() -> impl Strategy<Value = String> {
         11 => format!("repeat {a} distinct:\n  u: 1..{b}, v: u..{c} digits 1"),
         12 => format!("graph ({a}) ({b}) directed rooted loopless"),
         13 => format!("graph ({a}) ({b}) directed rooted acyclic simple, w: index..{c}"),
+        14 => format!("a@[{a}]: {b}..30 where a@ >= a@[index-1] + {c}"),
+        15 => format!("a@[{a}]: {b}..9\nb@[{c}]: 0..m where abs(b@ - a@[index]) < 2 and b@ < a@[index+1]"),
+        16 => format!("repeat {a}..{b}:\n  k: 0..{c}, v[k]: 0..1\n\"0\""),
+        17 => format!("a@[{a}]: {b}..9\nrepeat {c}:\n  x: 1..n where 2 * x > a@[index]"),
         _ => format!("repeat {a}:\n  one of:\n    \"a\", i: {b}..{c}\n    j: 1..2"),
     });
     prop::collection::vec(line, 1..4).prop_map(|lines| {
@@ -132,7 +145,7 @@ proptest! {
 
     #[test]
     fn a_damaged_format_is_parsed_or_its_mistake_is_placed(
-        text in prop::sample::select([AWKWARD, conditions::FORMATS].concat()), at: prop::sample::Index, cut in 0..4usize, patch in "[-+*/^():,\"\\[\\]nm09 \n.é#%<=]{0,4}",
+        text in prop::sample::select([AWKWARD, conditions::FORMATS, endings::FORMATS].concat()), at: prop::sample::Index, cut in 0..4usize, patch in "[-+*/^():,\"\\[\\]nm09 \n.é#%<=]{0,4}",
     ) {
         let (before, after) = text.split_at(at.index(text.len()));
         if let Err(mistake) = Format::parse(&format!("{before}{patch}{}", &after[cut.min(after.len())..])) {
@@ -165,7 +178,8 @@ fn every_recipe_is_valid_and_a_seeds_output_never_changes() {
     for (name, format) in examples().into_iter().chain(awkward) {
         let mut digest = Sha256::new();
         // These came after the digests, and leave the others as they were.
-        let pinned = format.generators().iter().filter(|recipe| recipe.about != recipe::OPPOSITE_ENDS);
+        let later = [recipe::OPPOSITE_ENDS, peaks::ABOUT];
+        let pinned = format.generators().iter().filter(|recipe| !later.contains(&&*recipe.about));
         let shaped = pinned.map(|recipe| format.generate(&recipe.name, Some(70), &mut Rng::new(1)));
         for draft in shaped.chain((0..80).map(|index| format.random(index, &mut Rng::new(index as u64)))) {
             let draft = draft.unwrap_or_else(|error| panic!("{name}: {error:#}"));
@@ -197,11 +211,22 @@ fn every_opening_and_extreme_is_valid_at_the_smallest_sizes_too() {
 }
 
 #[test]
-fn shapes_are_what_their_names_say() {
-    let made = |format: &str, recipe: &str| {
-        let format = Format::parse(format).unwrap();
-        text(&format, &format.generate(recipe, None, &mut Rng::new(1)).unwrap()).trim().replace('\n', "/")
+fn a_minus_makes_a_range_only_of_letters_digits_or_all_that_is_visible() {
+    let letters = |written: &str| {
+        let mut letters = made(&format!("s[2000]: chars \"{written}\""), "random").into_bytes();
+        letters.sort_unstable();
+        letters.dedup();
+        String::from_utf8(letters).unwrap()
     };
+    assert_eq!(
+        ["+-?", "+-*/", "a-c-_", ".-a", "0-2x-z"].map(letters),
+        ["+-?", "*+-/", "-_abc", "-.a", "012xyz"]
+    );
+    assert_eq!(letters("!-~").len(), 94);
+}
+
+#[test]
+fn shapes_are_what_their_names_say() {
     assert_eq!(made("p[6]: permutation", "organ-pipe"), "1 3 5 6 4 2");
     assert_eq!(made("p[4]: permutation from 0", "reversed"), "3 2 1 0");
     assert_eq!(made("s[8]: chars \"a-z\"", "fibonacci"), "abaababa");

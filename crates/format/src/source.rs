@@ -98,8 +98,21 @@ impl InputSource for Generated {
 
     /// Those shapes that cannot meet the format's conditions are left out.
     fn starts(&self, n: Option<usize>, seed: u64) -> Result<Vec<Draft>> {
-        let mut drafts = self.0.recipes.iter().map(|recipe| self.0.make(&recipe.name, n, seed));
-        drafts.next().into_iter().chain(drafts.filter(Result::is_ok)).collect()
+        let (mut drafts, mut left_out) = (Vec::new(), Vec::new());
+        for recipe in &self.0.recipes {
+            match self.0.make(&recipe.name, n, seed) {
+                Ok(draft) => drafts.push(draft),
+                Err(error) if drafts.is_empty() => return Err(error),
+                Err(_) => left_out.push(recipe.name.as_str()),
+            }
+        }
+        if !left_out.is_empty() {
+            warn(format_args!(
+                "these generators cannot meet the format's conditions: {}",
+                left_out.join("; ")
+            ));
+        }
+        Ok(drafts)
     }
 
     fn fresh(&self, start: usize, n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
