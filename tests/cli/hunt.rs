@@ -1,6 +1,6 @@
-//! `hunt`. The search itself is tested in `src/search/hunt`.
+//! `hunt`. The search itself is tested in `src/problems/hunt_tests.rs`.
 
-use crate::support::Desk;
+use crate::support::{Desk, has};
 
 #[test]
 #[ignore = "slow; CI runs it"]
@@ -34,4 +34,25 @@ fn a_hunt_on_time_ends_with_a_valid_input() {
     let desk = Desk::new();
     desk.run("hunt split --variant auto --n 200 --seconds 1 --out best").expect(0).says("Best generator");
     desk.run("solve split best").expect(0);
+}
+
+#[test]
+fn a_program_that_prints_nothing_is_not_hunted() {
+    let Some(desk) = has("true").then(Desk::new) else { return };
+    desk.write("p.format", "n: 1..9\na[n]: 1..1000\n");
+    desk.run("hunt p.format --seconds 100 --out worst.in true").expect(2).says("--file-io");
+    desk.run("hunt p.format --steps 1 --out worst.in 'echo 1'").expect(0).says("the same on every input");
+}
+
+#[test]
+#[cfg(unix)]
+fn time_off_the_processor_is_no_cost() {
+    let Some(desk) = has("awk").then(Desk::new) else { return };
+    desk.write("p.format", "n: 1..2\n");
+    desk.write(
+        "a.awk",
+        "$1 == 1 { system(\"sleep 0.5\") } $1 == 2 { for (i = 0; i < 1000000; i++) s += i } 1",
+    );
+    let hunt = "hunt p.format --steps 0 --seconds 20 --generator n=1 --generator n=2 --out worst.in";
+    desk.run(&format!("{hunt} 'awk -f a.awk'")).expect(0).says("Best generator: n=2");
 }

@@ -3,6 +3,7 @@
 mod full_size;
 pub mod hunt;
 pub mod out_file;
+mod outputs;
 pub mod stress;
 
 use anyhow::{Result, bail};
@@ -12,7 +13,7 @@ use constlab_measure::os::console::warn;
 use constlab_measure::os::users_files::Given;
 use std::cell::RefCell;
 
-pub const NOTHING_PRINTED: &str = "Nothing at all was printed, so agreement proves nothing. If the programs read and \
+pub const NOTHING_PRINTED: &str = "Nothing at all was printed, so these runs prove nothing. If the programs read and \
     write files by name, such as a.in and a.out, give --file-io a.";
 
 /// A contender, with where its inputs come from and who judges it.

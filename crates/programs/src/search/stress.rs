@@ -2,14 +2,13 @@
 
 use super::Subject;
 use super::full_size::FullSize;
-use crate::search::NOTHING_PRINTED;
+use super::outputs::Outputs;
 use crate::search::out_file::OutFile;
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, anyhow, bail};
 use constlab_measure::engine::input_source::{Draft, Draw};
 use constlab_measure::engine::judge::ReferenceFailed;
 use constlab_measure::engine::{Outcome, Placement, Test};
 use constlab_measure::os::console::{tell, warn};
-use constlab_measure::os::files;
 use constlab_measure::os::process::interrupt::Interrupted;
 use constlab_measure::os::scratch::Stored;
 use constlab_measure::record::text::counted;
@@ -57,8 +56,7 @@ struct Search<'a> {
     subject: Subject<'a>,
     out: OutFile,
     inputs: usize,
-    /// The digests of the first two different outputs.
-    outputs: HashSet<String>,
+    outputs: Outputs,
     slowest: Option<(String, Nanos)>,
     found: Option<(Draft, Counterexample)>,
 }
@@ -71,19 +69,15 @@ pub fn stress(subject: Subject<'_>, request: &Request) -> Result<Stressed> {
     let is_own_reference = subject.judge.is_one_program_with(&[&*subject.contender]);
 
     tell(format_args!("searching for up to {:?}, small cases first", request.time));
-    let mut search = Search { subject, out, inputs: 0, outputs: HashSet::new(), slowest: None, found: None };
+    let mut search =
+        Search { subject, out, inputs: 0, outputs: Outputs::default(), slowest: None, found: None };
     let ended = search.search(request).and_then(|()| search.shrink()).and_then(|()| search.examine());
     let Some((_, mut found)) = search.found else {
         ended?;
         if search.inputs == 0 {
             return search.subject.nothing_ran();
         }
-        ensure!(search.subject.judge.has_seen_output, NOTHING_PRINTED);
-        if search.inputs > 1 && search.outputs.len() == 1 {
-            warn(
-                "the answer was the same on every input. If the programs read the input from a file, give --file-io",
-            );
-        }
+        search.outputs.check(&search.subject.judge)?;
         return Ok(Stressed::Passed { inputs: search.inputs, slowest: search.slowest, is_own_reference });
     };
     found.saved = found.saved.and_then(|_| search.out.confirm(&found.test.input));
@@ -107,9 +101,7 @@ impl Search<'_> {
         })?;
         let attempt = self.subject.contender.answer(&test, Placement::default())?;
         self.inputs += 1;
-        if let Some(output) = attempt.output.as_ref().filter(|_| self.outputs.len() < 2) {
-            self.outputs.insert(files::digest(files::open(output.path())?)?);
-        }
+        self.outputs.note(&test, &attempt)?;
         let outcome = self.subject.judge.assess(&test, &attempt)?;
         if let (Outcome::Done(_), None, Some(output)) = (&outcome, &test.answer, &attempt.output)
             && self.found.is_none()

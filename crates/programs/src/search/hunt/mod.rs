@@ -6,7 +6,8 @@ pub mod search;
 
 pub use search::{Found, Gain, Plan};
 
-use super::Subject;
+use super::outputs::Outputs;
+use super::{NOTHING_PRINTED, Subject};
 use crate::search::out_file::OutFile;
 use anyhow::{Context, Result, bail, ensure};
 use constlab_measure::engine::input_source::Draft;
@@ -15,7 +16,7 @@ use constlab_measure::os::callgrind::{self, HOW_TO_INSTALL};
 use constlab_measure::os::console::{tell, warn};
 use constlab_measure::os::files::have_same_content;
 use constlab_measure::record::units::{Bytes, Nanos, events, times};
-use constlab_measure::record::{Failure, Sample, Verdict};
+use constlab_measure::record::{Failure, Verdict};
 use search::{Cost, NO_COST};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -23,6 +24,8 @@ use std::time::{Duration, Instant};
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 /// The same few inputs are measured again and again, and need their files and answers only once.
 const INPUTS_KEPT: usize = 16;
+/// A program that prints nothing on this many different inputs is not hunted further.
+const MOST_SILENT_INPUTS: usize = 20;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Objective {
@@ -105,6 +108,7 @@ pub fn hunt(subject: Subject<'_>, mut options: Options, request: &Request) -> Re
         out,
         recent,
         best: None,
+        outputs: Outputs::default(),
         runs: 0,
         gain: 1.0,
         started,
@@ -115,6 +119,7 @@ pub fn hunt(subject: Subject<'_>, mut options: Options, request: &Request) -> Re
     {
         Ok(found) => {
             let Some(best) = &runner.best else { return runner.subject.nothing_ran() };
+            runner.outputs.check(&runner.subject.judge)?;
             let recipe = runner.recipe(&found.origin);
             Ok(Hunted::Found { found, input: runner.out.confirm(&best.input)?, recipe })
         }
@@ -132,6 +137,7 @@ struct Runner<'a> {
     /// The latest first.
     recent: Vec<(Draft, Test)>,
     best: Option<Test>,
+    outputs: Outputs,
     runs: usize,
     gain: f64,
     started: Instant,
@@ -154,57 +160,6 @@ impl Runner<'_> {
 
     fn recipe(&self, origin: &str) -> Option<String> {
         self.subject.source.recipes().filter(|recipes| recipes.is_recipe(origin)).map(|_| origin.to_owned())
-    }
-
-    /// `time` says which of a run's times counts.
-    fn cost_by(&mut self, draft: &Draft, placement: Placement, time: fn(&Sample) -> Nanos) -> Result<f64> {
-        let Some(mut test) = self.test(draft)? else { return Ok(NO_COST) };
-        self.runs += 1;
-        if self.last_told.elapsed() > PROGRESS_INTERVAL {
-            self.last_told = Instant::now();
-            let (seconds, gain) = (self.started.elapsed().as_secs(), times(self.gain));
-            tell(format_args!(
-                "{seconds:4} s: {} runs; the best so far seems {gain} the best start",
-                self.runs
-            ));
-        }
-        let mut cost_of = |contender: &dyn Contender, test: &mut Test| {
-            let attempt = contender.answer(test, placement)?;
-            let sample = match self.subject.judge.assess(test, &attempt)? {
-                Outcome::Done(sample) => sample,
-                Outcome::Skipped(reason) => bail!(Failure::new(Verdict::TimeLimit, reason.to_string())),
-                Outcome::Failed(failure) => bail!(failure),
-            };
-            // With no reference, the two must still agree.
-            if let (None, Some(output)) = (&test.answer, attempt.output) {
-                test.set_answer(output, contender.name());
-            }
-            Ok(match self.request.objective {
-                Objective::Time => time(&sample).0.max(1.0),
-                Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
-                Objective::Instructions => {
-                    contender.count(&[(&*test, sample.time.duration())], callgrind::Events::Instructions)?[0]
-                        .instructions as f64
-                }
-            })
-        };
-        let Some(spared) = &self.options.spared else { return cost_of(&*self.subject.contender, &mut test) };
-        match cost_of(&**spared, &mut test).map_err(anyhow::Error::downcast::<Failure>) {
-            Ok(divisor) => {
-                self.recent[0].1.answer.clone_from(&test.answer);
-                Ok(cost_of(&*self.subject.contender, &mut test)? / divisor)
-            }
-            // An input that both are too slow for tells them apart no better than one that both pass.
-            Err(Ok(failure)) if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) => {
-                Ok(NO_COST)
-            }
-            Err(Ok(failure)) => {
-                let failure = failure.and(format!("this is {}, the one to be spared", spared.name()));
-                self.subject.contender = self.options.spared.take().expect("it has just run");
-                bail!(failure)
-            }
-            Err(Err(error)) => Err(error),
-        }
     }
 
     /// The failing input, which is the latest, takes the place of the best one.
@@ -236,12 +191,56 @@ impl Cost for Runner<'_> {
     }
 
     fn measure(&mut self, draft: &Draft, placement: Placement) -> Result<f64> {
-        self.cost_by(draft, placement, |sample| sample.time)
-    }
-
-    /// Other work on the machine disturbs CPU time least.
-    fn glance(&mut self, draft: &Draft) -> Result<f64> {
-        self.cost_by(draft, Placement::default(), |sample| sample.cpu.unwrap_or(sample.time))
+        let Some(mut test) = self.test(draft)? else { return Ok(NO_COST) };
+        self.runs += 1;
+        if self.last_told.elapsed() > PROGRESS_INTERVAL {
+            self.last_told = Instant::now();
+            let (seconds, gain) = (self.started.elapsed().as_secs(), times(self.gain));
+            tell(format_args!(
+                "{seconds:4} s: {} runs; the best so far seems {gain} the best start",
+                self.runs
+            ));
+        }
+        let mut cost_of = |contender: &dyn Contender, test: &mut Test| {
+            let attempt = contender.answer(test, placement)?;
+            let sample = match self.subject.judge.assess(test, &attempt)? {
+                Outcome::Done(sample) => sample,
+                Outcome::Skipped(reason) => bail!(Failure::new(Verdict::TimeLimit, reason.to_string())),
+                Outcome::Failed(failure) => bail!(failure),
+            };
+            self.outputs.note(test, &attempt)?;
+            let may_yet_print = self.outputs.different_inputs() < MOST_SILENT_INPUTS;
+            ensure!(self.subject.judge.has_seen_output || may_yet_print, NOTHING_PRINTED);
+            // With no reference, the two must still agree.
+            if let (None, Some(output)) = (&test.answer, attempt.output) {
+                test.set_answer(output, contender.name());
+            }
+            Ok(match self.request.objective {
+                // Unlike the wall time, CPU time leaves out the turns of other work.
+                Objective::Time => sample.cpu.unwrap_or(sample.time).0.max(1.0),
+                Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
+                Objective::Instructions => {
+                    contender.count(&[(&*test, sample.time.duration())], callgrind::Events::Instructions)?[0].instructions as f64
+                }
+            })
+        };
+        let Some(spared) = &self.options.spared else { return cost_of(&*self.subject.contender, &mut test) };
+        match cost_of(&**spared, &mut test).map_err(anyhow::Error::downcast::<Failure>) {
+            Ok(divisor) => {
+                self.recent[0].1 = test.clone();
+                Ok(cost_of(&*self.subject.contender, &mut test)? / divisor)
+            }
+            // An input that both are too slow for tells them apart no better than one that both pass.
+            Err(Ok(failure)) if matches!(failure.verdict, Verdict::TimeLimit | Verdict::MemoryLimit) => {
+                Ok(NO_COST)
+            }
+            Err(Ok(failure)) => {
+                let failure = failure.and(format!("this is {}, the one to be spared", spared.name()));
+                self.subject.contender = self.options.spared.take().expect("it has just run");
+                bail!(failure)
+            }
+            Err(Err(error)) => Err(error),
+        }
     }
 
     fn keep_best(&mut self, draft: &Draft, gain: f64) -> Result<()> {

@@ -40,11 +40,6 @@ pub trait Cost {
     /// Positive. An error ends the search.
     fn measure(&mut self, draft: &Draft, placement: Placement) -> Result<f64>;
 
-    /// For an input that is measured only once.
-    fn glance(&mut self, draft: &Draft) -> Result<f64> {
-        self.measure(draft, Placement::default())
-    }
-
     /// Called with each new best input, and its estimated gain over the starting ones.
     fn keep_best(&mut self, draft: &Draft, gain: f64) -> Result<()>;
 }
@@ -249,7 +244,7 @@ impl<C: Cost> Search<'_, C> {
         let cost = match ladder.recipes.make(&recipe, self.plan.n, self.plan.seed) {
             // It does not suit the format's conditions.
             Err(_) => NO_COST,
-            Ok(draft) if level < TOP => self.cost.glance(&draft)?,
+            Ok(draft) if level < TOP => self.cost.measure(&draft, Placement::default())?,
             Ok(draft) => {
                 let (cost, score) = self.challenge(&draft)?;
                 if draft.is(&self.best) {
