@@ -64,6 +64,7 @@ fn a_cause_is_named_only_where_there_is_evidence() {
         ("allocate 10000000", "vector<int>(", &["allocation"]),
         ("chase 20000000", "// chase", &["cache_misses"]),
         ("guess 50000000", "// guess", &["branch_misses"]),
+        ("pack 50000", "// pack", &["packed_bits"]),
         ("multiply 100000000", "% 1000003", &[]),
     ] {
         assert_eq!(causes(line(&profile(&desk, input, "./habits", 0), text)), expected);
@@ -159,6 +160,27 @@ fn a_thread_that_only_waits_has_no_share() {
         lines.map(|line| line["share"].as_f64().unwrap()).sum::<f64>()
     };
     assert!(share("sleep(100)") < 0.01 && share("usleep") > 0.5, "{profile}");
+}
+
+#[test]
+fn waiting_for_short_threads_has_no_share() {
+    let Some(desk) = has("gcc").then(Desk::new) else { return };
+    let source = "#include <pthread.h>
+        volatile long x;
+        void *work(void *unused) { for (long i = 0; i < 3000000; i++) x = i; return unused; }
+        int main() {
+            for (long i = 0; i < 30000000; i++) x = -i;
+            for (int round = 0; round < 30; round++) {
+                pthread_t worker;
+                pthread_create(&worker, 0, work, 0);
+                pthread_join(worker, 0);
+            }
+        }";
+    desk.write("a.c", source);
+    let profile = profile(&desk, "", "a.c", 0);
+    let lines = profile["lines"].as_array().unwrap().iter();
+    let joins = lines.filter(|line| line["text"].as_str().unwrap().contains("pthread_join"));
+    assert!(joins.map(|line| line["share"].as_f64().unwrap()).sum::<f64>() < 0.05, "{profile}");
 }
 
 #[test]

@@ -1,4 +1,33 @@
-//! Shows where one or two contenders spend their time.
+//! Shows where one or two contenders spend their time, line by line, and why.
+//!
+//! [`on_the_worst`] does it all: it finds the worst input, samples each contender there, and charges
+//! the samples to the user's lines. That last step is a pure function of what was seen:
+//!
+//! ```
+//! use constlab_measure::record::{profile::Source, units::Nanos};
+//! use constlab_profile::analysis::{Observed, profile};
+//! use constlab_profile::trace::{Frame, Sample, Trace};
+//!
+//! let frame = |function: &str, file: &str| {
+//!     Frame { function: function.into(), place: Some((file.into(), 1)), is_inlined: false }
+//! };
+//! let sites = vec![vec![frame("std::sort", "stl_algo.h"), frame("main", "a.cpp")]];
+//! let samples = vec![Sample { stack: vec![0], time: Nanos(1e6), ..Sample::default() }];
+//! let trace = Trace { sites, samples, ..Trace::default() };
+//! let seen = Observed { name: "a".into(), input: "1.in".into(), trace, runs: 1, counts: None };
+//! let own = |path: &str| (path == "a.cpp").then(|| Source { file: path.into(), text: "sort(a);".into() });
+//! assert_eq!(profile(&seen, &own).lines[0].text, "sort(a);");
+//! ```
+//!
+//! | Module | Job |
+//! |:--|:--|
+//! | [`page`] | Profiles as blocks for the terminal and the page, with each cause's remedy |
+//! | [`analysis`] | Charges a trace to lines, finds their causes, and compares two profiles |
+//! | [`sources`] | Which files are the user's |
+//! | [`sampler`] | Runs a program under the tracer, and turns addresses into functions and lines |
+//! | [`trace`] | What was seen, before any of it is charged to a line |
+//! | `tracer`, `samples` | The process that stops a program through `ptrace`, and its log |
+//! | `profiled` | [`Profiled`], for a contender that can be looked into |
 
 pub mod analysis;
 pub mod page;

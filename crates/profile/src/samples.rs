@@ -39,6 +39,8 @@ pub enum State {
     Running,
     PageFault,
     Call(String),
+    /// A read or a write of a buffer's worth.
+    Transfer(String),
     Wait(String),
     Exit,
 }

@@ -20,6 +20,8 @@ pub type Site = Vec<Frame>;
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kernel {
     Call(String),
+    /// A read or a write of a buffer's worth, whose cost is the bytes and not the call.
+    Transfer(String),
     /// The whole program was asleep in this call.
     Wait(String),
     PageFault,
@@ -107,7 +109,7 @@ impl Trace {
 impl Kernel {
     pub fn name(&self) -> String {
         match self {
-            Self::Call(call) => call.clone(),
+            Self::Call(call) | Self::Transfer(call) => call.clone(),
             Self::Wait(call) => format!("waiting in {call}"),
             Self::PageFault => "page faults".to_owned(),
             Self::Exit => "ending the process".to_owned(),

@@ -32,10 +32,13 @@ pub fn add_to(profile: &mut Profile, source: &Source, toolchain: &Toolchain) -> 
         line.causes.is_empty() && line.share >= HOT_SHARE && is_own(&line.file) && around(line).is_some()
     };
     let unexplained: Vec<_> = profile.lines.iter_mut().filter(is_open).collect();
-    let reasons = if unexplained.is_empty() { BTreeMap::new() } else { not_vectorised(source, toolchain)? };
+    let mut reasons =
+        if unexplained.is_empty() { BTreeMap::new() } else { not_vectorised(source, toolchain)? };
     for line in unexplained {
         let mut earlier = reasons.range(..=line.line).rev();
         let found = earlier.find(|(start, _)| around(line).is_some_and(|lines| lines.contains(start)));
+        // Only a loop's hottest line gets its remark.
+        let found = found.map(|(&start, _)| start).and_then(|start| reasons.remove_entry(&start));
         let evidence =
             found.map(|(start, reason)| format!("of the loop on line {start}, the compiler says: {reason}"));
         line.causes.extend(evidence.map(|evidence| Finding { cause: Cause::NotVectorised, evidence }));

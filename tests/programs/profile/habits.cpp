@@ -35,6 +35,13 @@ void guess(long n) {
     for (long i = 0; i < n; i++) if (draw() >> 23) sink = i;  // guess
 }
 
+void pack(long n) {
+    vector<bool> bits(1000, true);
+    for (long round = 0; round < n; round++)
+        for (int i = 7; i < 1000; i++) bits[i] = bits[i - 7] != bits[i];  // pack
+    sink = bits[999];
+}
+
 int main() {
     string habit;
     long n, x;
@@ -48,5 +55,6 @@ int main() {
     if (habit == "spin") for (;;) sink = 0;
     if (habit == "crash") { for (long i = 0; i < n; i++) sink = i; abort(); }
     if (habit == "chase") chase(n);
+    if (habit == "pack") pack(n);
     if (habit == "guess") guess(n);
 }

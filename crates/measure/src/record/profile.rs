@@ -35,7 +35,7 @@ pub struct Profile {
     pub missing: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Line {
     pub file: String,
     pub line: u32,
@@ -127,6 +127,8 @@ pub enum Cause {
     StreamSynchronisation,
     TreeContainer,
     HashContainer,
+    /// The shifts and masks of a `vector<bool>`.
+    PackedBits,
     Allocation,
     Copying,
     Division,

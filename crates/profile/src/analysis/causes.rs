@@ -14,11 +14,12 @@ const LEAST_PART: f64 = 0.25;
 const WRONG_GUESS: f64 = 30.0;
 
 /// Parts of the names of library functions, or of their files, in libstdc++, libc++, glibc and Rust.
-const SIGNS: [(Cause, &[&str]); 7] = [
+const SIGNS: [(Cause, &[&str]); 8] = [
     (Cause::Flushing, &["::flush", "std::endl", "fflush", "LineWriter", "linewriter"]),
     (Cause::StreamSynchronisation, &["stdio_sync_filebuf", "__stdinbuf", "__stdoutbuf"]),
     (Cause::TreeContainer, &["_Rb_tree", "::__tree", "collections::btree", "collections/btree/"]),
     (Cause::HashContainer, &["_Hashtable", "_Map_base", "::__hash_table", "hashbrown", "collections/hash/"]),
+    (Cause::PackedBits, &["stl_bvector.h", "__bit_reference", "vector_bool.h"]),
     (
         Cause::Allocation,
         &["operator new", "operator delete", "_int_malloc", "_int_free", "malloc_consolidate"],
@@ -26,13 +27,38 @@ const SIGNS: [(Cause, &[&str]); 7] = [
     (Cause::Copying, &["memcpy", "memmove", "__copy_move", "uninitialized_copy", "copy_nonoverlapping"]),
     (Cause::Division, &["__divti3", "__modti3", "__udivti3", "__umodti3", "__udivmodti4", "u128_div_rem"]),
 ];
+/// Under these functions a cause is the library's own way of working, which its remedy would not change.
+const ALIBIS: [(Cause, &[&str]); 2] = [
+    (Cause::Copying, &["sort", "stream", "filebuf", "printf", "scanf", "fread", "fwrite", "fgets"]),
+    (Cause::PackedBits, &["memset", "fill"]),
+];
+/// A sample has one cause, the first of these, since that explains those after it. A flush passes
+/// through the synchronised buffer and the kernel, a tree allocates and misses the cache, fresh
+/// memory costs its first touch whoever makes it, and bits that miss the cache would do worse as bytes.
+const PRECEDENCE: [Cause; 11] = [
+    Cause::Flushing,
+    Cause::StreamSynchronisation,
+    Cause::TreeContainer,
+    Cause::HashContainer,
+    Cause::PageFaults,
+    Cause::Allocation,
+    Cause::Copying,
+    Cause::SystemCalls,
+    Cause::Division,
+    Cause::CacheMisses,
+    Cause::PackedBits,
+];
 const ALLOCATOR: [&str; 5] = ["malloc", "calloc", "realloc", "free", "cfree"];
 /// A C++ stream calls these only while it is synchronised with C's.
 const C_STREAM_CALLS: [&str; 4] = ["getc", "ungetc", "putc", "fwrite"];
 
-/// Each with any detail. `called` are the library's frames under the user's line, and `far` the
+/// With any detail. `called` are the library's frames under the user's line, and `far` the
 /// instructions that miss the cache.
-pub fn in_sample(sample: &Sample, called: &[&Frame], far: &HashMap<Address, String>) -> Vec<(Cause, String)> {
+pub fn in_sample(
+    sample: &Sample,
+    called: &[&Frame],
+    far: &HashMap<Address, String>,
+) -> Option<(Cause, String)> {
     let mentions = |sign: &str| {
         called.iter().any(|frame| {
             frame.function.contains(sign) || frame.place.as_ref().is_some_and(|(path, _)| path.contains(sign))
@@ -49,25 +75,21 @@ pub fn in_sample(sample: &Sample, called: &[&Frame], far: &HashMap<Address, Stri
         (Cause::Allocation, calls(&ALLOCATOR)),
         (Cause::Division, sample.is_dividing),
         (Cause::PageFaults, sample.kernel == Some(Kernel::PageFault)),
+        (Cause::SystemCalls, matches!(sample.kernel, Some(Kernel::Call(_)))),
     ];
     causes.extend(others.into_iter().filter_map(|(cause, is_seen)| is_seen.then_some(cause)));
-    causes.sort();
-    causes.dedup();
-    // A flush passes through the synchronised buffer, but would cost as much without it.
-    if causes.contains(&Cause::Flushing) {
-        causes.retain(|&cause| cause != Cause::StreamSynchronisation);
-    }
-    // Fresh memory costs its first touch, whoever makes that.
-    if causes.contains(&Cause::PageFaults) {
-        causes.retain(|cause| ![Cause::Allocation, Cause::Copying].contains(cause));
-    }
-    let detail = match &sample.kernel {
-        // Those of a flush or of the allocator have their cause already.
-        Some(Kernel::Call(name)) if causes.is_empty() => Some((Cause::SystemCalls, format!("in {name}"))),
-        None => sample.at.iter().find_map(|at| Some((Cause::CacheMisses, far.get(at)?.clone()))),
-        _ => None,
+    let far_access = sample.at.iter().find_map(|at| far.get(at)).filter(|_| sample.kernel.is_none());
+    causes.extend(far_access.map(|_| Cause::CacheMisses));
+    causes
+        .retain(|cause| !ALIBIS.iter().any(|(of, signs)| of == cause && signs.iter().copied().any(mentions)));
+
+    let cause = PRECEDENCE.into_iter().find(|cause| causes.contains(cause))?;
+    let detail = match (cause, &sample.kernel, far_access) {
+        (Cause::SystemCalls, Some(call), _) => format!("in {}", call.name()),
+        (Cause::CacheMisses, _, Some(pattern)) => pattern.clone(),
+        _ => String::new(),
     };
-    causes.into_iter().map(|cause| (cause, String::new())).chain(detail).collect()
+    Some((cause, detail))
 }
 
 /// `whole` is the time of all lines.

@@ -173,7 +173,7 @@ impl Tally {
         if let Some(outermost) = called.last() {
             *self.library_times.entry(outermost.function.clone()).or_default() += time;
         }
-        for (cause, detail) in causes::in_sample(sample, called, far) {
+        if let Some((cause, detail)) = causes::in_sample(sample, called, far) {
             *self.cause_times.entry(cause).or_default().entry(detail).or_default() += time;
         }
     }

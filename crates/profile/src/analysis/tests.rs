@@ -86,6 +86,36 @@ fn a_cause_needs_enough_samples_and_enough_of_the_line() {
     );
 }
 
+#[test]
+fn what_a_library_does_within_itself_is_no_cause_of_its_own() {
+    let bits =
+        |function| Frame { place: Some(("/usr/include/stl_bvector.h".to_owned(), 9)), ..library(function) };
+    let cases = [
+        (vec![library("malloc"), library("std::_Rb_tree::_M_insert")], vec![Cause::TreeContainer]),
+        (vec![library("memmove"), library("std::__insertion_sort")], vec![]),
+        (vec![library("memcpy"), library("std::basic_filebuf::xsputn")], vec![]),
+        (vec![library("memmove"), library("std::vector::erase")], vec![Cause::Copying]),
+        (vec![bits("std::_Bit_reference::operator=")], vec![Cause::PackedBits]),
+        (vec![library("memset"), bits("std::vector::assign")], vec![]),
+    ];
+    for (mut frames, expected) in cases {
+        frames.push(own("main", 1));
+        assert_eq!(causes(line(&profile_of(&observed(vec![(40, frames)]), TEXT), 1)), expected);
+    }
+}
+
+#[test]
+fn only_small_system_calls_are_too_many() {
+    let read = || "read".to_owned();
+    for (kernel, expected) in
+        [(Kernel::Call(read()), vec![Cause::SystemCalls]), (Kernel::Transfer(read()), vec![])]
+    {
+        let mut seen = observed(vec![(40, vec![library("read"), own("main", 1)])]);
+        seen.trace.samples.iter_mut().for_each(|sample| sample.kernel = Some(kernel.clone()));
+        assert_eq!(causes(line(&profile_of(&seen, TEXT), 1)), expected);
+    }
+}
+
 /// The causes of a line all of whose time is at one instruction, which does this in each round of a loop.
 fn causes_of(step: impl Fn(u64) -> (Option<u64>, Option<bool>)) -> Vec<String> {
     let mut seen = observed(vec![(40, vec![own("main", 1)])]);

@@ -96,7 +96,8 @@ fn findings(profile: &Profile, lines: &[&Line]) -> Vec<String> {
     let all = lines.iter().flat_map(|line| line.causes.iter().map(move |finding| (line, finding)));
     all.map(|(line, finding)| {
         let (place, cause) = (place(profile, &line.file, line.line), advice::name(finding.cause));
-        let remedy = if advised.insert(finding.cause) { advice::remedy(finding, &line.file) } else { "" };
+        let remedy =
+            advice::remedy(finding, line).filter(|&remedy| advised.insert(remedy)).unwrap_or_default();
         format!("Line {place}: {cause} ({}). {remedy}", finding.evidence).trim_end().to_owned()
     })
     .collect()

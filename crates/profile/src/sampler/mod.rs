@@ -9,7 +9,7 @@ mod instructions;
 mod names;
 mod symbols;
 
-pub use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
+pub(crate) use callgrind::{CALL_GRAPH_OPTIONS, call_graph};
 
 use super::trace::{Kernel, Sample, Step, Trace};
 use crate::samples::{Entry, LoggedStep, State, TraceFn};
@@ -111,6 +111,7 @@ impl Recording {
                         State::Running => (Role::Next, None),
                         State::PageFault => (Role::Exact, Some(Kernel::PageFault)),
                         State::Call(name) => (Role::Return, Some(Kernel::Call(name))),
+                        State::Transfer(name) => (Role::Return, Some(Kernel::Transfer(name))),
                         State::Wait(name) => (Role::Return, Some(Kernel::Wait(name))),
                         State::Exit => (Role::Exact, Some(Kernel::Exit)),
                     };
@@ -133,7 +134,7 @@ impl Recording {
 }
 
 /// An error on a machine that has none.
-pub fn tracer() -> Result<TraceFn> {
+pub(crate) fn tracer() -> Result<TraceFn> {
     #[cfg(all(target_os = "linux", target_arch = "x86_64"))]
     return Ok(crate::tracer::trace);
     #[cfg(not(all(target_os = "linux", target_arch = "x86_64")))]

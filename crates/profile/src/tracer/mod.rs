@@ -31,6 +31,8 @@ struct Tracer<'a> {
     program: ThreadId,
     threads: BTreeMap<ThreadId, Thread>,
     log: Log<'a>,
+    /// Threads that have been started but not yet seen, or have begun to exit. They cannot be sampled.
+    in_transit: i32,
     /// The processor time of the threads that have begun to exit.
     spent: Duration,
     ended: Option<ExitStatus>,
@@ -45,6 +47,7 @@ pub fn trace(command: &mut Command, time_limit: Duration, log: &File) -> Result<
         program,
         threads: BTreeMap::new(),
         log: Log::new(log),
+        in_transit: 0,
         spent: Duration::ZERO,
         ended: None,
         running: SAMPLES_A_STEPPING / 2,
@@ -78,31 +81,44 @@ impl Tracer<'_> {
     /// Returns the time that has passed for the program since the pause began.
     fn sample_all(&mut self, pause_began: Instant) -> Result<Duration> {
         let pause = pause_began.elapsed();
+        // While a thread begins or ends, the others wait for it, or for the tracer, and the program is not idle.
+        let mut is_idle = self.in_transit <= 0;
         // A thread that stands still already would answer this request only at the next one.
         while self.ended.is_none()
             && let Some((id, event)) = ptrace::poll()?
         {
             self.handle(id, event, pause)?;
+            is_idle = false;
         }
         // When all wait, the program is waiting where its work is done, not where a watchdog sleeps.
         let busiest = self.threads.iter().max_by_key(|(_, thread)| thread.last_time()).map(|(&id, _)| id);
         for (&id, thread) in &mut self.threads {
-            if Some(id) != busiest && thread.is_asleep() { thread.pass_over() } else { thread.ask_to_stop() }
+            let is_asleep = thread.is_asleep();
+            is_idle &= is_asleep;
+            if Some(id) != busiest && is_asleep {
+                thread.note_rest(&mut self.log)?
+            } else {
+                thread.ask_to_stop()
+            }
         }
         let mut stops = Vec::new();
         while self.ended.is_none()
             && (self.threads.is_empty() || self.threads.values().any(Thread::is_asked))
             && let Some((id, event)) = ptrace::wait()?
         {
-            stops.extend(self.handle(id, event, pause)?);
+            let stop = self.handle(id, event, pause)?;
+            is_idle &= stop.is_some();
+            stops.extend(stop);
         }
         // A thread that waits for another is no part of the program's time.
         let (asleep, mut counted): (Vec<_>, Vec<_>) = stops.into_iter().partition(Stopped::is_asleep);
         let mut passed = counted.iter().map(|stop| stop.ran).max().unwrap_or_default();
         if counted.is_empty() {
             passed = pause_began.elapsed();
-            let waiting = asleep.into_iter().find(|stop| Some(stop.thread) == busiest);
-            counted.extend(waiting.map(|stop| Stopped { weight: passed, ..stop }));
+            let waiting = asleep.into_iter().find(|stop| Some(stop.thread) == busiest && is_idle);
+            let slept =
+                |stop: Stopped| Stopped { weight: passed.saturating_sub(stop.ran + stop.queued), ..stop };
+            counted.extend(waiting.map(slept));
         }
         for Stopped { stack, weight, state, steps, .. } in counted {
             self.log.write(&Entry::Sample { stack, nanos: weight.as_nanos() as u64, state })?;
@@ -120,18 +136,26 @@ impl Tracer<'_> {
                 Some(thread) if thread.is_asked() => stopped = thread.sample(pause, &mut self.log)?,
                 Some(_) => {}
                 // A new thread or process starts with a stop.
-                None => drop(self.threads.insert(id, Thread::new(id, SHORTEST_MEAN_PAUSE))),
+                None => {
+                    self.in_transit -= 1;
+                    self.threads.insert(id, Thread::new(id, SHORTEST_MEAN_PAUSE));
+                }
             },
             Event::Signal(sent) => signal = sent,
-            Event::Started => {}
+            Event::Started => self.in_transit += 1,
             Event::Replaced { former } => {
                 self.threads.remove(&former);
                 self.threads.insert(id, Thread::new(id, SHORTEST_MEAN_PAUSE));
             }
             Event::Exiting => {
-                self.spent += self.threads.remove(&id).and_then(|thread| thread.time()).unwrap_or_default();
+                self.in_transit += 1;
+                if let Some(mut thread) = self.threads.remove(&id) {
+                    thread.note_rest(&mut self.log)?;
+                    self.spent += thread.last_time();
+                }
             }
             Event::Ended { status, time } => {
+                self.in_transit -= 1;
                 self.threads.remove(&id);
                 if id == self.program {
                     self.ended = Some(status);

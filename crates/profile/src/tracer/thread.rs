@@ -3,7 +3,7 @@
 use super::log::Log;
 use super::ptrace::{self, ThreadId};
 use super::unwind::Unwinder;
-use crate::samples::{LoggedStep, State};
+use crate::samples::{Entry, LoggedStep, State};
 use anyhow::Result;
 use libc::user_regs_struct;
 use std::fs::File;
@@ -17,9 +17,14 @@ const RESUME_FLAG: u64 = 1 << 16;
 const WOKEN: [i64; 5] = [-4, -512, -513, -514, -516];
 /// How much the latest pause counts in the mean of them.
 const SMOOTHING: f64 = 1.0 / 16.0;
+/// In bytes. The smallest buffer of a standard library holds this much.
+const LEAST_TRANSFER: i64 = 1024;
 /// As proc_pid_stat(5) numbers them.
 const STATE_FIELD: usize = 3;
 const MINOR_FAULTS_FIELD: usize = 10;
+/// Of `schedstat`, from 0: the time on a core, and the time in the queue for one.
+const RUN_FIELD: usize = 0;
+const QUEUED_FIELD: usize = 1;
 
 pub struct Thread {
     id: ThreadId,
@@ -30,8 +35,12 @@ pub struct Thread {
     /// Its processor time and page faults at the last sample.
     time: Duration,
     faults: u64,
+    /// How long it had waited for a core by then.
+    queued: Duration,
     /// How long it has lately run in a pause.
     mean_run: Duration,
+    /// The last sample's stack, if that found it at work.
+    working_in: Option<Vec<(usize, u64)>>,
 }
 
 pub struct Stopped {
@@ -40,6 +49,8 @@ pub struct Stopped {
     pub state: State,
     /// Since the last sample.
     pub ran: Duration,
+    /// How long it waited for a core meanwhile.
+    pub queued: Duration,
     pub weight: Duration,
     pub steps: Vec<LoggedStep>,
 }
@@ -61,7 +72,9 @@ impl Thread {
             figures: open("stat"),
             time: Duration::ZERO,
             faults: 0,
+            queued: Duration::ZERO,
             mean_run: mean_pause,
+            working_in: None,
         };
         thread.time = thread.time().unwrap_or_default();
         thread
@@ -74,6 +87,23 @@ impl Thread {
     /// Leaves its time since the last sample uncounted: that of stepping, or of waking it, is ours.
     pub fn pass_over(&mut self) {
         self.time = self.time().unwrap_or(self.time);
+    }
+
+    /// For a thread that has ended, or is left asleep.
+    pub fn note_rest(&mut self, log: &mut Log) -> Result<()> {
+        let before = self.time;
+        self.pass_over();
+        self.log_unsampled(self.time.saturating_sub(before), log)
+    }
+
+    /// It `ran` after its last sample and then rested. Its samples stand for an average pause of that. The rest,
+    /// which on a busy core can be long, goes to where it was last seen at work, or to no line.
+    fn log_unsampled(&mut self, ran: Duration, log: &mut Log) -> Result<()> {
+        let stack = self.working_in.take().unwrap_or_default();
+        match ran.saturating_sub(self.mean_run).as_nanos() as u64 {
+            0 => Ok(()),
+            nanos => log.write(&Entry::Sample { stack, nanos, state: State::Running }),
+        }
     }
 
     pub fn is_asleep(&self) -> bool {
@@ -91,8 +121,12 @@ impl Thread {
 
     /// Its processor time. Unlike the wall clock's, this leaves out other programs' turns.
     pub fn time(&self) -> Option<Duration> {
-        let nanos = read(self.scheduler_figures.as_ref()?)?.split(' ').next()?.parse().ok()?;
-        (nanos > 0).then(|| Duration::from_nanos(nanos))
+        self.scheduler_figure(RUN_FIELD).filter(|time| !time.is_zero())
+    }
+
+    fn scheduler_figure(&self, field: usize) -> Option<Duration> {
+        let figures = read(self.scheduler_figures.as_ref()?)?;
+        figures.split(' ').nth(field)?.parse().ok().map(Duration::from_nanos)
     }
 
     /// None if it has just been killed.
@@ -105,18 +139,22 @@ impl Thread {
         // The kernel finishes a call or a page fault before it stops the thread. That overrun is
         // this sample's; the pause before it is not, so it counts as an average one.
         let overrun = ran.saturating_sub(pause);
-        let weight = self.mean_run + overrun;
-        if !matches!(state, State::Wait(_)) {
+        let (is_at_work, mut weight) = (!matches!(state, State::Wait(_)), self.mean_run + overrun);
+        if self.working_in.is_none() {
+            // It has only just begun or woken, so the average says nothing of it.
+            weight = ran;
+        } else if is_at_work {
             self.mean_run = self.mean_run.mul_f64(1.0 - SMOOTHING) + ran.min(pause).mul_f64(SMOOTHING);
         }
-        Ok(Some(Stopped {
-            thread: self.id,
-            stack: self.unwinder.stack(&registers, log)?,
-            state,
-            ran,
-            weight,
-            steps: Vec::new(),
-        }))
+        let stack = self.unwinder.stack(&registers, log)?;
+        if is_at_work {
+            self.working_in = Some(stack.clone());
+        } else {
+            self.log_unsampled(ran, log)?;
+        }
+        let queued_in_all = self.scheduler_figure(QUEUED_FIELD).unwrap_or(self.queued);
+        let queued = queued_in_all.saturating_sub(std::mem::replace(&mut self.queued, queued_in_all));
+        Ok(Some(Stopped { thread: self.id, stack, state, ran, queued, weight, steps: Vec::new() }))
     }
 
     fn state(&mut self, registers: &user_regs_struct) -> State {
@@ -127,7 +165,14 @@ impl Thread {
             ..0 if has_faulted && registers.eflags & RESUME_FLAG != 0 => State::PageFault,
             ..0 => State::Running,
             call if WOKEN.contains(&(registers.rax as i64)) => State::Wait(call_name(call)),
-            call => State::Call(call_name(call)),
+            call => match call_name(call) {
+                name if ["read", "write"].contains(&&*name) && registers.rax as i64 >= LEAST_TRANSFER => {
+                    State::Transfer(name)
+                }
+                // On a busy core, the stop often comes only when such a call is over.
+                name if ["sleep", "wait"].contains(&&*name) => State::Wait(name),
+                name => State::Call(name),
+            },
         }
     }
 
