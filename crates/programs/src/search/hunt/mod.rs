@@ -220,7 +220,8 @@ impl Cost for Runner<'_> {
                 Objective::Time => sample.cpu.unwrap_or(sample.time).0.max(1.0),
                 Objective::Memory => sample.peak.map_or(1, |peak| peak.0.max(1)) as f64,
                 Objective::Instructions => {
-                    contender.count(&[(&*test, sample.time.duration())], callgrind::Events::Instructions)?[0].instructions as f64
+                    contender.count(&[(&*test, sample.time.duration())], callgrind::Events::Instructions)?[0]
+                        .instructions as f64
                 }
             })
         };
