@@ -54,7 +54,7 @@ pub mod __private {
     #[cfg(all(feature = "iai", unix))]
     pub use crate::ordinary::iai_main::{add_pending_jobs, iai_callgrind, iai_main};
     pub use constlab_lab::__bench_target as bench_target;
-    pub use constlab_lab::__private::CountingAllocator;
+    pub use constlab_lab::__private::{CountingAllocator, serve};
 }
 
 /// iai-callgrind does not build for Windows, so there this defines a `main` that says so.

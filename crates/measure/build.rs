@@ -14,7 +14,7 @@ fn main() {
     );
     println!("cargo:rustc-env=CONSTLAB_COMPILER={}", compiler.trim());
     println!("cargo:rustc-env=CONSTLAB_FLAGS={}", flags.trim());
-    println!("cargo:rustc-env=CONSTLAB_RUSTFLAGS={rustflags}");
+    println!("cargo:rustc-env=CONSTLAB_TARGET={}", variable("TARGET"));
     println!("cargo:rerun-if-changed=build.rs");
 }
 

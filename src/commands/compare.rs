@@ -35,7 +35,7 @@ pub fn run(options: &Options) -> Result<Status> {
     let found = compare_runs(
         &old,
         &new,
-        Thresholds { instructions: options.threshold, time: options.time_threshold },
+        Thresholds { instructions: options.threshold, time: options.time_threshold, memory: None },
     )?;
     let (summary, mut given) = (comparison::summary(&found, &[]), Given::default());
     [&options.old, &options.new].iter().for_each(|path| given.add(&folder::record_at(path)));

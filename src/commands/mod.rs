@@ -117,7 +117,7 @@ macro_rules! cli_main {
             $crate::__private::CountingAllocator(::std::alloc::System);
 
         fn main() -> ::std::process::ExitCode {
-            $crate::__private::cli_main($lab.as_ref())
+            $crate::__private::serve().unwrap_or_else(|| $crate::__private::cli_main($lab.as_ref()))
         }
     };
 }

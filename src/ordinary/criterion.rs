@@ -20,7 +20,7 @@ const RESAMPLES: usize = 10_000;
 pub fn run<'a>(benchmarks: &[Benchmark<'a>], target: BenchTarget) -> Result<Vec<Figure<'a>>> {
     let home = match std::env::var_os("CRITERION_HOME") {
         Some(home) => PathBuf::from(home),
-        None => target.metadata()?.1.target_directory.join("criterion"),
+        None => target.target_folder()?.join("criterion"),
     };
     let start = SystemTime::now();
     let mut criterion = Criterion::default()

@@ -36,8 +36,7 @@ pub fn run<'a>(
         |one: &&Benchmark<'_>| one.id().contains(&filter) || names(one).join("::").contains(&filter);
     let benchmarks: Vec<_> = benchmarks.iter().filter(is_wanted).collect();
     ensure!(!benchmarks.is_empty(), "no PROBLEM/GENERATOR/VARIANT contains {filter}");
-    let home =
-        home.map_or_else(|| target.metadata().map(|(_, listed)| listed.target_directory.join("iai")), Ok)?;
+    let home = home.map_or_else(|| target.target_folder().map(|folder| folder.join("iai")), Ok)?;
 
     // Callgrind would count the whole process, and say nothing.
     let executable = std::fs::read(own_executable()?)?;

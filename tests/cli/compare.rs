@@ -73,7 +73,7 @@ fn unlike_things_are_named_and_not_compared() {
         add_instructions(new);
         new["machine"]["flags"] = json!("-C opt-level=1");
     };
-    compare("", other_flags).expect(2).says("the compiler's flags differ").says("0 regressions");
+    compare("", other_flags).expect(2).says("the compiler's flags differ").says("There is no verdict");
     let other_inputs = |new: &mut Value| {
         add_instructions(new);
         new["problems"][0]["boards"][0]["inputs"]
@@ -134,5 +134,5 @@ fn a_record_of_format_1_compares_with_a_new_one() {
     old["machine"]["flags"] = new["machine"]["flags"].clone();
     desk.write("old.json", old.to_string());
     let ran = desk.run("compare old.json new --threshold 10000 --time-threshold 10000").expect(0);
-    ran.says("and 1 instruction count.").says("the old run was measured the older way");
+    ran.says("and 1 instruction count").says("the old run was measured the older way");
 }

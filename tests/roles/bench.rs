@@ -60,7 +60,7 @@ fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String)
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
-pub fn has_valgrind() -> bool {
+fn has_valgrind() -> bool {
     let found = which::which("valgrind").is_ok();
     assert!(found || std::env::var_os("CI").is_none() || !cfg!(target_os = "linux"), "CI must have Valgrind");
     (!found).then(|| eprintln!("skipped: Valgrind is not installed"));

@@ -1,74 +1,87 @@
-//! `cargo bench -- --against`, in a repository.
+//! Comparisons with a revision, in a repository of their own.
 
-use crate::bench::has_valgrind;
+use crate::desk::{Desk, Ran};
 use libtest_mimic::Trial;
 use std::path::Path;
 use std::process::Command;
 
-/// A crate in a repository, with the lab as a path dependency outside it.
-fn a_revision_is_built_apart_and_compared() {
-    let folder = tempfile::tempdir().unwrap();
-    let (root, lab) = (folder.path().join("repository"), env!("CARGO_MANIFEST_DIR"));
-    let write = |name: &str, text: &str| {
-        std::fs::create_dir_all(root.join(name).parent().unwrap()).unwrap();
-        std::fs::write(root.join(name), text).unwrap();
-    };
-    let run = |line: &str| {
+/// A chain of so many passes, which nothing can shorten.
+fn library(passes: u32, offset: u32) -> String {
+    format!(
+        "pub fn sum(n: usize) -> usize {{ (0..{passes}).fold(0, |_, _| (0..n).fold({offset}, |a, b| a + b)) }}"
+    )
+}
+
+/// The folder `repository` of a desk.
+struct Repository(Desk);
+
+impl Repository {
+    fn new() -> Self {
+        let repository = Self(Desk::new());
+        repository.write(".gitignore", "target\nreports\nCargo.lock\nignored\n");
+        repository.run("git init -q -b main").expect(0);
+        repository
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        self.0.write(&format!("repository/{name}"), text);
+    }
+
+    fn run(&self, line: &str) -> Ran {
         let words = shlex::split(line).unwrap();
-        let mut command = Command::new(&words[0]);
-        command.env_remove("CARGO_TARGET_DIR");
-        let output = command.args(&words[1..]).current_dir(&root).output().unwrap();
-        (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-    };
-    let commit = || ["git add -A", "git -c user.name=t -c user.email=t@example.com commit -qm c"].map(run);
-    let library = |passes: u32, offset: u32| {
-        write(
-            "src/lib.rs",
-            &format!(
-                "pub fn sum(n: usize) -> usize {{ (0..{passes}).fold(0, |_, _| (0..n).fold({offset}, |a, b| a + b)) }}"
-            ),
-        );
-    };
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(lab, folder.path().join("lab")).unwrap();
-    let lab_path = if cfg!(unix) { "../lab" } else { lab };
-    write(".gitignore", "target\nreports\nCargo.lock\n");
-    write("Cargo.lock", &std::fs::read_to_string(Path::new(lab).join("Cargo.lock")).unwrap());
-    let manifest = format!(
-        "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[dev-dependencies]\n\
-        constlab = {{ path = '{lab_path}', default-features = false }}\n"
+        let is_the_lab = words[0] == "constlab";
+        let mut command = Command::new(if is_the_lab { env!("CARGO_BIN_EXE_constlab") } else { &words[0] });
+        command.env_remove("CARGO_TARGET_DIR").env("XDG_CACHE_HOME", self.0.path("cache"));
+        Ran::of(command.args(&words[1..]).current_dir(self.0.path("repository")))
+    }
+
+    fn commit(&self) {
+        self.run("git add -A").expect(0);
+        self.run("git -c user.name=t -c user.email=t@example.com commit -qm c").expect(0);
+    }
+
+    /// Runs a command that must leave the repository as it is.
+    fn compare(&self, line: &str) -> Ran {
+        let status = || self.run("git status --porcelain").out;
+        let (before, ran) = (status(), self.run(line));
+        assert_eq!(status(), before);
+        ran
+    }
+}
+
+fn a_bench_is_compared_with_a_revision() {
+    let (repository, lab) = (Repository::new(), env!("CARGO_MANIFEST_DIR"));
+    repository.write("Cargo.lock", &std::fs::read_to_string(Path::new(lab).join("Cargo.lock")).unwrap());
+    let manifest =
+        "[package]\nname = 'own'\nedition = '2024'\n[profile.dev]\ndebug = false\n[features]\nfast = []\n";
+    repository.write("Cargo.toml", manifest);
+    repository.write("src/lib.rs", &library(1, 0));
+    repository.commit();
+    let bench = format!(
+        "[dev-dependencies]\nconstlab = {{ path = '{lab}', default-features = false }}\n\
+        [[bench]]\nname = 'b'\nharness = false\nrequired-features = ['fast']\n"
     );
-    write("Cargo.toml", &manifest);
-    library(1, 0);
-    run("git init -q");
-    commit();
-    write("Cargo.toml", &format!("{manifest}[[bench]]\nname = 'b'\nharness = false\n"));
-    write(
+    repository.write("Cargo.toml", &(manifest.to_owned() + &bench));
+    repository.write(".cargo/config.toml", "[alias]\nperf = 'bench -q --profile dev -F fast --bench b'\n");
+    repository.write(
         "benches/b.rs",
         r#"constlab::bench_main!(constlab::Bench::new("sum", 900).input("n", |_, n| n).variant("own", |&n| own::sum(n)));"#,
     );
-    commit();
+    repository.commit();
 
-    let expect = |revision: &str, code: i32, words: &str| {
-        let before = run("git status --porcelain");
-        let flags = "--seconds 0.3 --threshold 2 --time-threshold 1e6 --out -";
-        let (ended, printed) =
-            run(&format!("cargo bench -q --profile dev --bench b -- --against {revision} {flags}"));
-        assert!(ended == Some(code) && printed.contains(words), "{revision}: {printed}");
-        assert_eq!(run("git status --porcelain"), before);
+    let against = |revision: &str| {
+        repository
+            .compare(&format!("cargo perf -- --against {revision} --seconds 1 --time-threshold 100 --out -"))
     };
-    expect("HEAD", 0, "| sum/own | n |");
-    if has_valgrind() {
-        library(2, 0);
-        expect("HEAD", 1, "more instructions");
-    }
-    library(1, 1);
-    expect("HEAD", 1, "its answer on n is not that of own");
-    expect("nonesuch", 2, "git knows no revision");
-    expect("HEAD~", 2, "no bench target named");
+    against("HEAD").expect(0).says("No change was found").says("| sum/own |");
+    against("nonesuch").expect(2).says("git knows no revision");
+    repository.write("src/lib.rs", &library(1, 1));
+    against("HEAD").expect(1).says("is not that of own");
+    repository.write("src/lib.rs", &library(10, 0));
+    against("HEAD~").expect(1).says("sum/own: takes").says("today's bench ran against its library");
 }
 
 pub fn trials() -> Vec<Trial> {
-    let slow = trials![a_revision_is_built_apart_and_compared];
+    let slow = trials![a_bench_is_compared_with_a_revision];
     slow.into_iter().map(|trial| trial.with_ignored_flag(true)).collect()
 }

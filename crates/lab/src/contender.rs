@@ -18,6 +18,7 @@ use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{
     ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
 };
+use constlab_revisions::Surroundings;
 use constlab_variants::common::cpu::VectorPath;
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
@@ -50,13 +51,15 @@ struct Habits {
 pub struct WorkerConfig {
     /// This executable, in each layout.
     pub layouts: Vec<PathBuf>,
+    /// Another build runs where Cargo would run it, with its own files and shared libraries.
+    pub surroundings: Option<Surroundings>,
     /// A variant with a slower call is skipped on that input.
     pub call_limit: Duration,
 }
 
 impl WorkerConfig {
     pub fn plain(call_limit: Duration) -> Result<Self> {
-        Ok(Self { layouts: vec![own_executable()?.into()], call_limit })
+        Ok(Self { layouts: vec![own_executable()?.into()], surroundings: None, call_limit })
     }
 }
 
@@ -190,7 +193,11 @@ impl VariantContender {
     pub fn on_side(&self, (side, is_older): (&str, bool), workers: &WorkerConfig, max_n: usize) -> Self {
         let info = ContenderInfo {
             name: format!("{}@{side}", self.info.name),
-            counterpart: Some(Counterpart { variant: self.info.name.clone(), is_older }),
+            counterpart: Some(Counterpart {
+                variant: self.info.name.clone(),
+                is_older,
+                source_differs: false,
+            }),
             parent: None,
             levels: Vec::new(),
             part_of: None,
@@ -212,6 +219,7 @@ impl VariantContender {
     pub fn worker(&self, placement: Placement, wall: Duration) -> Worker<'_> {
         Worker {
             executable: &self.workers.layouts[placement.layout],
+            surroundings: self.workers.surroundings.as_ref(),
             problem: self.problem,
             variant: self.variant,
             widest_path: self.widest_path,

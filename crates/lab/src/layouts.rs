@@ -7,7 +7,8 @@ use constlab_measure::engine::Recorder;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::checkout_commit;
 use constlab_measure::os::process::interrupt;
-use std::path::PathBuf;
+
+pub const ONE_LAYOUT: &str = "The linker could not move the code, so there is one layout, and a gap may be luck in where the code landed.";
 
 /// Links the running bench in each layout, and tells the record how it was built.
 pub fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<WorkerConfig> {
@@ -18,25 +19,21 @@ pub fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<Worke
             .push("This is a debug build, so its times say nothing about optimised code.".to_owned());
     }
     let Some(cargo) = &settings.bench else { return Ok(workers) };
-    let options = cargo.compiler_options();
     recorder.machine.commit = checkout_commit();
-    recorder.machine.bench_options = options.as_ref().ok().map(|options| options.join(" "));
     if !settings.sides.has_one_layout {
         tell("linking the bench in each code layout");
-        let profile_folder = workers.layouts[0].ancestors().nth(2).unwrap_or(&cargo.target_folder).to_owned();
-        let is_alike = |built: &PathBuf| {
-            constlab_measure::os::files::real(built).is_ok_and(|built| built.starts_with(&profile_folder))
-        };
-        match options.and_then(|options| cargo.link_layouts(&options)) {
-            Ok(layouts) if layouts.iter().all(is_alike) => workers.layouts = layouts,
-            Ok(_) => recorder.notes.push(
-                "Cargo linked the other layouts with another profile or target, so they are not used."
-                    .to_owned(),
-            ),
-            Err(error) => {
-                recorder.notes.push(format!("The bench could not be linked in other layouts: {error:#}"))
+    }
+    match cargo.built(settings.sides.layouts()) {
+        Ok(built) => {
+            if built.layouts.len() == 1 && !settings.sides.has_one_layout {
+                recorder.notes.push(ONE_LAYOUT.to_owned());
             }
+            recorder.machine.bench_options = built.options;
+            workers.layouts = built.layouts;
         }
+        Err(error) => recorder
+            .notes
+            .push(format!("The executable that Cargo started is timed in its one layout: {error:#}")),
     }
     Ok(interrupt::check().map(|()| workers)?)
 }

@@ -31,7 +31,7 @@ pub mod games;
 mod hang;
 mod heap;
 pub mod judges;
-mod layouts;
+pub mod layouts;
 pub mod problem;
 #[cfg(feature = "profile")]
 pub mod profiles;
@@ -50,7 +50,7 @@ pub use problem::{Generator, InputError, Lab, Problem, Reader, Spec, Variant};
 #[doc(hidden)]
 pub mod __private {
     pub use crate::bench::identity::{Opaque, Probe};
-    pub use crate::cli::bench_main;
+    pub use crate::cli::{bench_main, serve};
     pub use crate::heap::CountingAllocator;
     pub use constlab_revisions::cargo::BenchTarget;
 }
@@ -87,6 +87,9 @@ macro_rules! bench_main {
         fn main() -> ::std::process::ExitCode {
             #[allow(unused_imports)]
             use $crate::__private::Opaque as _;
+            if let ::std::option::Option::Some(status) = $crate::__private::serve() {
+                return status;
+            }
             let declared = $crate::__probed!($lab);
             $crate::__private::bench_main($crate::__private::Probe(&declared).lab(), $crate::__bench_target!())
         }

@@ -1,17 +1,14 @@
 //! Other builds of the running bench, whose variants are timed in the same rounds as its own.
 
 use super::contender::{VariantContender, WorkerConfig};
-use super::worker::{Describe, Description, PROTOCOL};
-use anyhow::{Context, Result, anyhow};
+use super::worker::{Describe, Description, is_this_version};
+use anyhow::{Context, Result, anyhow, ensure};
 use constlab_measure::engine::{Contender, Placement, Test};
 use constlab_measure::os::console::tell;
-use constlab_measure::os::files;
-use constlab_measure::os::process::{interrupt, own_executable};
+use constlab_measure::os::process::Limits;
 use constlab_measure::record::text::listed_briefly;
 use constlab_revisions::cargo::Cargo;
-use constlab_revisions::{Build, Revision};
-use std::fs::File;
-use std::path::PathBuf;
+use constlab_revisions::{Build, Built, Checkout, Invocation, Layouts, Revision};
 use std::time::Duration;
 
 const DESCRIBING_LIMIT: Duration = Duration::from_secs(600);
@@ -27,10 +24,11 @@ pub struct SideRequest {
 
 pub struct Side {
     name: String,
-    is_older: bool,
-    layouts: Vec<PathBuf>,
-    /// Keeps another run from building something else in its place.
-    _turn: Option<File>,
+    built: Built,
+    /// An older side has one, and runs in it.
+    checkout: Option<Checkout>,
+    /// What a reader must know of how it was made.
+    notes: Vec<String>,
 }
 
 impl SideRequest {
@@ -38,43 +36,66 @@ impl SideRequest {
         self.against.is_none() && self.builds.is_empty()
     }
 
-    pub fn build(&self, own: &Cargo) -> Result<Vec<Side>> {
-        let (running, mut sides) = (PathBuf::from(own_executable()?), Vec::new());
-        if let Some(name) = &self.against {
-            let revision = Revision::find(&own.manifest, name)?;
-            tell(format_args!("building {name}"));
-            let mut cargo = own.apart("against", &running)?;
-            let _turn = files::take_turn(&cargo.target_folder);
-            let layouts =
-                revision.copy_to(&cargo.target_folder, &own.manifest, &own.workspace).and_then(|manifest| {
-                    cargo.manifest = manifest;
-                    self.layouts(&cargo)
-                });
-            let layouts =
-                layouts.with_context(|| format!("the bench {} cannot be built at {name}", own.bench))?;
-            sides.push(Side { name: name.clone(), is_older: true, layouts, _turn });
+    pub fn layouts(&self) -> Layouts {
+        if self.has_one_layout { Layouts::One } else { Layouts::Several }
+    }
+
+    pub fn build(&self, cargo: &Cargo) -> Result<Vec<Side>> {
+        if self.is_empty() {
+            return Ok(Vec::new());
+        }
+        let revision = self.against.as_ref().map(|name| Revision::find(&cargo.project.workspace_root, name));
+        let revision = revision.transpose()?;
+        // The other sides are only like this one if the lab knows the command that made it.
+        let own = cargo.built(self.layouts())?;
+        let mut sides = Vec::new();
+        if let Some(revision) = revision {
+            tell(format_args!("building {revision}"));
+            let older = self.older_side(&revision, cargo, &own);
+            sides.push(
+                older.with_context(|| format!("the bench {} cannot be built at {revision}", cargo.bench))?,
+            );
         }
         for build in &self.builds {
-            anyhow::ensure!(
-                sides.iter().all(|side| side.name != build.name),
-                "two sides are named {}",
-                build.name
-            );
-            tell(format_args!("building {}", build.name));
-            let mut cargo = own.apart("builds", &running)?;
-            build.apply_to(&mut cargo);
-            let layouts = self.layouts(&cargo).with_context(|| format!("the build {} failed", build.name))?;
-            sides.push(Side { name: build.name.clone(), is_older: false, layouts, _turn: None });
+            let name = build.name.clone();
+            ensure!(sides.iter().all(|side| side.name != name), "two sides are named {name}");
+            tell(format_args!("building {name}"));
+            let invocation = build.applied_to(&cargo.invocation, &cargo.project, &own)?;
+            let built = self.bench_of(&invocation, &own.manifest);
+            let built = built.with_context(|| format!("the build {name} failed"))?;
+            sides.push(Side { name, built, checkout: None, notes: Vec::new() });
         }
         Ok(sides)
     }
 
-    fn layouts(&self, cargo: &Cargo) -> Result<Vec<PathBuf>> {
-        let options = cargo.compiler_options()?;
-        let linked = (!self.has_one_layout).then(|| cargo.link_layouts(&options).ok()).flatten();
-        interrupt::check()?;
-        // A plain build either works, and the report then says that there is one layout, or says why not.
-        linked.map_or_else(|| Ok(vec![cargo.build()?]), Ok)
+    fn older_side(&self, revision: &Revision, cargo: &Cargo, own: &Built) -> Result<Side> {
+        let checkout = revision.check_out(&cargo.invocation, &cargo.project, own)?;
+        let manifest = checkout.there(&own.manifest).context("the package is outside its repository")?;
+        let build = || self.bench_of(&checkout.invocation, &manifest);
+        let fits = |built: &Built| is_this_version(built, Limits::wall_only(DESCRIBING_LIMIT));
+        let (name, mut notes) = (revision.name.clone(), Vec::new());
+        if revision.has_moved_on {
+            notes.push(format!("The old side is {revision}."));
+        }
+
+        let its_own = checkout.has_bench(own)?.then(build).transpose()?;
+        let lack = match its_own {
+            Some(built) if fits(&built)? => return Ok(Side { name, built, checkout: Some(checkout), notes }),
+            Some(_) => "has this bench with another harness, or another version of constlab",
+            None => "lacks this bench, or has it with another harness",
+        };
+        tell(format_args!("{name} {lack}; building today's bench against its library"));
+        checkout.take_bench(&cargo.project, own)?;
+        let built = build().with_context(|| format!("it {lack}, and today's does not compile there"))?;
+        ensure!(fits(&built)?, "its library itself has another version of constlab");
+        notes.push(format!("{name} {lack}, so today's bench ran against its library."));
+        Ok(Side { name, built, checkout: Some(checkout), notes })
+    }
+
+    /// Several packages may have a bench of the same name.
+    fn bench_of(&self, invocation: &Invocation, manifest: &std::path::Path) -> Result<Built> {
+        let mut built = invocation.build(self.layouts())?.into_iter();
+        built.find(|one| one.manifest == manifest).context("the same command does not build it there")
     }
 }
 
@@ -87,21 +108,16 @@ impl Side {
         tests: &mut Vec<Test>,
         notes: &mut Vec<String>,
     ) -> Result<Vec<VariantContender>> {
-        let (name, workers) =
-            (&self.name, WorkerConfig { layouts: self.layouts.clone(), ..own[0].workers.clone() });
+        let (name, Built { layouts, surroundings, .. }) = (&self.name, self.built.clone());
+        let workers = WorkerConfig { layouts, surroundings: Some(surroundings), ..own[0].workers.clone() };
+        notes.extend_from_slice(&self.notes);
         let mut asked = own[0].clone().into_oracle();
         asked.workers = workers.clone();
-        let job = Describe {
-            protocol: PROTOCOL,
-            recipes: tests.iter().filter_map(|test| test.recipe.clone()).collect(),
-        };
-        let described =
-            asked.worker(Placement::default(), DESCRIBING_LIMIT).ask(&job)?.map_err(|failure| {
-                anyhow!(
-                    "the bench at {name} cannot make the inputs, or has another version of constlab ({})",
-                    failure.detail
-                )
-            })?;
+        let job = Describe { recipes: tests.iter().filter_map(|test| test.recipe.clone()).collect() };
+        let described = asked
+            .worker(Placement::default(), DESCRIBING_LIMIT)
+            .ask(&job)?
+            .map_err(|failure| anyhow!("the bench at {name} cannot make the inputs: {}", failure.detail))?;
         let Description { variants, inputs } = described.unwrap_or_default();
 
         let (mut inputs, mut changed) = (inputs.into_iter(), Vec::new());
@@ -130,7 +146,7 @@ impl Side {
         }
         Ok(own
             .iter()
-            .filter_map(|one| Some(one.on_side((name, self.is_older), &workers, max_n(one)?)))
+            .filter_map(|one| Some(one.on_side((name, self.checkout.is_some()), &workers, max_n(one)?)))
             .collect())
     }
 }

@@ -21,12 +21,3 @@ mod test_folder;
 pub mod toolchain;
 pub mod tune;
 pub mod words;
-
-/// Where the lab keeps what it can make again.
-fn cache_folder() -> anyhow::Result<std::path::PathBuf> {
-    let named =
-        std::env::var_os("XDG_CACHE_HOME").map(std::path::PathBuf::from).filter(|path| path.is_absolute());
-    let base = named.or_else(|| Some(std::env::home_dir()?.join(".cache")));
-    Ok(anyhow::Context::context(base, "there is no folder for the cache; set XDG_CACHE_HOME")?
-        .join("constlab"))
-}

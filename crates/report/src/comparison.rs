@@ -4,6 +4,7 @@ use super::{Block, Entry, Table, markdown};
 use anyhow::{Result, ensure};
 use constlab_measure::record::Record;
 use constlab_measure::record::text::counted;
+use constlab_measure::record::units::percent;
 use constlab_measure::stats::compare::{Change, Comparison, Thresholds, compare};
 use serde_json::{Value, json};
 
@@ -11,8 +12,8 @@ pub const SUMMARY_TITLE: &str = "constlab comparison";
 /// A pull request's comment has room for no more.
 const MOST_ROWS: usize = 25;
 
-/// The largest changes, regressions first.
-pub fn table(found: &Comparison) -> Vec<Block> {
+/// The largest changes, regressions first. A column is left out if it would be empty.
+pub fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
     let size = |change: &Change| {
         change.times.map(|times| times.1.estimate).or(change.instruction_ratio).unwrap_or(1.0).ln().abs()
     };
@@ -20,30 +21,61 @@ pub fn table(found: &Comparison) -> Vec<Block> {
     changes.sort_by(|one, other| {
         other.is_regression.cmp(&one.is_regression).then(size(other).total_cmp(&size(one)))
     });
-    let mut table =
-        Table::new().texts(["Contender", "On"]).figures(["Before", "After", "Time", "Instructions"]);
-    for change in changes.iter().take(MOST_ROWS) {
-        let [before, after] = [0, 1].map(|side| Entry::from(change.times.map(|times| times.0[side])));
-        let (name, ratio) =
-            (format!("{}/{}", change.problem, change.name), change.times.map(|times| times.1));
-        table.push([
-            name.into(),
-            (*change.place).into(),
-            before,
-            after,
-            ratio.into(),
-            change.instruction_ratio.map(Entry::times).into(),
-        ]);
+    let has_places = changes.iter().any(|change| !change.place.is_empty());
+    let has_counts = found.counts_compared > 0;
+    let mut table = Table::new().texts(["Benchmark"]).texts(has_places.then_some("On"));
+    table = table.figures(["Before", "After", "Time"]).figures(has_counts.then_some("Instructions"));
+    let shown = &changes[..changes.len().min(most_rows)];
+    for change in shown {
+        let mark = if change.source_differs { " †" } else { "" };
+        let mut row = vec![Entry::from(format!("{}/{}{mark}", change.problem, change.name))];
+        row.extend(has_places.then(|| (*change.place).into()));
+        row.extend([0, 1].map(|side| Entry::from(change.times.map(|times| times.0[side]))));
+        row.push(change.times.map(|times| times.1).into());
+        row.extend(has_counts.then(|| change.instruction_ratio.map(Entry::times).into()));
+        table.push(row);
     }
-    let more = changes
-        .len()
-        .checked_sub(MOST_ROWS + 1)
-        .map(|more| Block::text(format!("{} more changed less.", more + 1)));
-    (!changes.is_empty()).then(|| table.into_block()).into_iter().chain(more).collect()
+    let mut blocks = Vec::from_iter((!shown.is_empty()).then(|| table.into_block()));
+    if changes.len() > shown.len() {
+        blocks.push(Block::text(format!("{} more changed less.", changes.len() - shown.len())));
+    }
+    if shown.iter().any(|change| change.source_differs) {
+        blocks
+            .push(Block::text("† Its own source differs between the sides, so it may measure another job."));
+    }
+    blocks
 }
 
+/// One sentence, which says what the exit status does.
+pub fn verdict(found: &Comparison) -> String {
+    let mut among = counted(found.times_compared, "time");
+    if found.counts_compared > 0 {
+        among += &format!(" and {}", counted(found.counts_compared, "instruction count"));
+    }
+    let regressions = counted(found.regressions.len(), "regression");
+    if !found.regressions.is_empty() {
+        format!("The new side is worse: {regressions} in {among}.")
+    } else if found.compared_nothing() {
+        "There is no verdict: nothing could be compared.".to_owned()
+    } else if found.may_hide_a_regression {
+        "There is no verdict: some figures rose, and cannot be judged.".to_owned()
+    } else if found.is_of_builds {
+        format!("The builds are compared in {among}, and a slower build fails nothing.")
+    } else if !found.improvements.is_empty() {
+        let improvements = counted(found.improvements.len(), "improvement");
+        format!("The new side is better: {improvements} and {regressions} in {among}.")
+    } else if !found.unjudged.is_empty() {
+        format!("No change was found, but not all could be judged: {regressions} in {among}.")
+    } else {
+        let most =
+            found.highest_ratio.map(|ratio| format!(", and none is over {} slower", percent(ratio - 1.0)));
+        format!("No change was found: {regressions} in {among}{}.", most.unwrap_or_default())
+    }
+}
+
+/// The verdict, what it rests on, and then the figures.
 pub fn blocks(found: &Comparison) -> Vec<Block> {
-    let mut blocks = table(found);
+    let mut blocks = vec![Block::text(verdict(found))];
     for (title, lines) in [
         ("Regressions", &found.regressions),
         ("Improvements", &found.improvements),
@@ -53,12 +85,7 @@ pub fn blocks(found: &Comparison) -> Vec<Block> {
         blocks
             .extend(Block::list(lines.clone()).into_iter().flat_map(|list| [Block::heading(3, title), list]));
     }
-    blocks.push(Block::text(format!(
-        "{} in {} and {}.",
-        counted(found.regressions.len(), "regression"),
-        counted(found.times_compared, "time"),
-        counted(found.counts_compared, "instruction count")
-    )));
+    blocks.extend(table(found, MOST_ROWS));
     blocks
 }
 
@@ -77,6 +104,7 @@ pub fn json(found: &Comparison) -> Value {
             "ratio": ratio.map(|ratio| ratio.estimate),
             "low": ratio.and_then(|ratio| ratio.low()), "high": ratio.and_then(|ratio| ratio.high()),
             "instruction_ratio": change.instruction_ratio, "is_regression": change.is_regression,
+            "source_differs": change.source_differs,
         })
     };
     found.changes.iter().map(entry).collect()

@@ -1,7 +1,8 @@
 //! `--build NAME=SETTINGS`: the same sources, built otherwise.
 
-use crate::cargo::Cargo;
+use crate::{Built, Invocation, Metadata};
 use anyhow::{Context, Error, Result, bail, ensure};
+use constlab_measure::os::files;
 use std::str::FromStr;
 
 const PROFILE_KEYS: [&str; 5] = ["opt-level", "lto", "codegen-units", "overflow-checks", "debug-assertions"];
@@ -47,32 +48,32 @@ impl FromStr for Build {
 }
 
 impl Build {
-    /// On top of the settings that `cargo` has.
-    pub fn apply_to(&self, cargo: &mut Cargo) {
-        let (profile, mut options) =
-            (cargo.values_of(&["--profile"]).next().unwrap_or("bench").to_owned(), Vec::new());
+    /// `today` with these settings on top of its own. `seed` is one of its executables.
+    pub fn applied_to(&self, today: &Invocation, project: &Metadata, seed: &Built) -> Result<Invocation> {
+        let mut changed = today.clone();
+        let profile = today.values_of(&["--profile"]).next().unwrap_or("bench");
         for (key, value) in &self.settings {
-            let is_bare = value.parse::<u32>().is_ok() || value.parse::<bool>().is_ok();
-            let in_toml = if is_bare { value.clone() } else { format!("{value:?}") };
-            match &**key {
-                "features" => cargo.flags.extend(["--features".into(), value.clone()]),
-                "default-features" => {
-                    cargo.flags.retain(|flag| flag != "--no-default-features");
-                    cargo.flags.extend((value == "false").then(|| "--no-default-features".into()));
-                }
-                key if COMPILER_KEYS.contains(&key) => options.push(format!("-C{key}={value}")),
-                key => cargo.flags.extend(["--config".into(), format!("profile.{profile}.{key}={in_toml}")]),
+            if key == "features" {
+                changed.arguments.extend(["--features".into(), value.clone()]);
+            } else if key == "default-features" {
+                changed.arguments.retain(|flag| flag != "--no-default-features");
+                changed.arguments.extend((value == "false").then(|| "--no-default-features".into()));
+            } else if key != "lto" {
+                // A profile's override for one package would win over a setting of the profile's. It
+                // cannot have `lto`.
+                changed.compiler_options.push(format!("-C{key}={value}"));
+            }
+            if PROFILE_KEYS.contains(&&**key) {
+                let is_bare = value.parse::<u32>().is_ok() || value.parse::<bool>().is_ok();
+                let in_toml = if is_bare { value.clone() } else { format!("{value:?}") };
+                changed.arguments.extend(["--config".into(), format!("profile.{profile}.{key}={in_toml}")]);
             }
         }
-        if !options.is_empty() {
-            // This variable wins over every other source of flags, so it starts with those in force.
-            let in_force =
-                constlab_measure::os::machine::ENCODED_RUSTFLAGS.split_terminator('\x1f').map(str::to_owned);
-            cargo.variables.push((
-                "CARGO_ENCODED_RUSTFLAGS",
-                Vec::from_iter(in_force.chain(options)).join("\x1f").into(),
-            ));
-        }
+        // Cargo does not see the compiler's options, so each set of them has a folder that starts empty.
+        let name =
+            format!("constlab/build-{}", &files::digest(changed.compiler_options.join(" ").as_bytes())?[..8]);
+        let seed = changed.compiler_options.is_empty().then_some((project, seed));
+        changed.apart(&project.target_directory.join(name), seed)
     }
 }
 

@@ -44,10 +44,23 @@ pub fn bench_main(lab: &Lab, target: BenchTarget) -> ExitCode {
     main(lab, |arguments| bench::run(lab, target, arguments))
 }
 
+/// Plays the roles that need no lab: a supervisor, or Cargo's wrapper or runner. They start in any folder,
+/// where the user's code that makes the lab might fail.
+pub fn serve() -> Option<ExitCode> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let served = match arguments.split_first() {
+        Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| ExitCode::SUCCESS),
+        _ => constlab_revisions::stand_in::main(&arguments)?,
+    };
+    Some(served.unwrap_or_else(exit_code_of))
+}
+
 pub fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> ExitCode {
+    if let Some(status) = serve() {
+        return status;
+    }
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let status = match arguments.split_first() {
-        Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| Status::Fine),
         #[cfg(feature = "profile")]
         Some((flag, rest)) if flag == constlab_profile::sampler::FLAG => {
             constlab_profile::sampler::main(rest).map(|()| Status::Fine)
@@ -58,11 +71,13 @@ pub fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> E
     match status {
         Ok(Status::Fine) => ExitCode::SUCCESS,
         Ok(Status::Finding) => ExitCode::from(1),
-        Err(error) => {
-            tell(format_args!("constlab: {error:#}"));
-            ExitCode::from(if error.is::<Interrupted>() { interrupt::EXIT_STATUS } else { 2 })
-        }
+        Err(error) => exit_code_of(error),
     }
+}
+
+fn exit_code_of(error: anyhow::Error) -> ExitCode {
+    tell(format_args!("constlab: {error:#}"));
+    ExitCode::from(if error.is::<Interrupted>() { interrupt::EXIT_STATUS } else { 2 })
 }
 
 fn limit_vector_path() -> Result<()> {

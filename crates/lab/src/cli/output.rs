@@ -45,7 +45,7 @@ pub fn print_report(
             print(report.bencher()).map(drop)
         }
         (Printed::Json(mut json), _) => {
-            let blocks = report.warnings().into_iter().chain(found.into_iter().flat_map(comparison::blocks));
+            let blocks = found.into_iter().flat_map(comparison::blocks).chain(report.warnings());
             terminal::render(&Vec::from_iter(blocks)).lines().filter(|line| !line.is_empty()).for_each(tell);
             found.into_iter().for_each(|found| json["comparison"] = comparison::json(found));
             print(json::text(&json)).map(drop)
@@ -56,9 +56,15 @@ pub fn print_report(
         (Printed::ForPeople, None) if is_standard_output(out) => {
             print(folder::scrub::text(&markdown::render(&report.brief()))).map(drop)
         }
-        (Printed::ForPeople, _) => print_blocks(&Vec::from_iter(
-            report.brief().into_iter().chain(found.into_iter().flat_map(comparison::blocks)),
-        )),
+        (Printed::ForPeople, None) => print_blocks(&report.brief()),
+        (Printed::ForPeople, Some(found)) => {
+            // A ranking that mixes two revisions says nothing that the comparison has not.
+            let mut contenders = report.record.problems.iter().flat_map(|run| &run.contenders);
+            let has_older_side =
+                contenders.any(|one| one.counterpart.as_ref().is_some_and(|other| other.is_older));
+            let rest = if has_older_side { report.warnings() } else { report.brief() };
+            print_blocks(&Vec::from_iter(comparison::blocks(found).into_iter().chain(rest)))
+        }
     }
 }
 
@@ -102,7 +108,7 @@ pub fn status_of(found: &Comparison) -> Result<Status> {
     );
     ensure!(
         !found.may_hide_a_regression,
-        "some figures rose, but there is no verdict on them: the two sides may have done different jobs"
+        "some figures rose, but there is no verdict on them; \"No verdict\" says why"
     );
     Ok(Status::Fine)
 }

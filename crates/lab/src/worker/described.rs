@@ -1,17 +1,32 @@
 //! What another build of the bench has, so that only like is compared with like.
 
-use super::{Job, Subject};
+use super::{FLAG, Job, Subject};
 use anyhow::Result;
 use constlab_measure::engine::Recipe;
+use constlab_measure::os::files;
+use constlab_measure::os::process::{Launch, Limits};
+use constlab_revisions::Built;
 use serde::{Deserialize, Serialize};
 
 /// Two builds work together only if this is the same. Raise it when any job or reply changes.
-pub const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 2;
+/// As a worker's only argument.
+pub(super) const VERSION_QUESTION: &str = "version";
+
+pub(super) fn version() -> String {
+    format!("constlab {}, protocol {PROTOCOL}", env!("CARGO_PKG_VERSION"))
+}
+
+/// False for another version of the lab, and for another harness.
+pub fn is_this_version(built: &Built, limits: Limits) -> Result<bool> {
+    let words = [built.executable.as_os_str(), FLAG.as_ref(), VERSION_QUESTION.as_ref()];
+    let finished = built.surroundings.around(Launch::new(words, limits)).run()?;
+    Ok(files::end_of(finished.output().path(), 1 << 10).ends_with(&version()))
+}
 
 /// The reply is None if that build lacks the problem.
 #[derive(Serialize, Deserialize)]
 pub struct Describe {
-    pub protocol: u32,
     pub recipes: Vec<Recipe>,
 }
 
@@ -28,7 +43,6 @@ impl Job for Describe {
     type Reply = Option<Description>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
-        anyhow::ensure!(self.protocol == PROTOCOL, "it speaks protocol {PROTOCOL}");
         let problem = subject.problem;
         let input = |recipe: Recipe| {
             let Ok(generator) = problem.generator(&recipe.generator) else { return Ok(None) };

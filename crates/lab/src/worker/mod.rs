@@ -13,7 +13,7 @@ mod timed;
 
 pub use checked::{Answers, Checked, Suite};
 pub use counted::{Count, WarmUp};
-pub use described::{Describe, Description, PROTOCOL};
+pub use described::{Describe, Description, is_this_version};
 pub use history::{History, LONG_RUN};
 pub use pace::Pace;
 use pace::WARM_UP_BELOW;
@@ -28,6 +28,7 @@ use constlab_measure::os::layouts::PADDING_VARIABLE;
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::scratch;
 use constlab_measure::record::{Failure, Verdict};
+use constlab_revisions::Surroundings;
 use constlab_variants::common::cpu::VectorPath;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -112,6 +113,7 @@ impl From<&Test> for Inputs {
 /// Who is to do a job, and how.
 pub struct Worker<'a> {
     pub executable: &'a Path,
+    pub surroundings: Option<&'a Surroundings>,
     pub problem: &'a str,
     pub variant: Option<&'a str>,
     pub widest_path: VectorPath,
@@ -120,8 +122,8 @@ pub struct Worker<'a> {
     pub limits: Limits,
 }
 
-impl Worker<'_> {
-    pub fn prepare<J: Job>(&self, job: &J) -> Result<(Launch<'static>, PendingJob<J>)> {
+impl<'a> Worker<'a> {
+    pub fn prepare<J: Job>(&self, job: &J) -> Result<(Launch<'a>, PendingJob<J>)> {
         let folder = scratch::folder()?;
         std::fs::write(folder.path().join(JOB_FILE), serde_json::to_vec(job)?)
             .with_context(scratch::cannot_write)?;
@@ -136,6 +138,9 @@ impl Worker<'_> {
             // glibc otherwise raises this threshold as blocks are freed, and repeated calls would
             // stop paying for the fresh pages that a judge's single run pays for.
             launch = launch.with_variable("MALLOC_MMAP_THRESHOLD_", "131072");
+        }
+        if let Some(surroundings) = self.surroundings {
+            launch = surroundings.around(launch);
         }
         Ok((launch, PendingJob { folder: Arc::new(folder), job: PhantomData }))
     }
@@ -175,6 +180,9 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         Ok(std::fs::write(subject.folder.join(REPLY_FILE), serde_json::to_vec(&job.work(subject)?)?)?)
     }
 
+    if arguments == [described::VERSION_QUESTION] {
+        return crate::cli::print(described::version()).map(drop);
+    }
     let [kind, problem, variant, widest, folder] = arguments else {
         bail!("{FLAG} is for the lab's own use")
     };

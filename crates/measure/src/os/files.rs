@@ -117,6 +117,13 @@ pub fn write_script(path: &Path, text: &str) -> Result<()> {
     Ok(set_mode(path, 0o755)?)
 }
 
+/// Where the lab keeps what it can make again.
+pub fn cache_folder() -> Result<PathBuf> {
+    let named = std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    let base = named.or_else(|| Some(std::env::home_dir()?.join(".cache")));
+    Ok(base.context("there is no folder for the cache; set XDG_CACHE_HOME")?.join("constlab"))
+}
+
 /// For a bare name, that is `.`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))

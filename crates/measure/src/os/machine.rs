@@ -5,8 +5,8 @@ use crate::record::{Machine, Rng};
 use constlab_variants::common::cpu::VectorPath;
 use std::process::Command;
 
-/// The `RUSTFLAGS` in force when the lab was built, from whichever source, as Cargo encodes them.
-pub const ENCODED_RUSTFLAGS: &str = env!("CONSTLAB_RUSTFLAGS");
+/// The target triple that the lab was built for.
+pub const TARGET: &str = env!("CONSTLAB_TARGET");
 
 /// What a record says of where it was made.
 pub fn describe() -> Machine {

@@ -138,6 +138,9 @@ pub struct Counterpart {
     pub variant: String,
     /// The other build is of an earlier revision, rather than of other settings.
     pub is_older: bool,
+    /// The benchmark's own source is another there, and its input cannot be seen.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub source_differs: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -47,7 +47,7 @@ impl Key {
 impl Cache {
     /// Opens or makes it, and removes what has long been unused.
     pub fn of_user() -> Result<Self> {
-        Self::at(crate::cache_folder()?)
+        Self::at(constlab_measure::os::files::cache_folder()?)
     }
 
     fn at(folder: PathBuf) -> Result<Self> {

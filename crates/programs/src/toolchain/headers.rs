@@ -12,7 +12,7 @@ const HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerr
 
 /// To be searched last. It stays as it is from run to run, so that cached builds stay good.
 pub fn folder() -> Result<PathBuf> {
-    let folder = crate::cache_folder()?.join("include");
+    let folder = constlab_measure::os::files::cache_folder()?.join("include");
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
     let (path, text) = (folder.join("bits/stdc++.h"), String::from_iter(HEADERS.split(' ').map(include)));
     if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {

@@ -48,7 +48,11 @@ pub struct Launch<'a> {
 
 /// The lab's file, from which it starts copies of itself.
 pub fn own_executable() -> Result<OsString> {
-    Ok(std::env::current_exe().context("cannot find this program's own file")?.into())
+    // Once Cargo has built the file again, Linux calls the running one deleted.
+    static FIRST: std::sync::OnceLock<PathBuf> = std::sync::OnceLock::new();
+    let current = std::env::current_exe().context("cannot find this program's own file")?;
+    let first = FIRST.get_or_init(|| current.clone());
+    Ok(if *first == current || first.exists() { first.into() } else { current.into() })
 }
 
 impl<'a> Launch<'a> {

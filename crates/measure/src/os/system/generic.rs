@@ -9,18 +9,27 @@ pub fn cpu_name() -> Option<String> {
     Some(system.cpus().first()?.brand().trim().to_owned()).filter(|name| !name.is_empty())
 }
 
-/// The command line of the process that started this one. Empty if it cannot be read.
+/// The nearest process of that name among those that led to this one. None if it cannot be read.
 #[cfg(not(target_os = "linux"))]
-pub fn parents_arguments() -> Vec<String> {
-    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, UpdateKind};
-    let read = |pid| {
-        let (mut system, wanted) =
-            (System::new().ok()?, ProcessRefreshKind::nothing().with_cmd(UpdateKind::Always));
-        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, wanted);
-        system.process(pid).map(|process| (process.parent(), process.cmd().to_vec()))
+pub fn ancestor(name: &str) -> Option<super::Started> {
+    use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, UpdateKind::Always};
+    let mut system = System::new().ok()?;
+    let wanted = ProcessRefreshKind::nothing().with_cmd(Always).with_cwd(Always).with_environ(Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, false, wanted);
+    let own = system.process(sysinfo::get_current_pid().ok()?);
+    // Windows uses a dead parent's number again, so the line may be a circle.
+    let line = std::iter::successors(own, |one| system.process(one.parent()?)).take(system.processes().len());
+    let process =
+        line.skip(1).find(|one| std::path::Path::new(one.name()).file_stem() == Some(name.as_ref()))?;
+    let variable = |entry: &std::ffi::OsString| {
+        let (name, value) = entry.to_str()?.split_once('=').filter(|(name, _)| !name.is_empty())?;
+        Some((name.into(), value.into()))
     };
-    let parent = sysinfo::get_current_pid().ok().and_then(|own| read(read(own)?.0?));
-    parent.into_iter().flat_map(|(_, words)| words).map(|word| word.to_string_lossy().into_owned()).collect()
+    Some(super::Started {
+        arguments: process.cmd().iter().map(|word| word.to_string_lossy().into_owned()).collect(),
+        folder: process.cwd().filter(|_| !process.environ().is_empty())?.to_owned(),
+        environment: process.environ().iter().filter_map(variable).collect(),
+    })
 }
 
 /// None are handed to a child, since the lab never keeps to one.

@@ -19,6 +19,8 @@ const SKIP_FACTOR: f64 = 3.0;
 pub struct Thresholds {
     pub instructions: Option<f64>,
     pub time: Option<f64>,
+    /// Only the sides of one run are compared in their peak heap.
+    pub memory: Option<f64>,
 }
 
 #[derive(Default)]
@@ -34,6 +36,10 @@ pub struct Comparison {
     pub other: Vec<String>,
     pub times_compared: usize,
     pub counts_compared: usize,
+    /// Between sides: the highest end of any interval of the new time over the old.
+    pub highest_ratio: Option<f64>,
+    /// The sides differ in their build settings, and in no source.
+    pub is_of_builds: bool,
 }
 
 /// One contender's figures on the new side, over those on the old.
@@ -46,6 +52,8 @@ pub struct Change {
     pub times: Option<([Nanos; 2], Ratio)>,
     pub instruction_ratio: Option<f64>,
     pub is_regression: bool,
+    /// The benchmark's own source has changed, so it may measure another job.
+    pub source_differs: bool,
 }
 
 /// How lines about a contender start, and whether the two sides may have done different jobs.

@@ -71,7 +71,15 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
                 is_timed.then(|| found.compare_times(&matched, thresholds.time.unwrap_or(TIME_THRESHOLD)));
             let (Matched { name, place, label, .. }, problem) = (matched, run.name.clone());
             let is_regression = found.has_regressed(&label);
-            found.changes.push(Change { problem, name, place, times, instruction_ratio, is_regression });
+            found.changes.push(Change {
+                problem,
+                name,
+                place,
+                times,
+                instruction_ratio,
+                is_regression,
+                source_differs: false,
+            });
         }
     }
     if found.counts_compared == 0 && found.times_compared > 0 {

@@ -1,149 +1,332 @@
-//! Compares the builds that one run timed in the same rounds.
+//! Compares the builds that one run timed in the same rounds: on every input and at every size, in the
+//! time of a call, the time of its set-up and its peak heap.
 
+use super::likeness::UNSEEN_INPUTS;
 use super::{Change, Comparison, Thresholds, push_once};
-use crate::record::units::percent;
-use crate::record::{ContenderInfo, Counterpart};
-use crate::stats::{Estimate, Findings, Measure};
+use crate::record::units::{Nanos, percent, times};
+use crate::record::{Board, Cell, ContenderInfo, Counterpart};
+use crate::stats::{Estimate, Findings, Fit, Measure, Ratio};
 
 /// A slowdown is a regression if it is shown to be larger than this.
 const TIME_THRESHOLD: f64 = 0.01;
+/// A set-up is timed once in a process, cold, so a page fault or two must not count.
+const SET_UP_THRESHOLD: f64 = 0.15;
+const LEAST_SET_UP_GROWTH: Nanos = Nanos(10_000.0);
+const MEMORY_THRESHOLD: f64 = 0.1;
+/// Less than a page more is no change in what a process holds.
+const LEAST_MEMORY_GROWTH_BYTES: u64 = 4096;
+
+impl Thresholds {
+    /// The ratio of times that a side must be shown to pass.
+    pub fn time_bound_between_sides(self) -> f64 {
+        1.0 + self.time.unwrap_or(TIME_THRESHOLD)
+    }
+}
 
 /// None if the run has one side only.
 pub fn compare_sides(all: &[Findings<'_>], thresholds: Thresholds) -> Option<Comparison> {
-    let others =
-        all.iter().flat_map(|findings| findings.run.contenders.iter().map(move |other| (findings, other)));
-    let others = Vec::from_iter(
-        others.filter_map(|(findings, other)| Some((findings, other, other.counterpart.as_ref()?))),
-    );
+    let mut others = Vec::new();
+    for findings in all {
+        for other in &findings.run.contenders {
+            others.extend(other.counterpart.as_ref().map(|counterpart| (findings, other, counterpart)));
+        }
+    }
     // A false alarm must stay rare over all of them together.
-    let ratios =
-        others.iter().filter_map(|(findings, ..)| Some(findings.fits.first()?.board.inputs.len())).sum();
-    let mut found = Comparison::default();
+    let cells = others.iter().flat_map(|(findings, other, _)| {
+        findings.run.boards.iter().flat_map(|board| board.cells_of(&other.name))
+    });
+    let ratios = cells.map(|cell| 1 + usize::from(!cell.set_up_times.is_empty())).sum();
+    let has_older_side = others.iter().any(|(_, _, counterpart)| counterpart.is_older);
+    let mut found = Comparison { is_of_builds: !has_older_side, ..Comparison::default() };
     for &(findings, other, counterpart) in &others {
-        found.compare_counterparts(findings, (other, counterpart), ratios, thresholds);
+        let Some(own) = findings.run.contender(&counterpart.variant) else { continue };
+        let [old, new] = if counterpart.is_older { [other, own] } else { [own, other] };
+        let label = format!("{}/{}", findings.run.name, new.name);
+        found.compare_counterparts(&Sides { findings, old, new, counterpart, label, ratios, thresholds });
     }
     (!others.is_empty()).then_some(found)
 }
 
-impl Comparison {
-    fn compare_counterparts(
-        &mut self,
-        findings: &Findings<'_>,
-        (other, counterpart): (&ContenderInfo, &Counterpart),
-        ratios: usize,
-        thresholds: Thresholds,
-    ) -> Option<()> {
-        let (run, fit, is_older) = (findings.run, findings.fits.first()?, counterpart.is_older);
-        let own = run.contender(&counterpart.variant)?;
-        let [old, new] = if is_older { [other, own] } else { [own, other] };
-        let label = format!("{}/{}", run.name, new.name);
-        self.compare_failures(&label, Some(old), new);
-        if let Some(skip) = fit.board.skips.iter().find(|skip| skip.contender == new.name) {
-            let old_time = fit.worst(&old.name).map(|worst| worst.time);
-            self.compare_skip((&label, false), skip, old_time.filter(|_| is_older)?);
-        }
-        let pairs = Vec::from_iter(fit.of_contender(&old.name).zip(fit.of_contender(&new.name)));
-        if let Some((_, changed)) = pairs.iter().find(|(old, new)| {
-            old.cell.answer != new.cell.answer && old.cell.answer.is_some() && new.cell.answer.is_some()
-        }) {
-            self.regressions
-                .push(format!("{label}: its answer on {} is not that of {}", changed.cell.input, old.name));
-        }
-        let is_unseen =
-            is_older && run.is_bench() && fit.board.inputs.iter().any(|input| input.fingerprint.is_none());
-        if is_unseen {
-            push_once(&mut self.unjudged, format!("{}: {}", run.name, super::likeness::UNSEEN_INPUTS));
-        }
+/// One contender on two sides.
+struct Sides<'a> {
+    findings: &'a Findings<'a>,
+    old: &'a ContenderInfo,
+    new: &'a ContenderInfo,
+    counterpart: &'a Counterpart,
+    label: String,
+    /// In the whole comparison.
+    ratios: usize,
+    thresholds: Thresholds,
+}
 
-        let instructions =
-            |(old, new): Pair<'_>| Some(Measure::Instructions.of(new)? / Measure::Instructions.of(old)?);
-        let shown = |(old, new): Pair<'_>| fit.ratio_among(ratios, new, old);
-        let bound = 1.0 + thresholds.time.unwrap_or(TIME_THRESHOLD);
-        let is_worse = |&pair: &Pair<'_>| {
-            shown(pair).is_above(bound)
-                || instructions(pair)
-                    .zip(thresholds.instructions)
-                    .is_some_and(|(ratio, most)| ratio > 1.0 + most)
-        };
-        let worst_change = pairs
-            .iter()
-            .copied()
-            .filter(is_worse)
-            .max_by(|&one, &other| shown(one).estimate.total_cmp(&shown(other).estimate));
-        let gains = pairs.iter().copied().filter(|&pair| shown(pair).is_below(1.0 / bound));
-        let best_change = gains.min_by(|&one, &other| shown(one).estimate.total_cmp(&shown(other).estimate));
-        let pair = worst_change.or(best_change).or_else(|| on_the_worst(&pairs))?;
-        let (time, input) = (fit.ratio(pair.1, pair.0), &pair.1.cell.input);
-        let is_better = shown(pair).is_below(1.0 / bound);
-        // Other build settings are an experiment, and gate nothing.
-        if is_older && (worst_change.is_some() || is_better) {
-            let more = instructions(pair).filter(|_| !is_better && !shown(pair).is_above(bound));
-            let more = more
-                .map_or(String::new(), |ratio| format!(", and {} more instructions,", percent(ratio - 1.0)));
-            self.judge(
-                (&label, is_unseen),
-                !is_better || worst_change.is_some(),
-                format!("takes {time} the time{more} on {input}"),
-            );
+/// Its two cells on one input.
+struct Pair<'a> {
+    fit: &'a Fit<'a>,
+    old: &'a Estimate<'a>,
+    new: &'a Estimate<'a>,
+    /// Its interval holds together with all the others of the comparison.
+    shown: Ratio,
+    /// The input, and its size where there are several.
+    place: String,
+    /// The two sides may have made the input differently.
+    is_unseen: bool,
+}
+
+impl<'a> Sides<'a> {
+    fn pairs(&self) -> Vec<Pair<'a>> {
+        let Findings { run, fits, .. } = self.findings;
+        let mut pairs = Vec::new();
+        for fit in fits {
+            for input in &fit.board.inputs {
+                let [old, new] = [self.old, self.new].map(|side| fit.get(&side.name, &input.name));
+                let (Some(old), Some(new)) = (old, new) else { continue };
+                let mut place = input.name.clone();
+                place.extend((fits.len() > 1).then(|| format!(" {}", fit.board.place())));
+                let is_unseen = self.counterpart.is_older && run.is_bench() && input.fingerprint.is_none();
+                pairs.push(Pair {
+                    fit,
+                    old,
+                    new,
+                    shown: fit.ratio_among(self.ratios, new, old),
+                    place,
+                    is_unseen,
+                });
+            }
         }
-        self.times_compared += pairs.len();
-        self.counts_compared += pairs.iter().filter_map(|&pair| instructions(pair)).count();
-        self.changes.push(Change {
-            problem: run.name.clone(),
-            name: new.name.clone(),
-            place: input.clone(),
-            times: Some(([pair.0.time, pair.1.time], time)),
-            instruction_ratio: instructions(pair),
-            is_regression: self.has_regressed(&label),
-        });
-        Some(())
+        pairs
+    }
+
+    /// What has grown beyond its threshold, in words.
+    fn losses(&self, pair: &Pair<'_>) -> [Option<String>; 4] {
+        let time = pair.shown.is_above(self.thresholds.time_bound_between_sides()).then(|| pair.takes());
+        let instructions = pair.instructions().zip(self.thresholds.instructions);
+        let instructions = instructions.filter(|(ratio, most)| *ratio > 1.0 + most);
+        let instructions =
+            instructions.map(|(ratio, _)| format!("runs {} more instructions", percent(ratio - 1.0)));
+        [time, instructions, self.set_up_loss(pair), self.memory_loss(pair)]
+    }
+
+    fn set_up_loss(&self, pair: &Pair<'_>) -> Option<String> {
+        let as_times = |cell: &Cell| {
+            let times = Vec::from_iter(cell.set_up_times.iter().map(|time| Nanos(time.0.max(1.0))));
+            (times.len() == cell.times.len()).then(|| Cell { times, ..cell.clone() })
+        };
+        let board =
+            Board { cells: vec![as_times(pair.old.cell)?, as_times(pair.new.cell)?], ..Board::default() };
+        let fit = Fit::of(&board);
+        let (old, new) = (fit.worst(&self.old.name)?, fit.worst(&self.new.name)?);
+        let bound = self.thresholds.time_bound_between_sides().max(1.0 + SET_UP_THRESHOLD);
+        let is_worse = fit.ratio_among(self.ratios, new, old).is_above(bound)
+            && new.time.0 - old.time.0 > LEAST_SET_UP_GROWTH.0;
+        is_worse.then(|| {
+            format!("its set-up takes {} the time ({}, then {})", fit.ratio(new, old), old.time, new.time)
+        })
+    }
+
+    fn memory_loss(&self, pair: &Pair<'_>) -> Option<String> {
+        let (old, new) = (pair.old.cell.peak?, pair.new.cell.peak?);
+        let bound = 1.0 + self.thresholds.memory.unwrap_or(MEMORY_THRESHOLD);
+        let is_worse = new.0 as f64 > bound * old.0 as f64 && new.0 >= old.0 + LEAST_MEMORY_GROWTH_BYTES;
+        let ratio = (old.0 > 0).then(|| format!(" ({})", times(new.0 as f64 / old.0 as f64)));
+        is_worse.then(|| format!("its peak heap grows from {old} to {new}{}", ratio.unwrap_or_default()))
     }
 }
 
-/// Old, then new.
-type Pair<'a> = (&'a Estimate<'a>, &'a Estimate<'a>);
+impl Pair<'_> {
+    fn ratio(&self) -> Ratio {
+        self.fit.ratio(self.new, self.old)
+    }
 
-/// The input on which the two together take longest, which favours neither.
-fn on_the_worst<'a>(pairs: &[Pair<'a>]) -> Option<Pair<'a>> {
-    pairs
-        .iter()
-        .copied()
-        .max_by(|one, other| (one.0.time.0 * one.1.time.0).total_cmp(&(other.0.time.0 * other.1.time.0)))
+    fn takes(&self) -> String {
+        format!("takes {} the time", self.ratio())
+    }
+
+    fn instructions(&self) -> Option<f64> {
+        Some(Measure::Instructions.of(self.new)? / Measure::Instructions.of(self.old)?)
+    }
+
+    fn answers_otherwise(&self) -> bool {
+        self.old.cell.answer.as_ref().zip(self.new.cell.answer.as_ref()).is_some_and(|(old, new)| old != new)
+    }
+
+    /// Completes a line about it. Another harness's benchmark has no inputs.
+    fn on(&self) -> String {
+        if self.place.is_empty() { String::new() } else { format!(" on {}", self.place) }
+    }
+}
+
+impl Comparison {
+    fn compare_counterparts(&mut self, sides: &Sides<'_>) {
+        let Sides { findings, old, new, counterpart, label, .. } = sides;
+        self.compare_failures(label, Some(old), new);
+        for fit in findings.fits.iter().filter(|_| counterpart.is_older) {
+            let skip = fit.board.skips.iter().find(|skip| skip.contender == new.name);
+            if let Some((skip, before)) = skip.zip(fit.worst(&old.name)) {
+                self.compare_skip((label, false), skip, before.time);
+            }
+        }
+        // The largest slowdown comes first, and one that can have a verdict before any that cannot.
+        let mut pairs = sides.pairs();
+        pairs.sort_by(|one, other| {
+            one.is_unseen.cmp(&other.is_unseen).then(other.shown.estimate.total_cmp(&one.shown.estimate))
+        });
+        if pairs.iter().any(|pair| pair.is_unseen) {
+            push_once(&mut self.unjudged, format!("{}: {UNSEEN_INPUTS}", findings.run.name));
+        }
+        if let Some(pair) = pairs.iter().find(|pair| pair.answers_otherwise()) {
+            let change = format!("its answer{} is not that of {}", pair.on(), old.name);
+            self.judge((label, pair.is_unseen), true, change);
+        }
+
+        let bound = sides.thresholds.time_bound_between_sides();
+        let worst = pairs.iter().find(|pair| sides.losses(pair).iter().any(Option::is_some));
+        let best = pairs.iter().rfind(|pair| pair.shown.is_below(1.0 / bound));
+        // Other build settings are an experiment, and gate nothing.
+        if counterpart.is_older {
+            self.judge_costs(sides, &pairs, best);
+        }
+        // The input on which the two together take longest favours neither.
+        let weight = |pair: &&Pair<'_>| pair.old.time.0 * pair.new.time.0;
+        let longest = pairs.iter().max_by(|one, other| weight(one).total_cmp(&weight(other)));
+        let Some(pair) = worst.or(best).or(longest) else { return };
+        self.times_compared += pairs.len();
+        self.counts_compared += pairs.iter().filter_map(Pair::instructions).count();
+        self.changes.push(Change {
+            problem: findings.run.name.clone(),
+            name: new.name.clone(),
+            place: pair.place.clone(),
+            times: Some(([pair.old.time, pair.new.time], pair.ratio())),
+            instruction_ratio: pair.instructions(),
+            is_regression: self.has_regressed(label),
+            source_differs: counterpart.source_differs,
+        });
+    }
+
+    /// A line for each kind of loss, on the first of the `pairs` that has it, and one for the `best` gain.
+    fn judge_costs(&mut self, sides: &Sides<'_>, pairs: &[Pair<'_>], best: Option<&Pair<'_>>) {
+        let mark = if sides.counterpart.source_differs { ", but its own source has changed" } else { "" };
+        let mut is_told = [false; 4];
+        for pair in pairs {
+            for (loss, is_told) in sides.losses(pair).into_iter().zip(&mut is_told) {
+                if let Some(loss) = loss.filter(|_| !*is_told) {
+                    self.judge((&sides.label, pair.is_unseen), true, format!("{loss}{}{mark}", pair.on()));
+                    *is_told = true;
+                }
+            }
+        }
+        if let Some(pair) = best {
+            self.judge((&sides.label, pair.is_unseen), false, format!("{}{}{mark}", pair.takes(), pair.on()));
+        }
+
+        let bound = sides.thresholds.time_bound_between_sides();
+        let is_open = |pair: &&Pair<'_>| !pair.shown.is_above(bound) && !pair.shown.is_below(1.0 / bound);
+        if let Some(pair) = pairs.iter().filter(is_open).find(|pair| pair.shown.interval.is_none()) {
+            let change = format!(
+                "reads {}{}, but had too few rounds; give more --seconds",
+                times(pair.shown.estimate),
+                pair.on()
+            );
+            self.judge((&sides.label, true), pair.shown.estimate > bound, change);
+        }
+        for high in pairs.iter().filter_map(|pair| pair.shown.high()) {
+            self.highest_ratio = Some(high.max(self.highest_ratio.unwrap_or(high)));
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::engine::fake::race;
-    use crate::engine::fake::{Cue, Fake, FakeMachine};
+    use crate::record::units::Bytes;
+    use crate::record::{Calling, Input, ProblemRun, Rng, Sample};
 
-    /// The new side takes `factor` times as long on the lighter of two inputs.
-    fn compared(seed: u64, factor: f64, is_older: bool) -> Comparison {
-        let machine = FakeMachine::new(seed, 0.02, |seconds| 1.0 + 0.3 * seconds.sin());
-        let times = |factor: f64| move |cue: &Cue<'_>| if cue.input == "0" { 10.0 } else { 9.7 * factor };
-        let mut fakes = [Fake::new(&machine, "a", times(factor)), Fake::new(&machine, "a@old", times(1.0))];
-        fakes[1].info.counterpart = Some(Counterpart { variant: "a".into(), is_older });
-        compare_sides(&[Findings::of(&race(&machine, &fakes, 2, 8))], Thresholds::default()).unwrap()
+    /// A bench at two sizes, with 2% of noise. `change` makes the new side's samples at the smaller size.
+    fn run(seed: u64, rounds: u32, change: impl Fn(&mut Sample)) -> ProblemRun {
+        let mut rng = Rng::new(seed);
+        let mut board = |n: usize| {
+            let cells = ["a", "a@old"].map(|name| {
+                let mut cell = Cell { contender: name.into(), input: "x".into(), ..Cell::default() };
+                for round in 0..rounds {
+                    let mut noisy = |nanos: f64| Nanos(nanos * (1.0 + rng.below(200) as f64 / 10_000.0));
+                    let (time, set_up) = (noisy(1000.0 * n as f64), Some(noisy(1e5)));
+                    let (peak, answer) = (Some(Bytes(10_000)), Some("1".into()));
+                    let mut sample = Sample { time, set_up, peak, answer, ..Sample::default() };
+                    if name == "a" && n == 10 {
+                        change(&mut sample);
+                    }
+                    cell.add(1 + round, 0, sample);
+                }
+                cell
+            });
+            let input = Input { name: "x".into(), fingerprint: Some("f".into()), ..Input::default() };
+            Board { n: Some(n), inputs: vec![input], cells: cells.into(), ..Board::default() }
+        };
+        let counterpart = Some(Counterpart { variant: "a".into(), is_older: true, source_differs: false });
+        ProblemRun {
+            name: "p".into(),
+            calling: Some(Calling::InALoop),
+            contenders: vec![
+                ContenderInfo { name: "a".into(), ..ContenderInfo::default() },
+                ContenderInfo { name: "a@old".into(), counterpart, ..ContenderInfo::default() },
+            ],
+            boards: vec![board(1000), board(10)],
+            ..ProblemRun::default()
+        }
+    }
+
+    fn compared(run: &ProblemRun) -> Comparison {
+        compare_sides(&[Findings::of(run)], Thresholds::default()).unwrap()
     }
 
     #[test]
-    #[ignore = "slow; CI runs it"]
-    fn five_percent_on_one_input_is_a_regression_and_no_change_is_none() {
-        for seed in 0..4 {
-            let [same, slower] = [1.0, 1.05].map(|factor| compared(seed, factor, true));
-            assert!(same.regressions.is_empty() && !same.changes[0].is_regression);
+    fn no_change_is_no_regression() {
+        for seed in 0..8 {
+            let found = compared(&run(seed, 24, |_| {}));
             assert!(
-                slower.changes[0].is_regression && slower.changes[0].place == "1",
-                "{:?}",
-                slower.regressions
+                found.regressions.is_empty() && found.improvements.is_empty() && found.unjudged.is_empty()
+            );
+            assert!(found.times_compared == 2 && found.highest_ratio.unwrap() < 1.05);
+        }
+    }
+
+    #[test]
+    fn every_kind_of_loss_is_found_at_a_small_size() {
+        type Loss = (fn(&mut Sample), &'static str);
+        let losses: [Loss; 4] = [
+            (|sample| sample.time.0 *= 1.08, "p/a: takes 1.0"),
+            (|sample| sample.set_up = Some(Nanos(5e6)), "p/a: its set-up takes"),
+            (|sample| sample.peak = Some(Bytes(1_000_000)), "p/a: its peak heap grows"),
+            (|sample| sample.answer = Some("2".into()), "p/a: its answer on"),
+        ];
+        for (change, words) in losses {
+            let mut run = run(1, 24, change);
+            let found = compared(&run);
+            let [line] = &found.regressions[..] else { panic!("{:?}", found.regressions) };
+            assert!(line.starts_with(words) && line.contains("x at n = 10"), "{line}");
+            assert!(found.changes[0].is_regression);
+
+            // On an input that cannot be seen, it has no verdict.
+            run.boards[1].inputs[0].fingerprint = None;
+            let found = compared(&run);
+            assert!(
+                found.regressions.is_empty()
+                    && found.may_hide_a_regression
+                    && !found.changes[0].is_regression
             );
         }
     }
 
     #[test]
+    fn too_few_rounds_are_no_pass() {
+        let found = compared(&run(1, 1, |sample| sample.time.0 *= 1.5));
+        assert!(found.regressions.is_empty() && found.may_hide_a_regression, "{:?}", found.unjudged);
+    }
+
+    #[test]
     fn slower_build_settings_fail_nothing() {
-        let found = compared(1, 0.5, false);
-        let ratio = found.changes[0].times.unwrap().1;
-        assert!(found.regressions.is_empty() && ratio.is_above(1.5) && !ratio.is_below(2.0), "{ratio}");
+        let mut run = run(1, 24, |sample| sample.time.0 /= 2.0);
+        run.contenders[1].counterpart.as_mut().unwrap().is_older = false;
+        let found = compared(&run);
+        assert!(found.regressions.is_empty() && found.changes[0].times.unwrap().1.is_above(1.9));
     }
 }

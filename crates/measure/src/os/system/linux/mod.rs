@@ -11,7 +11,10 @@ pub use cores::{all_cores, keeper_to, on_one_core, this_core};
 pub use descendants::Descendants;
 pub use held::Held;
 
-use super::Traits;
+use super::{Started, Traits};
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
 
 pub const TRAITS: Traits = Traits {
     has_layouts: true,
@@ -26,11 +29,30 @@ pub const TRAITS: Traits = Traits {
 /// The unit of `ru_maxrss`.
 pub const RESIDENT_UNIT_BYTES: u64 = 1024;
 
-/// The command line of the process that started this one. Empty if it cannot be read.
-pub fn parents_arguments() -> Vec<String> {
-    let line =
-        std::fs::read(format!("/proc/{}/cmdline", std::os::unix::process::parent_id())).unwrap_or_default();
-    String::from_utf8_lossy(&line).split_terminator('\0').map(str::to_owned).collect()
+/// The nearest process of that name among those that led to this one. None if it cannot be read.
+pub fn ancestor(name: &str) -> Option<Started> {
+    let parent = |process: &PathBuf| {
+        let status = std::fs::read_to_string(process.join("status")).ok()?;
+        Some(Path::new("/proc").join(status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim()))
+    };
+    let words = |path: PathBuf| {
+        Some(std::fs::read(path).ok()?.split(|&byte| byte == 0).map(Vec::from).collect::<Vec<_>>())
+    };
+    let text = |bytes: &[u8]| OsStr::from_bytes(bytes).to_owned();
+    let process = std::iter::successors(parent(&"/proc/self".into()), parent)
+        .find(|process| process.join("exe").read_link().is_ok_and(|program| program.ends_with(name)))?;
+    let mut arguments = words(process.join("cmdline"))?;
+    // The last word ends with a zero too.
+    arguments.pop();
+    let variable = |entry: &Vec<u8>| {
+        let at = entry.iter().position(|&byte| byte == b'=')?;
+        Some((text(&entry[..at]), text(&entry[at + 1..])))
+    };
+    Some(Started {
+        arguments: arguments.iter().map(|word| String::from_utf8_lossy(word).into_owned()).collect(),
+        folder: process.join("cwd").read_link().ok()?,
+        environment: words(process.join("environ"))?.iter().filter_map(variable).collect(),
+    })
 }
 
 /// Virtual machines give many CPUs one name, so the family and model go with it.
