@@ -1,5 +1,6 @@
 //! The `constlab` command, one file to a subcommand.
 
+mod against;
 mod built_in;
 mod calibrate;
 mod compare;
@@ -36,6 +37,8 @@ use std::process::ExitCode;
 #[derive(Parser)]
 #[command(name = "constlab", version)]
 enum Command {
+    /// Time a cargo project's own benches against a git revision, and fail on a regression
+    Against(against::Options),
     /// List the problems, their variants and their generators
     List(list::Options),
     /// Answer a judge-format input
@@ -83,7 +86,11 @@ pub fn cli_main(lab: &Lab) -> ExitCode {
             return constlab_programs::calibrate::workload(&Problems::of(lab), rest).map(|()| Status::Fine);
         }
         lab.check_registry()?;
-        match Command::parse() {
+        let mut words = Vec::from_iter(std::env::args_os());
+        let is_against = arguments.first().is_some_and(|command| command == "against");
+        let for_cargo = if is_against { against::take_cargo_arguments(&mut words)? } else { Vec::new() };
+        match Command::parse_from(words) {
+            Command::Against(options) => against::run(options, for_cargo),
             Command::List(options) => list::run(lab, &options),
             Command::Solve(options) => solve::run(lab, &options),
             Command::Gen(options) => generate::run(lab, &options),

@@ -22,7 +22,7 @@ fn main() -> ExitCode {
         actor::play(&role);
         return ExitCode::SUCCESS;
     }
-    bench::play().or_else(planted::play).unwrap_or_else(|| {
+    revisions::play().or_else(bench::play).or_else(planted::play).unwrap_or_else(|| {
         let trials = [bench::trials(), planted::trials(), portable::trials(), revisions::trials()]
             .into_iter()
             .flatten();

@@ -7,8 +7,7 @@ use constlab_measure::engine::Recorder;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::checkout_commit;
 use constlab_measure::os::process::interrupt;
-
-pub const ONE_LAYOUT: &str = "The linker could not move the code, so there is one layout, and a gap may be luck in where the code landed.";
+use constlab_revisions::ONE_LAYOUT;
 
 /// Links the running bench in each layout, and tells the record how it was built.
 pub fn own_workers(settings: &Settings, recorder: &mut Recorder) -> Result<WorkerConfig> {

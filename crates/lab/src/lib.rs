@@ -31,7 +31,7 @@ pub mod games;
 mod hang;
 mod heap;
 pub mod judges;
-pub mod layouts;
+mod layouts;
 pub mod problem;
 #[cfg(feature = "profile")]
 pub mod profiles;

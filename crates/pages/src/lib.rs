@@ -59,16 +59,20 @@ pub fn files_of(blocks: &[Block]) -> Files {
 
 /// The answers come first, and what few readers need is folded away.
 fn document(report: &Report<'_>) -> Vec<Block> {
-    let mut blocks = vec![Block::heading(1, TITLE), opening::introduction(report)];
+    let ranked = report.ranked();
+    let mut blocks = vec![Block::heading(1, TITLE)];
+    blocks.extend((!ranked.is_empty()).then(|| opening::introduction(report)));
     blocks.extend(report.warnings());
     if let Some(found) = compare_sides(&report.findings, Thresholds::default()) {
-        blocks.push(Block::heading(2, "The comparison"));
-        blocks.extend(comparison::blocks(&found));
+        blocks.push(Block::heading(2, "The comparison, at the default thresholds"));
+        blocks.extend(comparison::blocks_with_rows(&found, usize::MAX));
     }
-    blocks.extend(opening::answers(&report.findings));
-    blocks.extend(opening::winners(&report.findings));
-    for findings in &report.findings {
-        blocks.extend(problem(report.record.kind, findings, &report.findings));
+    blocks.extend(opening::answers(ranked));
+    if !ranked.is_empty() {
+        blocks.extend(opening::winners(ranked));
+    }
+    for findings in ranked {
+        blocks.extend(problem(report.record.kind, findings, ranked));
     }
     blocks.extend(method::section(report.record));
     blocks

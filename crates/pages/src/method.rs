@@ -13,6 +13,8 @@ const VARIANTS: &str = "A time is that of the call, allocation included; making,
 const ROTATION: &str = "Every round draws new inputs of each kind, and a short call goes through many, so that no branch \
     predictor learns them. Counts and memory are those of the first input. Counts cover all threads, with caches as warm \
     as they are when the call is timed.";
+const HARNESSES: &str = "Another harness's benchmark is timed by that harness, briefly, on each side in turn. Every round \
+    has fresh processes in the next code layout.";
 const PROGRAMS: &str = "A time is that of the whole process, and memory its peak resident size.";
 const ROUNDS: &str = "Those who are compared run in the same rounds, in fresh processes. Short calls alternate in one \
     process. Longer runs take turns on one core and count their CPU time, unless that would change what is measured. \
@@ -58,7 +60,8 @@ pub fn section(record: &Record) -> Vec<Block> {
         percent(Ratio::drift(1.0)),
         percent(Ratio::drift(2.0))
     );
-    let method = method.chain([&*drift]);
+    let is_any = |has_harness| record.problems.iter().any(|run| run.harness.is_some() == has_harness);
+    let method = method.filter(|_| is_any(false)).chain(is_any(true).then_some(HARNESSES)).chain([&*drift]);
     let details = [table.into_block()].into_iter().chain(Block::list(method.map(str::to_owned)));
     blocks.extend(Block::folded("Machine and method", details.collect()));
     blocks

@@ -8,7 +8,7 @@ use constlab_report::verdict::why;
 use constlab_report::{Block, Report, answers, ranking};
 
 pub fn introduction(report: &Report<'_>) -> Block {
-    let runs = &report.record.problems;
+    let runs = &report.record.problems[..report.ranked().len()];
     let contenders = runs.iter().map(|run| run.contenders.len()).sum();
     let names = listed_briefly(&Vec::from_iter(runs.iter().map(|run| &run.name)));
     let what = match (report.record.kind, runs.len()) {

@@ -13,7 +13,7 @@ pub const SUMMARY_TITLE: &str = "constlab comparison";
 const MOST_ROWS: usize = 25;
 
 /// The largest changes, regressions first. A column is left out if it would be empty.
-pub fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
+fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
     let size = |change: &Change| {
         change.times.map(|times| times.1.estimate).or(change.instruction_ratio).unwrap_or(1.0).ln().abs()
     };
@@ -47,7 +47,7 @@ pub fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
 }
 
 /// One sentence, which says what the exit status does.
-pub fn verdict(found: &Comparison) -> String {
+fn verdict(found: &Comparison) -> String {
     let mut among = counted(found.times_compared, "time");
     if found.counts_compared > 0 {
         among += &format!(" and {}", counted(found.counts_compared, "instruction count"));
@@ -75,6 +75,10 @@ pub fn verdict(found: &Comparison) -> String {
 
 /// The verdict, what it rests on, and then the figures.
 pub fn blocks(found: &Comparison) -> Vec<Block> {
+    blocks_with_rows(found, MOST_ROWS)
+}
+
+pub fn blocks_with_rows(found: &Comparison, most_rows: usize) -> Vec<Block> {
     let mut blocks = vec![Block::text(verdict(found))];
     for (title, lines) in [
         ("Regressions", &found.regressions),
@@ -85,7 +89,7 @@ pub fn blocks(found: &Comparison) -> Vec<Block> {
         blocks
             .extend(Block::list(lines.clone()).into_iter().flat_map(|list| [Block::heading(3, title), list]));
     }
-    blocks.extend(table(found, MOST_ROWS));
+    blocks.extend(table(found, most_rows));
     blocks
 }
 

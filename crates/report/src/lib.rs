@@ -53,10 +53,15 @@ impl<'a> Report<'a> {
         Self { record, findings: record.problems.iter().map(Findings::of).collect() }
     }
 
+    /// Another harness's benchmarks come after these, and are only compared between sides.
+    pub fn ranked(&self) -> &[Findings<'a>] {
+        &self.findings[..self.findings.partition_point(|findings| findings.run.harness.is_none())]
+    }
+
     /// What a run prints when it ends. The answers come last, where they stay on the screen.
     pub fn brief(&self) -> Vec<Block> {
         let mut blocks: Vec<_> =
-            self.findings.iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
+            self.ranked().iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
         for findings in &self.findings {
             let factors = factors::section(findings);
             if !factors.is_empty() {

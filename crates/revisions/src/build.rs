@@ -11,6 +11,8 @@ use std::ffi::OsString;
 use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
+/// A record's note, where several layouts were wanted.
+pub const ONE_LAYOUT: &str = "The linker could not move the code, so there is one layout, and a gap may be luck in where the code landed.";
 const WRAPPER: &str = "RUSTC_WRAPPER";
 
 #[derive(Clone, Copy, PartialEq)]

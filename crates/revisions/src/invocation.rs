@@ -136,10 +136,11 @@ impl Invocation {
     }
 
     /// Runs it to the end, with these arguments for its benches.
-    pub fn run(&self, for_benches: &[&str]) -> Result<Finished> {
-        let own = self.arguments.iter().map(String::as_str);
-        let words = ["bench"].into_iter().chain(own).chain(["--"]).chain(for_benches.iter().copied());
-        self.launch(&self.program, &Vec::from_iter(words))
+    pub fn run(&self, for_benches: &[String]) -> Result<Finished> {
+        let mut words = vec!["bench", "--no-fail-fast"];
+        words.extend(self.arguments.iter().map(String::as_str).chain(["--"]));
+        words.extend(for_benches.iter().map(String::as_str));
+        self.launch(&self.program, &words)
     }
 
     /// From now on each folder's own toolchain file counts, unless the user chose a toolchain otherwise.

@@ -34,7 +34,7 @@ mod settings;
 pub mod stand_in;
 mod todays_bench;
 
-pub use build::{Built, Layouts};
+pub use build::{Built, Layouts, ONE_LAYOUT};
 pub use checkout::Checkout;
 pub use invocation::{Invocation, Surroundings};
 pub use metadata::{Metadata, Target};

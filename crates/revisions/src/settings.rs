@@ -47,6 +47,13 @@ impl FromStr for Build {
     }
 }
 
+impl std::fmt::Display for Build {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let settings = Vec::from_iter(self.settings.iter().map(|(key, value)| format!("{key}={value}")));
+        write!(f, "{}={}", self.name, settings.join(","))
+    }
+}
+
 impl Build {
     /// `today` with these settings on top of its own. `seed` is one of its executables.
     pub fn applied_to(&self, today: &Invocation, project: &Metadata, seed: &Built) -> Result<Invocation> {
@@ -85,6 +92,7 @@ mod tests {
     fn settings_are_read_as_people_type_them() {
         let read = |text: &str| text.parse::<Build>().map(|build| format!("{:?}", build.settings));
         assert_eq!(read("a=lto, features=x,y").unwrap(), r#"[("lto", "fat"), ("features", "x,y")]"#);
+        assert_eq!("a=lto features=x,y".parse::<Build>().unwrap().to_string(), "a=lto=fat,features=x,y");
         assert_eq!(read("a=-C opt-level=2").unwrap(), read("b=opt-level=2").unwrap());
         assert!(
             ["a", "=lto", "a=", "opt-level=2", "a=speed=9", "a=lto=,"].iter().all(|text| read(text).is_err())

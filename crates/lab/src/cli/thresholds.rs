@@ -7,15 +7,15 @@ use constlab_measure::stats::compare::Thresholds;
 pub const INSTRUCTIONS_HELP: &str =
     "More instructions than this, on any input, are a regression [default: 2, or none with --against]";
 pub const TIME_HELP: &str = "More time than this, on top of the noise and the drift, is a regression [default: 15, or 1 with --against]";
-const MEMORY_HELP: &str = "A larger peak heap than the revision's by this is a regression [default: 10]";
+pub const MEMORY_HELP: &str = "A larger peak heap than the revision's by this is a regression [default: 10]";
 
-pub fn declare(flags: &mut getopts::Options) {
+pub(super) fn declare(flags: &mut getopts::Options) {
     flags.optopt("", "threshold", INSTRUCTIONS_HELP, "PERCENT");
     flags.optopt("", "time-threshold", TIME_HELP, "PERCENT");
     flags.optopt("", "memory-threshold", MEMORY_HELP, "PERCENT");
 }
 
-pub fn from_flags(flags: &Flags) -> Result<Thresholds> {
+pub(super) fn from_flags(flags: &Flags) -> Result<Thresholds> {
     Ok(Thresholds {
         instructions: flags.value("threshold", share)?,
         time: flags.value("time-threshold", share)?,

@@ -63,6 +63,9 @@ pub struct ProblemRun {
     /// None for programs, and for variants that were replayed on one input and counted with cold caches.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub calling: Option<Calling>,
+    /// Where the contenders are another harness's benchmarks. Each does a job of its own, so they have no order.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub harness: Option<String>,
     /// Its variants have no answers to compare.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_unchecked: bool,

@@ -15,7 +15,12 @@ impl Nanos {
 
     /// Finer digits are noise, and would double the size of a record.
     pub fn rounded(nanos: f64) -> Self {
-        Self(if nanos < 1000.0 { ((nanos * 100.0).round() / 100.0).max(0.01) } else { nanos.round() })
+        let steps = match nanos {
+            ..10.0 => 10_000.0,
+            10.0..1000.0 => 100.0,
+            _ => 1.0,
+        };
+        Self(((nanos * steps).round() / steps).max(0.01))
     }
 
     pub fn duration(self) -> Duration {

@@ -25,6 +25,8 @@ pub enum Goal {
     },
     /// Just these pairs of cells, by their places on the board.
     Cells(Vec<[usize; 2]>),
+    /// The same, where the pairs of each list are to run in the same rounds.
+    Heats(Vec<Vec<[usize; 2]>>),
 }
 
 impl Default for Goal {
@@ -101,6 +103,13 @@ impl Goal {
                 let pairs = pairs.iter().filter(|pair| pair.iter().all(|&cell| cell < board.cells.len()));
                 linked(pairs.map(|pair| pair.map(|cell| vec![cell])), Inputs::Slowest, LEADER)
             }
+            Self::Heats(heats) => {
+                let rows = |pairs: &Vec<[usize; 2]>| {
+                    Vec::from_iter(pairs.iter().map(|pair| pair.map(|cell| vec![cell])))
+                };
+                let heats = heats.iter().filter(|pairs| !pairs.is_empty());
+                heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, LEADER)).collect()
+            }
             Self::Ranking { questions, pairs } => for_ranking(board, questions, pairs),
         }
     }
@@ -143,13 +152,13 @@ fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, required
         set.push(pair);
         sets.push(set);
     }
-    let heat = |set: Vec<[Vec<usize>; 2]>| {
-        let mut rows = Vec::from_iter(set.iter().flatten().cloned());
-        rows.sort();
-        rows.dedup();
-        let pairs =
-            set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
-        Heat { pairs: pairs.collect(), rows, inputs, required }
-    };
-    sets.into_iter().map(heat).collect()
+    sets.iter().map(|set| heat_of(set, inputs, required)).collect()
+}
+
+fn heat_of(set: &[[Vec<usize>; 2]], inputs: Inputs, required: f64) -> Heat {
+    let mut rows = Vec::from_iter(set.iter().flatten().cloned());
+    rows.sort();
+    rows.dedup();
+    let pairs = set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
+    Heat { pairs: pairs.collect(), rows, inputs, required }
 }

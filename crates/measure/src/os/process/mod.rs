@@ -20,6 +20,7 @@ pub use supervisor::{Exit, Look, Order, Resources};
 use super::{scratch, system};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::ffi::OsString;
+use std::io::PipeReader;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::Arc;
@@ -92,8 +93,18 @@ impl<'a> Launch<'a> {
         self.start(None)?.finish()
     }
 
+    /// The process is ended as soon as the other end of `lifeline` is closed. Whoever holds that end must
+    /// watch for interrupts.
+    pub fn run_while_open(self, lifeline: &PipeReader) -> Result<Finished> {
+        self.start_watching(None, lifeline)?.finish()
+    }
+
     /// `start` is for a run that takes turns.
     fn start(self, start: Option<Start>) -> Result<Started> {
+        self.start_watching(start, interrupt::catch_signals()?)
+    }
+
+    fn start_watching(self, start: Option<Start>, lifeline: &PipeReader) -> Result<Started> {
         interrupt::check()?;
         let folder = scratch::folder()?;
         let (mut private, temporary) = (PathBuf::new(), folder.path().join("tmp"));
@@ -141,7 +152,7 @@ impl<'a> Launch<'a> {
             .arg(supervisor::FLAG)
             .arg(serde_json::to_string(&order)?)
             .args(&self.words)
-            .stdin(interrupt::catch_signals()?.try_clone()?)
+            .stdin(lifeline.try_clone()?)
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
             .spawn()

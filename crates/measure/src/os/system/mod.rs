@@ -21,7 +21,7 @@ pub use this::{Family, Held, catch_signals, exit_at_once, exit_of, is_told_to_st
 // Files.
 pub use this::{bytes_free, change_stamp, link, lock_folder, mend_line_ends, permissions};
 // The machine.
-pub use this::{TRAITS, all_cores, cpu_name, free_memory, on_one_core, ancestor, this_core};
+pub use this::{TRAITS, all_cores, ancestor, cpu_name, free_memory, on_one_core, this_core};
 
 /// How another process was started.
 pub struct Started {
