@@ -163,7 +163,11 @@ fn criterion_benches_are_compared_with_a_merge_base() {
     let json = ran.json();
     let entry =
         |name: &str| json["comparison"].as_array().unwrap().iter().find(|one| one["name"] == name).unwrap();
-    assert!(entry("changed")["is_regression"] == true && entry("changed")["source_differs"] == true);
+    assert!(
+        entry("changed")["is_regression"] == true && entry("changed")["source_differs"] == true,
+        "{}",
+        ran.err
+    );
     assert!(entry("changed")["ratio"].as_f64() > Some(90.0), "{json}");
     assert_eq!(entry("steady (1.5)")["is_regression"], false);
     assert!(repository.0.read("repository/reports/latest/summary.md").contains("The new side is worse"));

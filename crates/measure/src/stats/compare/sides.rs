@@ -15,6 +15,8 @@ const LEAST_SET_UP_GROWTH: Nanos = Nanos(10_000.0);
 const MEMORY_THRESHOLD: f64 = 0.1;
 /// Less than a page more is no change in what a process holds.
 const LEAST_MEMORY_GROWTH_BYTES: u64 = 4096;
+/// An interval whose ends are further apart than this factor is no reason to pass.
+const VAGUE: f64 = 2.0;
 
 impl Thresholds {
     /// The ratio of times that a side must be shown to pass.
@@ -220,13 +222,16 @@ impl Comparison {
 
         let bound = sides.thresholds.time_bound_between_sides();
         let is_open = |pair: &&Pair<'_>| !pair.shown.is_above(bound) && !pair.shown.is_below(1.0 / bound);
-        if let Some(pair) = pairs.iter().filter(is_open).find(|pair| pair.shown.interval.is_none()) {
+        let is_vague = |pair: &&Pair<'_>| pair.shown.half_width() > VAGUE.ln() / 2.0;
+        if let Some(pair) = pairs.iter().filter(is_open).find(is_vague) {
             let change = format!(
                 "reads {}{}, but had too few rounds; give more --seconds",
                 times(pair.shown.estimate),
                 pair.on()
             );
-            self.judge((&sides.label, true), pair.shown.estimate > bound, change);
+            // Noise that has been measured explains a smaller rise.
+            let least_rise = if pair.shown.interval.is_some() { VAGUE * bound } else { bound };
+            self.judge((&sides.label, true), pair.shown.estimate > least_rise, change);
         }
         for high in pairs.iter().filter_map(|pair| pair.shown.high()) {
             self.highest_ratio = Some(high.max(self.highest_ratio.unwrap_or(high)));
