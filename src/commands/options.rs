@@ -5,8 +5,7 @@ use anyhow::{Result, ensure};
 use constlab_measure::engine::input_source::Selection;
 use constlab_measure::record::units::Bytes;
 use constlab_programs::setup::SetupRequest;
-use constlab_programs::toolchain::{Language, Toolchain};
-use constlab_programs::words::Leniency;
+use constlab_programs::{Language, Leniency, Toolchain};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -54,7 +53,7 @@ pub struct JudgingOptions {
     /// A .format file that describes the inputs of --gen or a package, to check, shrink and mutate them
     #[arg(long, value_name = "FILE")]
     format: Option<PathBuf>,
-    /// The program whose answers are right
+    /// The program whose answers are right, whatever the files beside the inputs say
     #[arg(long, value_name = "PROGRAM")]
     reference: Option<String>,
     /// Numbers match if they differ by at most this, absolutely or relatively

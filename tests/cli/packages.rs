@@ -146,8 +146,8 @@ fn a_test_may_be_a_link_and_a_change_to_its_target_is_noticed() {
     desk.write("p/answer", "Yes 100.5");
     std::os::unix::fs::symlink("../../answer", desk.path("p/data/secret/1.ans")).unwrap();
     race(&desk, "p", "cat").expect(0);
-    let (answer, date) =
-        (desk.path("p/answer"), desk.path("p/answer").metadata().unwrap().modified().unwrap());
+    let answer = desk.path("p/answer");
+    let date = desk.path("p/answer").metadata().unwrap().modified().unwrap();
     desk.write("p/answer", "Yes 100.6");
     std::fs::File::open(answer).unwrap().set_modified(date).unwrap();
     race(&desk, "p", "cat").expect(1).says("not \"100.6\"");

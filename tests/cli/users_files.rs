@@ -111,10 +111,12 @@ fn only_what_is_as_the_lab_wrote_it_is_deleted_or_replaced() {
 
 #[test]
 fn a_report_spells_out_no_folder() {
-    let (desk, far) = (Desk::new(), Desk::new());
+    let desk = Desk::new();
+    let far = Desk::new();
     far.write("top secret/1.in", "1\n");
     desk.script("fails", "#!/bin/sh\necho $0 >&2\nexit 1\n");
-    let (tests, fails) = (far.path("top secret"), desk.path("fails"));
+    let tests = far.path("top secret");
+    let fails = desk.path("fails");
     for command in ["race --seconds 0.01", "profile"] {
         desk.run(&format!("{command} --input {tests:?} --out r cat {fails:?}")).expect(1);
         for file in walkdir::WalkDir::new(desk.path("r")).into_iter().flatten() {

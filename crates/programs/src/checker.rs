@@ -22,6 +22,22 @@ pub enum OutputChecker {
     },
 }
 
+/// The files that a checker program is given.
+#[derive(Clone, Copy)]
+struct Files<'a> {
+    input: &'a Path,
+    output: &'a Path,
+    answer: &'a Path,
+}
+
+/// What an output is held against.
+#[derive(Clone, Copy, PartialEq)]
+enum Against {
+    Answer,
+    /// Another program's output, which may score less.
+    Peer,
+}
+
 /// What one run of a testlib checker says.
 enum Said {
     Ruling(Ruling),
@@ -50,7 +66,7 @@ impl Checker for OutputChecker {
             let passes = match self {
                 Self::Testlib(checker) => {
                     matches!(
-                        ask_testlib(checker, [input, output, answer.path()])?,
+                        ask_testlib(checker, Files { input, output, answer: answer.path() })?,
                         Said::Ruling(Ruling::Right)
                     )
                 }
@@ -66,16 +82,19 @@ impl Checker for OutputChecker {
 
     fn check_against_peer(&self, input: &Path, output: &Path, peer: &Path) -> Result<Ruling> {
         match self {
-            Self::Testlib(checker) => check_with_testlib(checker, [input, output, peer], true),
+            Self::Testlib(checker) => {
+                check_with_testlib(checker, Files { input, output, answer: peer }, Against::Peer)
+            }
             _ => self.check(input, output, peer),
         }
     }
 
     fn check(&self, input: &Path, output: &Path, answer: &Path) -> Result<Ruling> {
+        let files = Files { input, output, answer };
         let difference = match self {
-            Self::Testlib(checker) => return check_with_testlib(checker, [input, output, answer], false),
+            Self::Testlib(checker) => return check_with_testlib(checker, files, Against::Answer),
             Self::Icpc { programs, arguments } => {
-                return check_with_icpc(programs, arguments, [input, output, answer]);
+                return check_with_icpc(programs, arguments, files);
             }
             _ if have_same_content(output, answer)? => None,
             Self::Words(leniency) => {
@@ -91,18 +110,14 @@ impl Checker for OutputChecker {
     }
 }
 
-fn check_with_icpc(
-    programs: &[Executable],
-    arguments: &[String],
-    [input, output, answer]: [&Path; 3],
-) -> Result<Ruling> {
+fn check_with_icpc(programs: &[Executable], arguments: &[String], files: Files<'_>) -> Result<Ruling> {
     const ACCEPTED: i32 = 42;
     const REJECTED: i32 = 43;
     for program in programs {
         let feedback = scratch::folder()?;
         // The folder's name must end with a slash.
-        let paths = [input, answer, &feedback.path().join("")].map(Into::into);
-        let mut launch = program.launch(0, Limits::HELPER).reading(output);
+        let paths = [files.input, files.answer, &feedback.path().join("")].map(Into::into);
+        let mut launch = program.launch(0, Limits::HELPER).reading(files.output);
         launch.words.extend(paths.into_iter().chain(arguments.iter().map(Into::into)));
         let finished = launch.run()?;
         let share = start_of(&feedback.path().join("score_multiplier.txt"), 64).trim().parse().unwrap_or(1.0);
@@ -110,9 +125,9 @@ fn check_with_icpc(
             Some(ACCEPTED) if share < 1.0 => Ruling::Wrong(format!("{PARTIAL}: {share} of the score")),
             Some(ACCEPTED) => continue,
             Some(REJECTED) => {
-                let files = ["judgemessage.txt", "teammessage.txt"]
+                let messages = ["judgemessage.txt", "teammessage.txt"]
                     .map(|name| start_of(&feedback.path().join(name), 1 << 12));
-                Ruling::Wrong(match excerpt(&(files.concat() + &finished.messages()), 300) {
+                Ruling::Wrong(match excerpt(&(messages.concat() + &finished.messages()), 300) {
                     said if said.is_empty() => "the checker rejected it".to_owned(),
                     said => format!("the checker said: {said}"),
                 })
@@ -128,20 +143,18 @@ fn check_with_icpc(
 }
 
 /// Before an output is blamed, the answer must pass in its place. That also shows the full score.
-fn check_with_testlib(
-    checker: &Executable,
-    [input, output, answer]: [&Path; 3],
-    is_peer: bool,
-) -> Result<Ruling> {
-    let said = ask_testlib(checker, [input, output, answer])?;
+fn check_with_testlib(checker: &Executable, files: Files<'_>, against: Against) -> Result<Ruling> {
+    let said = ask_testlib(checker, files)?;
     let complaint = match &said {
-        Said::Ruling(ruling) if output == answer => return Ok(ruling.clone()),
+        Said::Ruling(ruling) if files.output == files.answer => return Ok(ruling.clone()),
         Said::Ruling(Ruling::Wrong(complaint)) | Said::Points(_, complaint) => complaint,
         Said::Partial(complaint) => return Ok(Ruling::Wrong(format!("{PARTIAL}; {complaint}"))),
         Said::Ruling(ruling) => return Ok(ruling.clone()),
     };
-    Ok(match (&said, ask_testlib(checker, [input, answer, answer])?) {
-        (Said::Points(Some(given), _), Said::Points(Some(full), less)) if is_peer && *given > full => {
+    Ok(match (&said, ask_testlib(checker, Files { output: files.answer, ..files })?) {
+        (Said::Points(Some(given), _), Said::Points(Some(full), less))
+            if against == Against::Peer && *given > full =>
+        {
             Ruling::AnswerAtFault(less)
         }
         (Said::Points(Some(given), _), Said::Points(Some(full), _)) if *given >= full && *given > 0.0 => {
@@ -157,9 +170,9 @@ fn check_with_testlib(
     })
 }
 
-fn ask_testlib(checker: &Executable, files: [&Path; 3]) -> Result<Said> {
+fn ask_testlib(checker: &Executable, files: Files<'_>) -> Result<Said> {
     let mut launch = checker.launch_helper();
-    launch.words.extend(files.map(Into::into));
+    launch.words.extend([files.input, files.output, files.answer].map(Into::into));
     let finished = launch.run()?;
     let words = finished.messages() + &start_of(finished.output().path(), 1 << 12);
     let complaint = format!("the checker said: {}", excerpt(&words, 300));

@@ -6,6 +6,7 @@ use constlab_measure::engine::Test;
 use constlab_measure::engine::input_source::{Draft, Draw, InputSource, Selection};
 use constlab_measure::os::console::warn;
 use constlab_measure::os::files::is_blank;
+use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::record::Rng;
 use std::collections::HashSet;
 use std::ffi::OsString;
@@ -15,22 +16,30 @@ const FOUNDING_SEEDS: u64 = 3;
 /// In a stress test, `{n}` grows by one after this many inputs.
 const INPUTS_A_SIZE: usize = 4;
 
-/// Each as it was typed, and built. There is at least one. `{seed}` and `{n}` in their arguments are
-/// filled in for each input.
-pub struct Generators(Vec<(String, Executable)>);
+/// There is at least one.
+pub struct Generators(Vec<Generator>);
+
+struct Generator {
+    typed: String,
+    /// `{seed}` and `{n}` in its arguments are filled in for each input.
+    executable: Executable,
+}
 
 impl Generators {
     /// It is an error if one does not build.
     pub fn build(typed: &[String], toolchain: &Toolchain) -> Result<Self> {
-        let build = |typed: &String| Ok((typed.clone(), toolchain.build_helper(typed, "generator")?));
-        typed.iter().map(build).collect::<Result<_>>().map(Self)
+        let build = |typed: &String| {
+            Ok(Generator { typed: typed.clone(), executable: toolchain.build_helper(typed, "generator")? })
+        };
+        on_all_cores(typed, build).into_iter().collect::<Result<_>>().map(Self)
     }
 
     /// Indices go round the generators.
     fn generate(&self, index: usize, seed: u64, n: Option<usize>) -> Result<Test> {
         let index = index % self.0.len();
         let which = if self.0.len() > 1 { format!(" of generator {}", index + 1) } else { String::new() };
-        let ((typed, executable), name) = (&self.0[index], format!("seed {seed}{which}"));
+        let Generator { typed, executable } = &self.0[index];
+        let name = format!("seed {seed}{which}");
         let takes_size = executable.arguments.iter().any(|word| word.to_string_lossy().contains("{n}"));
         ensure!(n.is_some() || !takes_size, "the generator takes {{n}}; give its value with --n");
         let fill = |word: OsString| match word.to_str() {

@@ -53,9 +53,10 @@ impl Expected {
             outcomes.push(("a later run of a test that it had passed", failure));
         }
         // A failure that is required may be on a test that was not reached.
-        match runs.len() < self.tests.len() {
-            true => expectation.on_other_tests().breach(&outcomes),
-            false => expectation.breach(&outcomes),
+        if runs.len() < self.tests.len() {
+            expectation.on_other_tests().breach(&outcomes)
+        } else {
+            expectation.breach(&outcomes)
         }
     }
 
@@ -86,12 +87,11 @@ impl Expected {
         let passing =
             self.slowest_runs(rows, Side::Above).into_iter().max_by(by_time).filter(|_| is_whole)?;
         let failing = self.slowest_runs(rows, Side::Below).into_iter().min_by(by_time);
-        let suggestion = match passing.run.took.was_stopped {
-            true => Suggestion::NoneSeparates,
-            false => self.margins.suggest(
-                passing.run.took.time.duration(),
-                failing.as_ref().map(|own| own.run.took.time.duration()),
-            ),
+        let time = |named: &NamedRun| named.run.took.time.duration();
+        let suggestion = if passing.run.took.was_stopped {
+            Suggestion::NoneSeparates
+        } else {
+            self.margins.suggest(time(&passing), failing.as_ref().map(time))
         };
         Some(LimitAdvice {
             limit: suggestion.limit().map(Into::into),

@@ -58,20 +58,20 @@ impl SetupRequest {
 
 /// A problem with the user's options applied, ready for any command on programs.
 pub struct Setup<'a> {
-    pub name: String,
-    pub title: String,
-    pub limits: Limits,
-    pub file_io: Option<String>,
-    pub checker: OutputChecker,
+    pub(crate) name: String,
+    pub(crate) title: String,
+    pub(crate) limits: Limits,
+    pub(crate) file_io: Option<String>,
+    pub(crate) checker: OutputChecker,
     /// The program whose answers are right.
     reference: Option<Executable>,
     /// A problem that is written in Rust brings an oracle, variants and a reader.
     built_in: Option<&'a dyn BuiltIn>,
-    pub package: Option<Rc<Package>>,
-    pub toolchain: Toolchain,
-    pub given: Given,
+    pub(crate) package: Option<Rc<Package>>,
+    pub(crate) toolchain: Toolchain,
+    pub(crate) given: Given,
     /// What the user should know of the inputs, such as files that were left out.
-    pub notes: Vec<String>,
+    pub(crate) notes: Vec<String>,
     format: Option<Rc<Format>>,
     validator: Option<Executable>,
     problem_inputs: Option<Box<dyn InputSource + 'a>>,
@@ -138,14 +138,12 @@ impl<'a> Setup<'a> {
         }
         request.format.iter().try_for_each(|path| setup.take_format(path))?;
         if let Some(format) = &setup.format {
-            let described = |source| Box::new(Described::new(source, format.clone())) as _;
+            let described = |source| Box::new(Described::new(source, format.clone())) as Box<dyn InputSource>;
             setup.command_inputs = setup.command_inputs.take().map(described);
-            setup.problem_inputs = Some(
-                setup
-                    .problem_inputs
-                    .take()
-                    .map_or_else(|| Box::new(Generated(format.clone())) as _, described),
-            );
+            setup.problem_inputs = Some(match setup.problem_inputs.take() {
+                Some(source) => described(source),
+                None => Box::new(Generated(format.clone())),
+            });
         }
         let commands = request
             .generators
@@ -233,12 +231,12 @@ impl<'a> Setup<'a> {
     }
 
     /// It is an error if the problem is not one.
-    pub fn built_in(&self) -> Result<&'a dyn BuiltIn> {
+    pub(crate) fn built_in(&self) -> Result<&'a dyn BuiltIn> {
         self.built_in.context("only a built-in problem has variants")
     }
 
     /// The user's reference, or else the problem's oracle or variants. With neither, the programs vote.
-    pub fn judge(&self, judged_variants: &[&str]) -> Result<Judge<'_>> {
+    pub(crate) fn judge(&self, judged_variants: &[&str]) -> Result<Judge<'_>> {
         let mut judge = Judge::new(&self.checker);
         if let Some(reference) = self.reference.clone() {
             let name = if self.typed_reference.is_some() { "the reference" } else { "the main solution" };
@@ -261,7 +259,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Builds a PROGRAM. With a package, it gets what the package gives its solutions.
-    pub fn build(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
+    pub(crate) fn build(&self, typed: &str, toolchain: &Toolchain, layouts: Layouts) -> Result<Built> {
         build(self.package.as_deref(), typed, toolchain, layouts)
     }
 
@@ -353,7 +351,7 @@ impl<'a> Setup<'a> {
     }
 
     /// Refuses an input that the problem does not allow. For one of the lab's own, the error is `Refused`.
-    pub fn admit(&self, mut test: Test) -> Result<Test> {
+    pub(crate) fn admit(&self, mut test: Test) -> Result<Test> {
         test.files.extend_from_slice(&self.files);
         if let Some(objection) = self.objection(&test)? {
             ensure!(!test.is_own, Refused(objection));

@@ -71,7 +71,9 @@ pub fn first_different_word(
     answer: impl BufRead,
     leniency: Leniency,
 ) -> io::Result<Option<String>> {
-    let (mut given, mut right, mut number) = (Words::new(output), Words::new(answer), 0usize);
+    let mut given = Words::new(output);
+    let mut right = Words::new(answer);
+    let mut number = 0usize;
     loop {
         given.advance()?;
         right.advance()?;
@@ -90,7 +92,9 @@ pub fn first_different_word(
 
 /// Says on which line the white space differs. None if it does not.
 pub fn first_different_spacing(output: impl BufRead, answer: impl BufRead) -> io::Result<Option<String>> {
-    let (mut given, mut right, mut line) = (spacing(output), spacing(answer), 1);
+    let mut given = spacing(output);
+    let mut right = spacing(answer);
+    let mut line = 1;
     loop {
         match (given.next().transpose()?, right.next().transpose()?) {
             (None, None) => return Ok(None),

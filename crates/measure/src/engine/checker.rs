@@ -47,9 +47,12 @@ impl Checker for Cases {
     fn check(&self, _input: &Path, output: &Path, answer: &Path) -> Result<Ruling> {
         /// A longer line is compared piece by piece, in constant memory.
         const PIECE_BYTES: u64 = 1 << 16;
-        let (mut output, mut answer, mut case) = (files::open(output)?, files::open(answer)?, 1);
+        let mut output = files::open(output)?;
+        let mut answer = files::open(answer)?;
+        let mut case = 1;
         loop {
-            let (mut given, mut right) = (Vec::new(), Vec::new());
+            let mut given = Vec::new();
+            let mut right = Vec::new();
             output.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut given)?;
             answer.by_ref().take(PIECE_BYTES).read_until(b'\n', &mut right)?;
             if given != right {

@@ -22,8 +22,8 @@ const RUN_SCRIPTS: &str = "if [ -f build ]; then ./build; fi && chmod +x run";
 pub struct Builder {
     pub cache: Cache,
     toolchain: Toolchain,
-    /// By the program's name, and whether it has one layout. It spares asking the compiler again.
-    known: Mutex<HashMap<(String, bool), CachedBuild>>,
+    /// By the program's name and its layouts. It spares asking the compiler again.
+    known: Mutex<HashMap<(String, Layouts), CachedBuild>>,
 }
 
 #[derive(Clone)]
@@ -51,7 +51,7 @@ impl Builder {
     /// With the command's own toolchain.
     pub fn build_once(&self, program: &Program, layouts: Layouts) -> Result<CachedBuild> {
         let known = || self.known.lock().expect("nothing panics while holding this lock");
-        let name = (program.name.clone(), layouts == Layouts::One);
+        let name = (program.name.clone(), layouts);
         if let Some(built) = known().get(&name) {
             return Ok(built.clone());
         }

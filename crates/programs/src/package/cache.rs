@@ -35,7 +35,11 @@ struct Receipt<T> {
     files: Vec<(PathBuf, Stamp)>,
 }
 
-type Stamp = (u64, SystemTime);
+#[derive(PartialEq, Serialize, Deserialize)]
+struct Stamp {
+    bytes: u64,
+    modified: SystemTime,
+}
 
 impl Key {
     /// The lab's version is an ingredient too.
@@ -139,11 +143,11 @@ pub fn version(path: &Path) -> Result<impl Serialize + use<>> {
 
 fn stamp(path: &Path) -> std::io::Result<Stamp> {
     let metadata = path.metadata()?;
-    Ok((metadata.len(), metadata.modified()?))
+    Ok(Stamp { bytes: metadata.len(), modified: metadata.modified()? })
 }
 
 fn age(path: &Path) -> Duration {
-    stamp(path).ok().and_then(|(_, modified)| modified.elapsed().ok()).unwrap_or_default()
+    stamp(path).ok().and_then(|stamp| stamp.modified.elapsed().ok()).unwrap_or_default()
 }
 
 fn remove(path: &Path) -> std::io::Result<()> {
@@ -170,7 +174,8 @@ mod tests {
 
     #[test]
     fn runs_at_the_same_time_make_an_entry_once() {
-        let (folder, made) = (tempfile::tempdir().unwrap(), AtomicUsize::new(0));
+        let folder = tempfile::tempdir().unwrap();
+        let made = AtomicUsize::new(0);
         std::thread::scope(|scope| {
             for _ in 0..8 {
                 scope.spawn(|| assert_eq!(ask(folder.path(), &made), 1));
@@ -180,8 +185,10 @@ mod tests {
 
     #[test]
     fn an_unfinished_damaged_or_long_unused_entry_is_made_again() {
-        let (folder, made) = (tempfile::tempdir().unwrap(), AtomicUsize::new(0));
-        let (cache, key) = (Cache::at(folder.path().to_owned()).unwrap(), Key::of(&"test").unwrap());
+        let folder = tempfile::tempdir().unwrap();
+        let made = AtomicUsize::new(0);
+        let cache = Cache::at(folder.path().to_owned()).unwrap();
+        let key = Key::of(&"test").unwrap();
         let unfinished = cache.entry::<usize>(&key, |place| {
             fs::write(place, "ha")?;
             anyhow::bail!("interrupted")

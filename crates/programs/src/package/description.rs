@@ -113,7 +113,9 @@ impl Description {
     ) {
         let mut keys: Vec<_> = keys.into_iter().collect();
         keys.retain(|key| descriptive.split(' ').all(|known| known != key.as_ref()));
-        self.unused.extend((!keys.is_empty()).then(|| format!("{} in {file}", listed_briefly(&keys))));
+        if !keys.is_empty() {
+            self.unused.push(format!("{} in {file}", listed_briefly(&keys)));
+        }
     }
 
     /// Such as `random.cpp 3`.

@@ -43,10 +43,8 @@ impl Rule {
     /// A solution that must fail in a `required` way, if there is one, and may fail in a `tolerated` way.
     pub fn new(required: &[Outcome], tolerated: &[Outcome]) -> Self {
         let permitted = [PASSED, required, tolerated].concat();
-        let time_limit = match permitted == PASSED {
-            true => Some(Side::Above),
-            false => (required == SLOW).then_some(Side::Below),
-        };
+        let time_limit =
+            if permitted == PASSED { Some(Side::Above) } else { (required == SLOW).then_some(Side::Below) };
         Self { tests: None, permitted, required: required.to_vec(), time_limit }
     }
 

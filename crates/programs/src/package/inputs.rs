@@ -54,7 +54,9 @@ impl Pool {
         let sizes: Vec<_> = tests.iter().map(|test| test.input.bytes()).collect();
         let mut order: Vec<_> = (0..sizes.len()).collect();
         order.sort_by_key(|&test| sizes[test]);
-        let (mut sources, mut known, mut source_of) = (Vec::new(), HashMap::new(), vec![0; sizes.len()]);
+        let mut sources = Vec::new();
+        let mut known = HashMap::new();
+        let mut source_of = vec![0; sizes.len()];
         for &test in &order {
             let described = &package.description.tests[test];
             let mut add = |call| {
@@ -68,14 +70,16 @@ impl Pool {
                 });
                 sources.len() - 1
             };
-            let (call, is_file) = match &described.input {
-                Input::Generated(call) => (Some(call), false),
-                Input::File(_) => (described.made_by.as_ref(), true),
+            let is_file = matches!(described.input, Input::File(_));
+            let call = match &described.input {
+                Input::Generated(call) => Some(call.clone()),
+                Input::File(_) => described.made_by.clone(),
             };
-            let call = call.cloned().and_then(|call| match package.description.seed_follows_arguments {
-                false => Some(GeneratorCall { arguments: Vec::new(), ..call }),
-                true => call.file.is_none().then_some(call),
-            });
+            let call = if package.description.seed_follows_arguments {
+                call.filter(|call| call.file.is_none())
+            } else {
+                call.map(|call| GeneratorCall { arguments: Vec::new(), ..call })
+            };
             if is_file || call.is_none() {
                 source_of[test] = add(None);
             }
@@ -108,10 +112,8 @@ impl PackageInputs {
 
     /// None if the generator fails with this seed, or the validator refuses what it prints.
     fn generate(&self, source: &mut Source, seed: u64) -> Result<Option<Test>> {
-        let (Some(mut call), Package { description, builder, .. }) = (source.call.clone(), &*self.package)
-        else {
-            return Ok(None);
-        };
+        let Some(mut call) = source.call.clone() else { return Ok(None) };
+        let Package { description, builder, .. } = &*self.package;
         // Where its tests are on disk, the package is whole without it.
         let generator = &description.generators[call.generator];
         if !generator.build.is_possible() || builder.build_once(generator, Layouts::One)?.built.is_err() {
@@ -206,15 +208,15 @@ impl InputSource for PackageInputs {
 
     fn fresh(&self, start: usize, _n: Option<usize>, rng: &mut Rng) -> Result<Draft> {
         let pool = self.pool()?;
-        let (mut sources, test) =
-            (pool.sources.borrow_mut(), pool.largest_first[start % pool.largest_first.len()]);
+        let mut sources = pool.sources.borrow_mut();
+        let test = pool.largest_first[start % pool.largest_first.len()];
         loop {
             let open: Vec<_> = (0..sources.len()).filter(|&source| sources[source].call.is_some()).collect();
-            let source = match open.contains(&pool.source_of[test]) {
-                true => pool.source_of[test],
-                false if open.is_empty() => return Ok(pool.own(test)),
-                false => open[rng.below(open.len())],
-            };
+            if open.is_empty() {
+                return Ok(pool.own(test));
+            }
+            let own = pool.source_of[test];
+            let source = if open.contains(&own) { own } else { open[rng.below(open.len())] };
             if let Some(test) = self.generate(&mut sources[source], rng.below(1_000_000) as u64)? {
                 return Ok(test.into());
             }

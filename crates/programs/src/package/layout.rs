@@ -32,7 +32,9 @@ pub fn describe(folder: &Path) -> Result<Description> {
         let rest = unused.split_off(MOST_UNUSED).len();
         unused.push(format!("and {rest} more"));
     }
-    description.notes.extend((!unused.is_empty()).then(|| format!("Not used: {}.", unused.join("; "))));
+    if !unused.is_empty() {
+        description.notes.push(format!("Not used: {}.", unused.join("; ")));
+    }
     Ok(description)
 }
 

@@ -67,9 +67,10 @@ enum Status {
 /// Describes the package in `folder`.
 pub fn read(folder: &Path) -> Result<Description> {
     let hash_file = folder.join(HASHES);
-    let hashes = match hash_file.exists() {
-        true => parse_file(&hash_file, |text| Ok(serde_json::from_str(text)?))?,
-        false => BTreeMap::new(),
+    let hashes = if hash_file.exists() {
+        parse_file(&hash_file, |text| Ok(serde_json::from_str(text)?))?
+    } else {
+        BTreeMap::new()
     };
     parse_file(&folder.join(MANIFEST), |text| describe(folder, &parse_info(text)?, &hashes))
 }
@@ -109,19 +110,17 @@ fn describe(folder: &Path, info: &Info, hashes: &BTreeMap<String, String>) -> Re
     for entry in &info.tests {
         ensure!(entry.number <= MOST_TESTS - description.tests.len(), "it has more than {MOST_TESTS} tests");
         let is_copied = entry.name.extension().is_some_and(|extension| extension == "in");
-        let (path, generator) = (folder.join("gen").join(&entry.name), description.generators.len());
+        let path = folder.join("gen").join(&entry.name);
+        let generator = description.generators.len();
         if !is_copied {
             description.generators.push(program(&path)?);
         }
         for index in 0..entry.number {
             let name = format!("{}_{index:02}", entry.name.file_stem().unwrap_or_default().display());
-            let input = match is_copied {
-                true => Input::File(existing_file(path.with_file_name(format!("{name}.in")))?),
-                false => Input::Generated(GeneratorCall {
-                    generator,
-                    arguments: vec![index.to_string()],
-                    file: None,
-                }),
+            let input = if is_copied {
+                Input::File(existing_file(path.with_file_name(format!("{name}.in")))?)
+            } else {
+                Input::Generated(GeneratorCall { generator, arguments: vec![index.to_string()], file: None })
             };
             let hash = |extension| hashes.get(&format!("{name}.{extension}")).cloned();
             description.tests.push(Test {

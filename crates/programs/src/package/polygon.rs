@@ -81,7 +81,8 @@ impl Reader<'_> {
         if tests.iter().any(|test| test.has_attribute("points")) {
             description.unused.push("the tests' points, since each test is passed or failed".to_owned());
         }
-        let (inputs, answers) = (text(testset, "input-path-pattern")?, text(testset, "answer-path-pattern")?);
+        let inputs = text(testset, "input-path-pattern")?;
+        let answers = text(testset, "answer-path-pattern")?;
         for (test, index) in tests.into_iter().zip(1..) {
             let name = numbered(inputs, index)?;
             let path = self.folder.join(&name);

@@ -58,7 +58,7 @@ fn source_of(first: &Path, arguments: &[String]) -> String {
         [script, rest @ ..] if !first.is_file() && is_script(Path::new(script)) => (Path::new(script), rest),
         _ => (first, arguments),
     };
-    let digest = file.is_file().then(|| files::open(file).and_then(files::digest).ok()).flatten();
+    let digest = if file.is_file() { files::open(file).and_then(files::digest).ok() } else { None };
     format!("{} {arguments:?}", digest.unwrap_or_else(|| file.display().to_string()))
 }
 
@@ -75,10 +75,10 @@ fn names_in(word: &str) -> Vec<String> {
 
 fn given(typed: &str) -> Option<GivenFile> {
     let name = relative_name(Path::new(typed))?;
-    match name.is_file() {
-        true if !is_script(&name) => Some(GivenFile::copy(&name, &name)),
-        _ => name.exists().then(|| GivenFile::link(&name, &name)),
+    if name.is_file() && !is_script(&name) {
+        return Some(GivenFile::copy(&name, &name));
     }
+    name.exists().then(|| GivenFile::link(&name, &name))
 }
 
 /// None unless the path leads from the current folder, perhaps up at first, and then down.

@@ -76,28 +76,25 @@ impl Job<'_> {
             }
             inputs = vec![in_folder("program.o").into()];
         }
-        let for_linker = |argument: OsString| match is_rustc {
-            true => [OsString::from("-Clink-arg="), argument].into_iter().collect(),
-            false => argument,
+        let for_linker = |argument: OsString| {
+            if is_rustc { [OsString::from("-Clink-arg="), argument].into_iter().collect() } else { argument }
         };
+        inputs.push(for_linker(in_folder("heap.c").into()));
+        let scripts = layouts::linker_scripts(self.folder)?;
         // rustc names its temporary files after the output, so each layout has a folder.
-        let scripts = layouts::linker_scripts(self.folder)?.into_iter();
-        let scripts =
-            scripts.map(|script| OsString::from_iter(["-T".as_ref(), script.as_os_str()])).enumerate();
-        let links: Vec<_> =
-            scripts.map(|(index, script)| (index, format!("{index}/program"), script)).collect();
-        for linked in on_all_cores(&links, |(index, name, script)| {
-            std::fs::create_dir(in_folder(&index.to_string()))?;
-            self.compile(
-                &[&inputs[..], &[in_folder("heap.c").into(), script.clone()].map(for_linker)].concat(),
-                name,
-            )
-        }) {
+        let name = |layout: usize| format!("{layout}/program");
+        let link = |&layout: &usize| {
+            std::fs::create_dir(in_folder(&layout.to_string()))?;
+            let mut inputs = inputs.clone();
+            inputs.push(for_linker(OsString::from_iter(["-T".as_ref(), scripts[layout].as_os_str()])));
+            self.compile(&inputs, &name(layout))
+        };
+        for linked in on_all_cores(&Vec::from_iter(0..scripts.len()), link) {
             if linked?.failure().is_some() {
                 return Ok(None);
             }
         }
-        let executables: Vec<_> = links.iter().map(|(_, name, _)| in_folder(name)).collect();
+        let executables: Vec<_> = (0..scripts.len()).map(|layout| in_folder(&name(layout))).collect();
         Ok(layouts::are_shifted(&executables).then_some(executables))
     }
 }

@@ -14,7 +14,8 @@ const HEADERS: &str = "algorithm any array atomic bit bitset cassert cctype cerr
 pub fn folder() -> Result<PathBuf> {
     let folder = constlab_measure::os::files::cache_folder()?.join("include");
     let include = |name| format!("#if __has_include(<{name}>)\n#include <{name}>\n#endif\n");
-    let (path, text) = (folder.join("bits/stdc++.h"), String::from_iter(HEADERS.split(' ').map(include)));
+    let path = folder.join("bits/stdc++.h");
+    let text = String::from_iter(HEADERS.split(' ').map(include));
     if std::fs::read_to_string(&path).ok().as_ref() != Some(&text) {
         files::write_atomically(&path, text.as_bytes())?;
     }

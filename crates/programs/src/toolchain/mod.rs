@@ -3,7 +3,7 @@
 mod command;
 mod compile;
 mod dependencies;
-pub(crate) mod diagnostics;
+pub mod diagnostics;
 mod headers;
 mod languages;
 
@@ -30,7 +30,7 @@ pub struct Toolchain {
 }
 
 /// How many ways the code of a build is placed in memory.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Layouts {
     /// Just as a judge would build it.
     One,

@@ -51,7 +51,7 @@ impl Judge<'_> {
                     next += 1;
                 }
                 // It would only waste the same time on the next input.
-                _ => _ = self.witnesses.remove(next),
+                _ => drop(self.witnesses.remove(next)),
             }
         }
         let leaders = leaders(&camps);

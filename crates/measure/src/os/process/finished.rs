@@ -155,7 +155,8 @@ impl Finished {
 
     /// The first such line of standard error.
     fn message_that(&self, is_wanted: fn(&str) -> bool) -> Option<String> {
-        let (mut messages, mut line) = (files::open(&self.messages_path()).ok()?, Vec::new());
+        let mut messages = files::open(&self.messages_path()).ok()?;
+        let mut line = Vec::new();
         while messages.by_ref().take(1 << 12).read_until(b'\n', &mut line).ok()? > 0 {
             let text = String::from_utf8_lossy(&line);
             if is_wanted(&text) {

@@ -27,9 +27,10 @@ impl GivenFile {
     fn put_in(&self, folder: &Path) -> std::io::Result<()> {
         let place = folder.join(&self.name);
         std::fs::create_dir_all(place.parent().unwrap_or(folder))?;
-        match self.is_link {
-            true => system::link(&std::path::absolute(&self.original)?, &place),
-            false => std::fs::copy(&self.original, place).map(drop),
+        if self.is_link {
+            system::link(&std::path::absolute(&self.original)?, &place)
+        } else {
+            std::fs::copy(&self.original, place).map(drop)
         }
     }
 }

@@ -146,9 +146,10 @@ impl Metadata {
     }
 
     fn margins(&self, limits: &Limits) -> Result<Margins> {
-        let usual = match self.is_legacy() {
-            true => Margins { above_passing: 5.0, below_failing: 2.0, ..Margins::default() },
-            false => Margins::default(),
+        let usual = if self.is_legacy() {
+            Margins { above_passing: 5.0, below_failing: 2.0, ..Margins::default() }
+        } else {
+            Margins::default()
         };
         let multipliers = limits.time_multipliers.unwrap_or_default();
         let [above_passing, below_failing] = [

@@ -23,11 +23,13 @@ impl Programs {
     pub fn checkers(&self) -> Result<Vec<Program>> {
         let single = self.package.join("output_validator");
         let entries = walk(&single, 1)?;
-        match entries.iter().any(|entry| entry.file_type().is_file()) {
-            true => Ok(vec![self.helper(&single)?]),
+        if entries.iter().any(|entry| entry.file_type().is_file()) {
+            Ok(vec![self.helper(&single)?])
+        } else if entries.is_empty() {
+            self.all_in(&self.package.join("output_validators"))
+        } else {
             // A draft of the format had it one folder further down.
-            false if !entries.is_empty() => self.all_in(&single),
-            false => self.all_in(&self.package.join("output_validators")),
+            self.all_in(&single)
         }
     }
 

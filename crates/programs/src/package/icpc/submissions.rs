@@ -49,19 +49,26 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
     let mut submissions = walk(&root, 2)?;
     submissions.retain(|entry| entry.depth() == 2);
     let names: Vec<_> = submissions.iter().map(|entry| name_within(&root, entry.path())).collect();
-    let (mut unused, mut filled) = (BTreeSet::new(), Vec::new());
+    let mut unused = BTreeSet::new();
+    let mut filled = Vec::new();
     for (pattern, entry) in &entries {
         let is_matched = names.iter().any(|name| matches_or_lies_in(pattern, name));
-        unused.extend((!is_matched).then(|| format!("{} (no such solution)", pattern.glob())));
+        if !is_matched {
+            unused.insert(format!("{} (no such solution)", pattern.glob()));
+        }
         let has_message =
             entry.others.iter().any(|(key, inner)| key == "message" || inner.get("message").is_some());
-        unused.extend(has_message.then(|| "message".to_owned()));
+        if has_message {
+            unused.insert("message".to_owned());
+        }
     }
 
     for (submission, name) in submissions.iter().zip(&names) {
         let folder = name.split('/').next().unwrap_or_default();
         let mut of_folder = folder_rule(folder, is_legacy);
-        let (mut rules, mut language, mut entry_point) = (Vec::new(), None, None);
+        let mut rules = Vec::new();
+        let mut language = None;
+        let mut entry_point = None;
         for (pattern, entry) in entries.iter().filter(|(pattern, _)| matches_or_lies_in(pattern, name)) {
             language = entry.language.as_deref().or(language);
             entry_point = entry.entrypoint.as_deref().or(entry_point);
@@ -75,7 +82,9 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
         let expectation = Expectation(of_folder.into_iter().chain(rules).collect());
         let program = programs.submission(submission.path(), language, entry_point)?;
         // BAPCtools leaves them as they are, so its verdict may differ.
-        filled.extend(program.has_constants().then(|| program.name.clone()));
+        if program.has_constants() {
+            filled.push(program.name.clone());
+        }
         if expectation.0.is_empty() {
             description
                 .notes
@@ -85,11 +94,10 @@ pub fn add(programs: &Programs, is_legacy: bool, description: &mut Description) 
         }
     }
     description.note_unused_keys("submissions.yaml", unused, "");
-    description.notes.extend(
-        (!filled.is_empty()).then(|| {
-            format!("Constants were filled in, as the format says, in {}.", listed_briefly(&filled))
-        }),
-    );
+    if !filled.is_empty() {
+        let filled = listed_briefly(&filled);
+        description.notes.push(format!("Constants were filled in, as the format says, in {filled}."));
+    }
 
     // The format names no main solution, so take an accepted one in the fastest language.
     description.make_main(|solution| Some(solution.program.build.language()?.index()));
@@ -111,9 +119,10 @@ fn folder_rule(folder: &str, is_legacy: bool) -> Option<Rule> {
 
 /// Since 2025, whatever may not be too slow counts towards the limit, wrong solutions included.
 fn implied_side(rule: &Rule) -> Option<Side> {
-    match rule.permitted.contains(&SLOW[0]) {
-        true => (rule.required == SLOW).then_some(Side::Below),
-        false => Some(Side::Above),
+    if rule.permitted.contains(&SLOW[0]) {
+        (rule.required == SLOW).then_some(Side::Below)
+    } else {
+        Some(Side::Above)
     }
 }
 

@@ -14,11 +14,13 @@ const ACCOUNTED_FOR: &str = "data submissions include input_validators input_for
 
 /// Adds them to what is unused. The checkers must be there already.
 pub fn add(package: &Path, description: &mut Description) -> Result<()> {
-    let (mut unused, mut misnamed) = (Vec::new(), Vec::new());
+    let mut unused = Vec::new();
+    let mut misnamed = Vec::new();
     let depths = [("", 1), ("data", usize::MAX), ("submissions", 2), ("include", 1)];
     for (folder, depth) in depths {
         for entry in walk(&package.join(folder), depth)? {
-            let (path, name) = (entry.path(), name_within(package, entry.path()));
+            let path = entry.path();
+            let name = name_within(package, entry.path());
             let is_folder = entry.file_type().is_dir();
             let has = |extension: &str| path.extension().is_some_and(|own| own == extension);
             let is_unused = match name.split('/').collect::<Vec<_>>()[..] {
@@ -49,10 +51,15 @@ pub fn add(package: &Path, description: &mut Description) -> Result<()> {
             }
         }
     }
-    description.unused.extend((!unused.is_empty()).then(|| listed_briefly(&unused)));
-    description.notes.extend((!misnamed.is_empty()).then(|| {
-        format!("A judge may ignore these, for a character in their names: {}.", listed_briefly(&misnamed))
-    }));
+    if !unused.is_empty() {
+        description.unused.push(listed_briefly(&unused));
+    }
+    if !misnamed.is_empty() {
+        let misnamed = listed_briefly(&misnamed);
+        description
+            .notes
+            .push(format!("A judge may ignore these, for a character in their names: {misnamed}."));
+    }
     Ok(())
 }
 

@@ -58,7 +58,8 @@ pub fn with_users_classes(mut arguments: Vec<OsString>) -> Vec<OsString> {
 
 /// Compiles copies that are named as javac wants them, and finds the class to start.
 pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Built> {
-    let (copies, classes) = (folder.join("java"), folder.join("classes"));
+    let copies = folder.join("java");
+    let classes = folder.join("classes");
     let mut words: Vec<OsString> = javac.iter().map(Into::into).collect();
     words.extend(["-encoding".into(), "UTF-8".into(), "-d".into(), classes.clone().into()]);
     // A javac that is killed would leave this data in /tmp, whatever TMPDIR says.
@@ -76,11 +77,11 @@ pub fn build(javac: &[String], sources: &[PathBuf], folder: &Path) -> Result<Bui
         names.push(name);
     }
     if let Some(failure) = compile_error(&compiler(&words).run()?, folder)? {
-        let copies = words[words.len() - sources.len()..].iter().zip(sources);
-        let restore = |detail: String, (copy, source): (&OsString, &PathBuf)| {
-            detail.replace(&*copy.to_string_lossy(), &source.to_string_lossy())
-        };
-        return Ok(Err(Failure::new(Verdict::CompileError, copies.fold(failure.detail, restore))));
+        let mut detail = failure.detail;
+        for (copy, source) in words[words.len() - sources.len()..].iter().zip(sources) {
+            detail = detail.replace(&*copy.to_string_lossy(), &source.to_string_lossy());
+        }
+        return Ok(Err(Failure::new(Verdict::CompileError, detail)));
     }
     let Some(main) = main_class(&classes, &names[0])? else {
         return Ok(Err(Failure::new(Verdict::CompileError, "no class has a main method")));
