@@ -7,7 +7,7 @@ use constlab_lab::problem::Lab;
 use constlab_measure::record::ProblemRun;
 use constlab_measure::stats::Findings;
 use constlab_programs::parameters::{Parameter, Sweep};
-use constlab_programs::race::{DEFAULT_BUDGET, Request, race};
+use constlab_programs::race::{DEFAULT_BUDGET, Raced, Request, race};
 use constlab_report::{Report, json};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -56,14 +56,14 @@ pub fn run(lab: &Lab, options: Options) -> Result<Status> {
         out: if is_standard_output(&options.out) { DEFAULT_OUT.into() } else { options.out.clone() },
         command: command_line("constlab"),
     };
-    let (mut measured, typed) = race(&super::Problems::of(lab), &request)?;
+    let Raced { mut measured, typed_names } = race(&super::Problems::of(lab), &request)?;
     measured.record.machine.commit = super::built_from();
     let report = Report::of(&measured.record);
     conclude(
         &report,
         &measured,
         None,
-        options.json.then(|| race_json(&report.findings[0], &typed)),
+        options.json.then(|| race_json(&report.findings[0], &typed_names)),
         &options.out,
     )
 }

@@ -126,7 +126,8 @@ impl Contender for ProgramContender {
             Patience::Shorter(wall) => Limits { cpu: None, wall, ..self.limits },
             _ => self.limits,
         };
-        let (mut attempt, limit) = (self.run(test, placement, limits)?, Nanos::from(self.limits.time()));
+        let mut attempt = self.run(test, placement, limits)?;
+        let limit = Nanos::from(self.limits.time());
         match (self.patience, &attempt.outcome, attempt.took) {
             // A judge would have stopped it before anything else could go wrong.
             (Patience::Longer(_), _, Some(took)) if took.time > limit => {
@@ -197,8 +198,8 @@ fn count_process(launch: Launch<'_>, events: Events) -> Result<Counts> {
 }
 
 fn with_hint(failure: Failure) -> Failure {
-    match failure.detail.contains("No such file or directory") {
-        true => failure.and("programs run in an empty folder, and --file PATH puts a file there"),
-        false => failure,
+    if failure.detail.contains("No such file or directory") {
+        return failure.and("programs run in an empty folder, and --file PATH puts a file there");
     }
+    failure
 }

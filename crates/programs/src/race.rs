@@ -3,6 +3,7 @@
 use super::contender::{Patience, ProgramContender};
 use super::distinct::DistinctTests;
 use super::matrix::Expected;
+use super::package::Package;
 use super::package::expectation::Expectation;
 use super::parameters::Sweep;
 use super::setup::{Setup, SetupRequest};
@@ -12,7 +13,6 @@ use crate::search::NOTHING_PRINTED;
 use crate::search::out_file::OutFile;
 use anyhow::{Result, ensure};
 use constlab_measure::engine::input_source::Selection;
-
 use constlab_measure::engine::{
     Engine, Experiment, Goal, Measured, Plan, Recorder, Tally, Test, borrowed, was_interrupted,
 };
@@ -42,6 +42,13 @@ pub struct Request {
     pub command: Option<String>,
 }
 
+/// What came of a race.
+pub struct Raced {
+    pub measured: Measured,
+    /// Each contender's name as it was typed, before repeats were numbered.
+    pub typed_names: Vec<String>,
+}
+
 struct Entry {
     name: String,
     built: Built,
@@ -50,8 +57,14 @@ struct Entry {
     allowance: Option<Duration>,
 }
 
-/// Also returns each contender's name as it was typed, which need not be unique.
-pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<String>)> {
+impl Entry {
+    fn to_pass(name: String, built: Built) -> Self {
+        Self { name, built, expectation: Expectation::to_pass(), allowance: None }
+    }
+}
+
+/// Builds the programs, checks each on every test, and times those that pass.
+pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<Raced> {
     let mut recorder = Recorder::start(request.command.clone());
     let mut setup = Setup::open(catalog, &request.setup)?;
     request.programs.iter().for_each(|typed| setup.given.add_command(typed));
@@ -62,7 +75,7 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
     let limit = setup.limits.time();
     let cut_off = margins.map(|margins| limit.mul_f64(margins.overrun()));
     let mut names = UniqueNames::default();
-    let mut typed = Vec::new();
+    let mut typed_names = Vec::new();
     let mut contenders = Vec::new();
     let mut expectations = Vec::new();
     for Entry { name, built, expectation, allowance } in entries(&setup, request)? {
@@ -71,7 +84,7 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
             cut_off.map_or(Patience::UpToTheLimit, |cut_off| Patience::Longer(cut_off.max(limits.time())));
         let program = ProgramContender::new(names.take(&name), built, limits, setup.file_io.clone());
         contenders.push(program.with_patience(patience));
-        typed.push(name);
+        typed_names.push(name);
         expectations.push(expectation);
     }
     let expected = margins.zip(cut_off).map(|(margins, cut_off)| Expected {
@@ -107,59 +120,54 @@ pub fn race(catalog: &dyn Catalog, request: &Request) -> Result<(Measured, Vec<S
     run.matrix =
         expected.zip(engine.every_run.take()).map(|(expected, runs)| expected.into_matrix(runs, &run));
     let record = recorder.finish(Kind::Programs, false, vec![run]);
-    Ok((Measured { record, is_interrupted, given: setup.given.clone() }, typed))
+    Ok(Raced { measured: Measured { record, is_interrupted, given: setup.given.clone() }, typed_names })
 }
 
-/// With no program, all of a package's solutions enter, and otherwise its main one.
 fn entries(setup: &Setup<'_>, request: &Request) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
-    if let Some(package) = setup.package.as_deref() {
-        let SetupRequest { inputs, generators, .. } = &request.setup;
-        let has_its_tests =
-            inputs.is_empty() && generators.is_empty() && request.selection.generators.is_empty();
-        let solutions = match request.programs.is_empty() {
-            true => package.description.solutions.iter().collect(),
-            false => Vec::from_iter(package.description.main_solution()),
-        };
-
-        let is_main_replaced = request.setup.reference.is_some() && !request.programs.is_empty();
-        for (solution, built) in solutions.iter().zip(package.build_all(&solutions)?) {
-            if is_main_replaced && built.is_err() {
-                warn(format_args!("{} is left out, since it does not build", solution.program.name));
-                continue;
-            }
-            entries.push(Entry {
-                name: solution.program.name.clone(),
-                built,
-                allowance: package.allowance(solution).filter(|_| inputs.is_empty() && generators.is_empty()),
-                expectation: if has_its_tests {
-                    solution.expectation.clone()
-                } else {
-                    solution.expectation.on_other_tests()
-                },
-            });
-        }
-    }
-    let mut add = |name: &String, built| {
-        entries.push(Entry {
-            name: name.clone(),
-            built,
-            expectation: Expectation::to_pass(),
-            allowance: None,
-        })
+    let mut entries = match &setup.package {
+        Some(package) => package_entries(package, request)?,
+        None => Vec::new(),
     };
     for name in &request.variants {
         let problem = setup.built_in()?;
         problem.variant(name, setup.limits.time())?;
-        add(name, Ok(ProgramContender::solving(problem.name(), name)?));
+        entries.push(Entry::to_pass(name.clone(), Ok(ProgramContender::solving(problem.name(), name)?)));
     }
     for (name, built) in request.sweep.build(&request.programs, setup)? {
-        add(&name, built);
+        entries.push(Entry::to_pass(name, built));
     }
     ensure!(
         !entries.is_empty(),
         "there is nothing to race; give a PROGRAM, or a package with a solution that the lab can run"
     );
+    Ok(entries)
+}
+
+/// With no program, all of a package's solutions enter, and otherwise its main one.
+fn package_entries(package: &Package, request: &Request) -> Result<Vec<Entry>> {
+    let solutions = if request.programs.is_empty() {
+        package.description.solutions.iter().collect()
+    } else {
+        Vec::from_iter(package.description.main_solution())
+    };
+    let is_main_replaced = request.setup.reference.is_some() && !request.programs.is_empty();
+    let has_only_its_tests = request.setup.inputs.is_empty() && request.setup.generators.is_empty();
+    let has_all_its_tests = has_only_its_tests && request.selection.generators.is_empty();
+    let mut entries = Vec::new();
+    for (solution, built) in solutions.iter().zip(package.build_all(&solutions)?) {
+        let name = solution.program.name.clone();
+        if is_main_replaced && built.is_err() {
+            warn(format_args!("{name} is left out, since it does not build"));
+            continue;
+        }
+        let expectation = if has_all_its_tests {
+            solution.expectation.clone()
+        } else {
+            solution.expectation.on_other_tests()
+        };
+        let allowance = package.allowance(solution).filter(|_| has_only_its_tests);
+        entries.push(Entry { name, built, expectation, allowance });
+    }
     Ok(entries)
 }
 
