@@ -15,7 +15,7 @@ fn files_in(folder: &Path) -> Vec<(PathBuf, Vec<u8>)> {
 }
 
 /// None if the test must be skipped.
-fn examples() -> Option<Desk> {
+pub fn examples() -> Option<Desk> {
     let desk = (has("g++") && has("python3")).then(Desk::new)?;
     for (path, content) in files_in(&in_project("examples/packages")) {
         desk.write(path.to_str().unwrap(), content);

@@ -1,5 +1,6 @@
 //! Sweeps and `tune`. Where a result rests on time, the program sleeps, and the gap is vast.
 
+use crate::packages::{examples, run};
 use crate::support::{Desk, has};
 
 /// It is quick only with B=2, which needs the header beside it. B=3 is wrong, and B=4 crashes.
@@ -89,10 +90,41 @@ fn tune_makes_the_safe_edit_and_only_suggests_the_other() {
     assert!(desk.read("b.cpp").ends_with(
         &source.split_once('\n').unwrap().1.replace("(std::vector<int> v", "(const std::vector<int> &v")
     ));
-    assert!(
-        result["suggestions"][0].as_str().unwrap().contains("On line 5, the original may change"),
-        "{result}"
-    );
+    let offer = &result["conditional_edits"][0];
+    assert_eq!(offer["condition"], "what `w` is copied from does not change while it is in use", "{result}");
+    assert!(offer["diff"].as_str().unwrap().contains("risky(const std::vector<int> &w"), "{result}");
+    assert!(offer["low"].as_f64().unwrap() > 1.0, "{result}");
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn a_winner_that_is_wrong_on_a_fresh_input_is_withdrawn() {
+    let Some(desk) = desk() else { return };
+    let source = "#include <stdio.h>
+        #include <unistd.h>
+        int main(void) {
+            int n, B = 1;
+            scanf(\"%d\", &n);
+            if (B == 1) usleep(50000);
+            printf(\"%d\", B == 2 && n > 1);
+        }";
+    desk.write("a.c", source);
+    desk.write("p.format", "n: 1..9\n");
+    let line = "tune --problem p.format --input 1.in --param B=2 --seconds 8 --json --out b.c a.c";
+    let result = desk.run(line).expect(1).json();
+    assert!(verdicts(&result["failures"])[0].starts_with("B=2"), "{result}");
+    assert!(desk.read("b.c").ends_with(source.split_once('\n').unwrap().1));
+}
+
+#[test]
+#[ignore = "slow; CI runs it"]
+fn a_solution_that_includes_its_packages_header_is_tuned() {
+    let Some(desk) = examples() else { return };
+    let package = "library-checker/array/range_sum";
+    let line = format!("tune --problem {package} --generator example --seconds 0.01 --json --out b.cpp");
+    let result = run(&desk, &format!("{line} {package}/sol/correct.cpp")).expect(0).json();
+    assert!(!result["notes"].to_string().contains("No edit"), "{result}");
+    assert!(desk.read("b.cpp").contains("../params.h"));
 }
 
 #[test]

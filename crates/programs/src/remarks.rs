@@ -47,7 +47,7 @@ pub fn add_to(profile: &mut Profile, source: &Source, toolchain: &Toolchain) -> 
         let found = edits::find(source, toolchain, profile, &[])?.unwrap_or_default();
         let likely: Vec<_> = found.into_iter().filter(|edit| edit.is_likely(profile)).collect();
         profile.edits =
-            likely.iter().filter(|edit| edit.change.is_ok()).map(|edit| edit.title.clone()).collect();
+            likely.iter().filter(|edit| edit.change.is_proven()).map(|edit| edit.title.clone()).collect();
         profile.suggestions = likely.iter().filter_map(|edit| edit.suggestion()).collect();
     }
     Ok(())

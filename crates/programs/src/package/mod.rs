@@ -18,6 +18,7 @@ pub mod time_limit;
 
 pub use description::Solution;
 pub use inputs::PackageInputs;
+pub use program::Program;
 
 use super::checker::OutputChecker;
 use super::toolchain::{Built, Executable, Language, Layouts, Toolchain};
@@ -30,7 +31,7 @@ use constlab_measure::os::users_files::Given;
 use constlab_measure::record::text::counted;
 use description::{Description, Input, Protocol};
 use implied_limit::Survey;
-use program::{Build, Program};
+use program::Build;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
@@ -175,8 +176,23 @@ impl Package {
         Ok(built)
     }
 
+    /// Builds one of `program_at`'s programs for timing, with `text` in the place of the file at `path`.
+    pub fn build_changed(
+        &self,
+        program: &Program,
+        path: &Path,
+        text: &[u8],
+        toolchain: &Toolchain,
+    ) -> Result<Built> {
+        let (mut program, real) = (program.clone(), constlab_measure::os::files::real(path)?);
+        let place =
+            program.companions.iter().find(|(_, own)| **own == real).map_or(&real, |(place, _)| place);
+        program.made_headers.insert(place.clone(), String::from_utf8_lossy(text).into_owned());
+        Ok(self.builder.build(&program, toolchain, Layouts::Balanced)?.built)
+    }
+
     /// None if the package has no say in how this is built.
-    fn program_at(&self, source: &Path) -> Result<Option<Program>> {
+    pub fn program_at(&self, source: &Path) -> Result<Option<Program>> {
         let Ok(path) = constlab_measure::os::files::real(source) else { return Ok(None) };
         let mut programs = self.description.solutions.iter().map(|solution| &solution.program);
         if let Some(listed) = programs.clone().find(|own| self.folder.join(&own.name) == path) {

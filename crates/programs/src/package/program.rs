@@ -91,7 +91,8 @@ impl Program {
         })
     }
 
-    fn content(&self, path: &Path) -> Result<Vec<u8>> {
+    /// Of one of its files, as the compiler is to see it.
+    pub fn content(&self, path: &Path) -> Result<Vec<u8>> {
         if let Some(text) = self.made_headers.get(path) {
             return Ok(text.clone().into());
         }
@@ -111,7 +112,7 @@ impl Program {
     }
 
     /// None for a header of the system.
-    fn find_header(&self, includer: &Path, name: &str) -> Option<PathBuf> {
+    pub fn find_header(&self, includer: &Path, name: &str) -> Option<PathBuf> {
         let folders = includer.parent().into_iter().chain(self.include_folders.iter().map(PathBuf::as_path));
         folders.map(|folder| normalized(&folder.join(name))).find(|path| {
             self.made_headers.contains_key(path) || self.companions.contains_key(path) || path.is_file()

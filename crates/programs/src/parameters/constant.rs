@@ -32,7 +32,10 @@ impl<'a> Constant<'a> {
         let (syntax, file) = (&source.syntax, source.path.display());
         let path: Vec<_> = name.split("::").collect();
         let word = path[path.len() - 1];
-        let all = Definition::all(source, word);
+        let mut all = Definition::all(source, word, &[Kind::Macro, Kind::Constant]);
+        if all.is_empty() {
+            all.extend(Definition::of_variable(source, word));
+        }
         let has_exact = all.iter().any(|one| one.path == path);
         let (definitions, namesakes): (Vec<_>, Vec<_>) = all
             .into_iter()
@@ -76,7 +79,7 @@ impl<'a> Constant<'a> {
             source.language.has_preprocessor() && !mentions.iter().any(|node| is_in(Kind::Declared, node));
         ensure!(
             !definitions.is_empty() || may_be_macro,
-            "{name} is no constant in {file}; declare it with const"
+            "{name} is no constant in {file}, and no variable that is set just once"
         );
         if !namesakes.is_empty() {
             tell(format_args!(
@@ -112,10 +115,18 @@ impl<'a> Constant<'a> {
 }
 
 impl<'a> Definition<'a> {
-    fn all(source: &'a Source, word: &str) -> Vec<Self> {
+    /// Of the one variable of that name, if it is set in one place, as by `B = sqrt(n);`.
+    fn of_variable(source: &'a Source, word: &str) -> Option<Self> {
         let syntax = &source.syntax;
-        let of_kind = |kind| syntax.all(kind).map(move |node| (node, kind == Kind::Macro));
-        let nodes = of_kind(Kind::Macro).chain(of_kind(Kind::Constant));
+        let count = |kind| syntax.all(kind).filter(|node| syntax.text(&node.bytes) == word).count();
+        let only = Self::all(source, word, &[Kind::Assignment]).into_iter().exactly_one().ok();
+        only.filter(|_| count(Kind::Declared) == 1 && count(Kind::Changed) == 0)
+    }
+
+    fn all(source: &'a Source, word: &str, kinds: &[Kind]) -> Vec<Self> {
+        let syntax = &source.syntax;
+        let nodes =
+            kinds.iter().flat_map(|&kind| syntax.all(kind).map(move |node| (node, kind == Kind::Macro)));
         let definition = |(node, is_macro): (&'a Node, bool)| {
             let name = node.name.clone().filter(|name| syntax.text(name) == word)?;
             let mut value = node.value.clone().unwrap_or(name.end..name.end);

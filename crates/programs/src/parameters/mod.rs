@@ -81,7 +81,9 @@ impl Sweep {
     /// The name and the build of each contender. A program that the sweep does not touch enters once.
     pub fn build(&self, programs: &[String], setup: &Setup<'_>) -> Result<Vec<(String, Built)>> {
         let is_plain = self.parameters.is_empty() && self.flags.is_empty();
-        let sources = programs.iter().map(|typed| if is_plain { Ok(None) } else { Source::open(typed) });
+        let package = setup.package.as_deref();
+        let open = |typed: &String| Source::open(typed)?.map(|source| source.within(package)).transpose();
+        let sources = programs.iter().map(|typed| if is_plain { Ok(None) } else { open(typed) });
         let sources = sources.collect::<Result<Vec<_>>>()?;
         let constants =
             sources.iter().map(|source| source.as_ref().map_or(Ok(Vec::new()), |one| self.in_source(one)));
@@ -104,7 +106,8 @@ impl Sweep {
             };
             let versions = self.versions(typed, source, constants);
             tell(format_args!("preparing {} of {typed}", counted(versions.len(), "build")));
-            let builds = on_all_cores(&versions, |one| source.build(&one.text, toolchain, &one.flags));
+            let builds =
+                on_all_cores(&versions, |one| source.build(&one.text, toolchain, package, &one.flags));
             for (version, built) in versions.into_iter().zip(builds) {
                 entries.push((version.name, built?));
             }

@@ -1,5 +1,6 @@
 //! A user's source file, and builds of changed copies of it. The file itself is only read.
 
+use crate::package::{Package, Program};
 use crate::syntax::Syntax;
 use crate::toolchain::{Built, Language, Layouts, Toolchain, command_words};
 use anyhow::{Context, Result, ensure};
@@ -19,6 +20,10 @@ pub struct Source {
     arguments: Vec<String>,
     pub text: Vec<u8>,
     pub syntax: Syntax,
+    /// It knows where the headers are.
+    pub(crate) program: Program,
+    /// A package adds headers or a grader to its builds.
+    is_packaged: bool,
 }
 
 /// Text to put in the place of some bytes.
@@ -63,12 +68,23 @@ impl Source {
             text.len() as u64 <= LARGEST_SOURCE.0,
             "{path:?} is over {LARGEST_SOURCE}, too large to vary"
         );
-        Ok(Some(Self { path, language, arguments, syntax: Syntax::of(language, &text), text }))
+        let (real, syntax) = (files::real(&path)?, Syntax::of(language, &text));
+        let program = Program::of_file(real.parent().unwrap_or(&real), &real)?;
+        Ok(Some(Self { path, language, arguments, text, syntax, program, is_packaged: false }))
+    }
+
+    /// As a solution of the package, if there is one.
+    pub(crate) fn within(self, package: Option<&Package>) -> Result<Self> {
+        Ok(match package.map(|package| package.program_at(&self.path)).transpose()?.flatten() {
+            Some(program) => Self { program, is_packaged: true, ..self },
+            None => self,
+        })
     }
 
     pub fn with_text(&self, text: Vec<u8>) -> Self {
         let syntax = Syntax::of(self.language, &text);
-        Self { path: self.path.clone(), arguments: self.arguments.clone(), text, syntax, ..*self }
+        let (path, arguments, program) = (self.path.clone(), self.arguments.clone(), self.program.clone());
+        Self { path, arguments, program, text, syntax, ..*self }
     }
 
     /// Its text, with these edits.
@@ -82,7 +98,18 @@ impl Source {
     }
 
     /// Builds `text` for timing, as if it lay where this file does. `flags` follow the usual ones.
-    pub fn build(&self, text: &[u8], toolchain: &Toolchain, flags: &str) -> Result<Built> {
+    pub(crate) fn build(
+        &self,
+        text: &[u8],
+        toolchain: &Toolchain,
+        package: Option<&Package>,
+        flags: &str,
+    ) -> Result<Built> {
+        if let Some(package) = package.filter(|_| self.is_packaged) {
+            let built =
+                package.build_changed(&self.program, &self.path, text, &toolchain.adding(|_| flags))?;
+            return Ok(built.map(|executable| executable.with_typed(&self.path, &self.arguments)));
+        }
         let (folder, path) = (scratch::folder()?, std::path::absolute(&self.path)?);
         let (home, name) = path.parent().zip(path.file_name()).context("a source is a file in a folder")?;
         let copy = folder.path().join(name);

@@ -62,6 +62,17 @@ fn every_form_of_a_rust_constant_is_set_and_nothing_else() {
 }
 
 #[test]
+fn a_variable_that_is_set_once_is_a_parameter() {
+    let texts = [
+        "int main() { int n = 9, B = @; return n / B >> B; }",
+        "int n, B; bool before(int l) { return l / B; } int main() { cin >> n; B = @; }",
+        "struct Blocks { int B; Blocks(int n) { B = @; } int of(int i) { return i / B; } };",
+    ];
+    assert_found("a.cpp", "max(1, (int)sqrt(n))", &texts);
+    assert_found("a.rs", "n.isqrt()", &["fn main() { let B = @; f(B) }"]);
+}
+
+#[test]
 fn a_namesake_in_another_scope_is_spared() {
     let texts = [
         "const int B = @; struct Hash { static const int B = 131; }; int a[Hash::B + B];",
@@ -124,9 +135,14 @@ fn a_name_whose_value_cannot_matter_is_refused() {
         assert_eq!(set("a.cpp", text, "2").unwrap(), None, "{text}");
     }
     for (name, text, cause) in [
-        ("a.cpp", "int B = 1; int f() { return B; }", "no constant"),
+        ("a.cpp", "int B = 1; int f() { B = 2; return B; }", "set just once"),
+        ("a.cpp", "int B = 1; int f() { return B++; }", "set just once"),
+        ("a.cpp", "int B = 1; int f() { while (B * B < n) B *= 2; }", "set just once"),
+        ("a.cpp", "int B = 1; int f() { std::cin >> n >> B; }", "set just once"),
+        ("a.c", "int B = 1; int f() { scanf(\"%d\", &B); }", "set just once"),
+        ("a.cpp", "int B = 1; int f(int B) { return B; }", "set just once"),
         ("a.cpp", "struct P { int B; }; int f(P p) { return p.B; }", "no constant"),
-        ("a.rs", "fn main() { let B: u8 = 1; f(B) }", "no constant"),
+        ("a.rs", "fn main() { let mut B: u8 = 1; B += 1; f(B) }", "no constant"),
         ("a.cpp", "#if defined(B)\n#endif", "--flags -DB"),
     ] {
         assert!(set(name, text, "2").unwrap_err().to_string().contains(cause), "{text}");

@@ -13,6 +13,16 @@
     value: (_) @value) @constant)
 (enumerator name: (_) @name value: (_) @value) @constant
 
+(init_declarator declarator: (identifier) @name value: (_) @value) @assignment
+(assignment_expression left: (identifier) @name operator: "=" right: (_) @value) @assignment
+(assignment_expression
+  left: (identifier) @changed
+  operator: ["+=" "-=" "*=" "/=" "%=" "<<=" ">>=" "&=" "|=" "^="])
+(assignment_expression left: (field_expression field: (_) @changed))
+(update_expression argument: (identifier) @changed)
+(pointer_expression operator: "&" argument: (identifier) @changed)
+((binary_expression left: (_) @_stream operator: ">>" right: (identifier) @changed) (#match? @_stream "cin"))
+
 (_ declarator: [(identifier) (field_identifier) (type_identifier)] @declared)
 (enumerator name: (_) @declared)
 (preproc_def name: (_) @declared)

@@ -29,6 +29,10 @@ pub enum Kind {
     Qualified,
     /// With its name and value.
     Constant,
+    /// A variable is given a value. With its name and that value.
+    Assignment,
+    /// An identifier whose variable may change in any other way.
+    Changed,
     /// One without parameters, with its name and any value.
     Macro,
     /// The body of a function, a type or a module, with its name; or any block.

@@ -7,6 +7,11 @@
 (const_item name: (_) @name @declared value: (_) @value) @constant
 (static_item "static" . name: (_) @name @declared value: (_) @value) @constant
 
+(let_declaration pattern: (identifier) @name @declared value: (_) @value) @assignment
+(assignment_expression left: (identifier) @changed)
+(compound_assignment_expr left: (identifier) @changed)
+(reference_expression (mutable_specifier) value: (identifier) @changed)
+
 (function_item name: (_) @name body: (_) @scope)
 (block) @scope
 (mod_item name: (_) @name body: (_) @scope)

@@ -1,6 +1,6 @@
 //! What `tune` may change in a source, and the text of each choice of changes.
 
-use super::edits::SourceEdit;
+use super::edits::{self, SourceEdit, clash};
 use super::pragmas;
 use crate::parameters::{Constant, Edit, Parameter, Source};
 use anyhow::{Context, Result};
@@ -52,13 +52,22 @@ pub struct Grid {
     pub edits: Range<usize>,
     pub likely: usize,
     pub original: Candidate,
-    /// Settings of the remaining knobs that are worth trying together.
+    /// The last knobs are edits that rest on a condition. The search leaves them alone.
+    pub conditional: Range<usize>,
+    /// Settings of the knobs after `edits` that are worth trying together.
     pub bundles: Vec<Vec<usize>>,
 }
 
 impl Grid {
     pub fn changed_knobs(&self, candidate: &Candidate) -> Vec<usize> {
         (0..self.sizes.len()).filter(|&knob| candidate[knob] != self.original[knob]).collect()
+    }
+
+    /// With one knob as the original has it.
+    pub fn turned_back(&self, candidate: &Candidate, knob: usize) -> Candidate {
+        let mut turned = candidate.clone();
+        turned[knob] = self.original[knob];
+        turned
     }
 }
 
@@ -69,6 +78,8 @@ pub struct Knobs<'a> {
     settings: Vec<Vec<Option<Change>>>,
     hot_edits: usize,
     likely_edits: usize,
+    /// Of each of the last knobs.
+    conditions: Vec<String>,
 }
 
 impl<'a> Knobs<'a> {
@@ -97,7 +108,7 @@ impl<'a> Knobs<'a> {
             let allowed = changes.iter().filter(is_allowed).cloned().map(Some);
             settings.push(std::iter::once(None).chain(allowed).collect());
         }
-        Ok(Self { source, constants, settings, hot_edits: 0, likely_edits: 0 })
+        Ok(Self { source, constants, settings, hot_edits: 0, likely_edits: 0, conditions: Vec::new() })
     }
 
     /// The bytes that the parameters change. None if a value is no number, and so could change anything.
@@ -118,13 +129,50 @@ impl<'a> Knobs<'a> {
     /// `edits` have the likely ones first. Those of cold lines go after the pragmas.
     pub fn add_edits(&mut self, edits: &[SourceEdit], profile: &Profile) {
         for edit in edits {
-            let Ok(change) = edit.change.clone() else { continue };
+            let edits::Change::Proven(change) = &edit.change else { continue };
             let is_hot = edit.is_hot(profile);
             let at = if is_hot { self.constants.len() + self.hot_edits } else { self.settings.len() };
-            self.settings.insert(at, vec![None, Some(Change::Edit(edit.title.clone(), change))]);
+            self.settings.insert(at, vec![None, Some(Change::Edit(edit.title.clone(), change.clone()))]);
             self.hot_edits += usize::from(is_hot);
             self.likely_edits += usize::from(edit.is_likely(profile));
         }
+        for edit in edits.iter().filter(|edit| edit.is_hot(profile)) {
+            if let edits::Change::Conditional { edits, condition, .. } = &edit.change {
+                self.settings.push(vec![None, Some(Change::Edit(edit.title.clone(), edits.clone()))]);
+                self.conditions.push(condition.clone());
+            }
+        }
+    }
+
+    /// With one more edit, and without those that it clashes with.
+    pub fn with_edit(&self, candidate: &Candidate, knob: usize) -> Candidate {
+        let setting = |(other, &setting): (usize, &usize)| match self.edits_of(knob).zip(self.edits_of(other))
+        {
+            _ if other == knob => 1,
+            Some((new, old)) if clash(new, old) => 0,
+            _ => setting,
+        };
+        candidate.iter().enumerate().map(setting).collect()
+    }
+
+    /// None for a knob that is no edit.
+    fn edits_of(&self, knob: usize) -> Option<&[Edit]> {
+        match &self.settings[knob][..] {
+            [None, Some(Change::Edit(_, edits))] => Some(edits),
+            _ => None,
+        }
+    }
+
+    /// Whether `candidate` has an edit that `base` lacks.
+    pub fn adds_an_edit(&self, candidate: &Candidate, base: &Candidate) -> bool {
+        (0..candidate.len()).any(|knob| self.edits_of(knob).is_some() && candidate[knob] > base[knob])
+    }
+
+    /// What the candidate's answers rest on.
+    pub fn conditions(&self, candidate: &Candidate) -> Vec<&str> {
+        let settings = &candidate[candidate.len() - self.conditions.len()..];
+        let made = self.conditions.iter().zip(settings).filter(|&(_, &setting)| setting > 0);
+        made.map(|(condition, _)| condition.as_str()).unique().collect()
     }
 
     pub fn grid(&self) -> Grid {
@@ -142,6 +190,7 @@ impl<'a> Knobs<'a> {
             parameters,
             edits: parameters..parameters + self.hot_edits,
             likely: self.likely_edits,
+            conditional: self.settings.len() - self.conditions.len()..self.settings.len(),
             original: with(&[]),
             bundles: BUNDLES
                 .iter()

@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
         Self { grid, tried: HashSet::from([leader.clone()]), broken, worths, leader, unproven }
     }
 
-    /// False if time ran out first.
+    /// False if some candidates did not fit into the time.
     pub fn run(&mut self, trials: &mut impl Trials) -> Result<bool> {
         let parameters = (0..self.grid.parameters).map(Step::Parameter);
         let has_edits = !self.grid.edits.is_empty();
@@ -146,7 +146,7 @@ impl<'a> Search<'a> {
             Step::Bundles => {
                 grid.bundles.iter().map(|bundle| [&leader[..grid.edits.end], bundle].concat()).collect()
             }
-            Step::EachPragma => (grid.edits.end..grid.sizes.len()).flat_map(turns).collect(),
+            Step::EachPragma => (grid.edits.end..grid.conditional.start).flat_map(turns).collect(),
             Step::Combinations => {
                 let all = grid.sizes[..grid.parameters].iter().map(|&size| 0..size).multi_cartesian_product();
                 // A value may pay only once a loop is vectorised, which is no gain by itself.
@@ -167,7 +167,7 @@ impl<'a> Search<'a> {
     pub fn prune(&mut self, trials: &mut impl Trials) -> Result<Vec<(usize, Option<Ratio>)>> {
         let (mut waiting, mut kept) = (self.grid.changed_knobs(&self.leader), Vec::new());
         while let Some(knob) = waiting.pop() {
-            let without = turned(&self.leader, knob, self.grid.original[knob]);
+            let without = self.grid.turned_back(&self.leader, knob);
             if without == self.grid.original {
                 return Ok(vec![(knob, None)]);
             }

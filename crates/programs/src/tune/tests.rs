@@ -1,6 +1,8 @@
 use super::knobs::{Candidate, Grid, Knobs};
 use super::search::{Search, Trials};
+use super::trials::Cost;
 use super::*;
+use constlab_measure::record::units::Bytes;
 
 /// Candidates whose times are known, and a budget of so many builds.
 struct Known<F> {
@@ -42,6 +44,7 @@ fn winner(parameters: &[usize], builds: usize, time: impl Fn(&[usize]) -> f64) -
     let sizes = [parameters, &[2; 3]].concat();
     let grid = Grid {
         original: vec![0; sizes.len()],
+        conditional: sizes.len()..sizes.len(),
         sizes,
         parameters: parameters.len(),
         edits: parameters.len()..parameters.len(),
@@ -101,6 +104,7 @@ fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
         parameters: 0,
         edits: 0..3,
         likely: 2,
+        conditional: 3..3,
         original: vec![0; 3],
         bundles: Vec::new(),
     };
@@ -115,6 +119,18 @@ fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
 #[test]
 fn neither_a_failure_nor_a_tiny_gain_wins() {
     assert_eq!(winner(&[3], 40, |one| [1.0, f64::NAN, 0.99][one[0]]), [0; 4]);
+}
+
+#[test]
+fn only_a_new_worst_time_or_far_more_memory_is_a_fault() {
+    let cost = |millis, megabytes| Cost {
+        time: Duration::from_millis(millis),
+        peak: Some(Bytes::from_judge_megabytes(megabytes)),
+    };
+    let fault = |new: Cost, worst| new.fault_beside(cost(50, 20), Duration::from_millis(worst));
+    assert!(matches!(fault(cost(500, 20), 200), Some(Fault::Slower(_))));
+    assert!(matches!(fault(cost(10, 160), 200), Some(Fault::Larger(_))));
+    assert!(fault(cost(500, 20), 900).is_none() && fault(cost(90, 60), 10).is_none());
 }
 
 pub fn source(name: &str, text: &str) -> Source {

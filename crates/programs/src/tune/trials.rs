@@ -1,5 +1,10 @@
 //! Builds candidates and has the engine check and time them, within one budget for everything.
 
+mod conditional;
+mod vetting;
+
+pub use vetting::{Cost, Fault, Withdrawn};
+
 use super::edits::SourceEdit;
 use super::knobs::{Candidate, Grid, Knobs};
 use super::search::Trials;
@@ -14,22 +19,25 @@ use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::record::profile::{self, Profile};
 use constlab_measure::record::text::{counted, listed_briefly};
-use constlab_measure::record::units::Nanos;
+use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::record::{Board, Failure};
 use constlab_measure::stats::{Fit, Ratio};
 use constlab_profile::{analysis, observe};
+use itertools::Itertools;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::time::{Duration, Instant};
+use vetting::Probe;
 
 /// The original stops being run on further inputs when this share of the budget is spent.
 const ADMISSION_SHARE: f64 = 0.3;
 /// A short original is sampled again and again for this share.
 const PROFILE_SHARE: f64 = 0.015;
-/// Shares of the budget: for one run on all the inputs that are timed, for weighing the winner's
-/// changes, and for the last measurement.
+/// Shares of the budget: for one run on all the inputs that are timed, for the runs that screen a
+/// candidate or weigh a change, for fresh inputs, and for the last measurement.
 const PASS_SHARE: f64 = 0.01;
-const WEIGHING_SHARE: f64 = 0.12;
+const CANDIDATE_SHARE: f64 = 0.03;
+const FRESH_SHARE: f64 = 0.08;
 const LAST_SHARE: Range<f64> = 0.1..0.2;
 /// What a measurement that must be made may take, even past the deadline.
 const LATE_SHARE: f64 = 0.1;
@@ -60,43 +68,58 @@ pub struct Bench<'a> {
     lone_build_time: Duration,
     /// What every candidate runs on: the small tests, and the slowest of the others.
     tests: Vec<Test>,
-    /// The rest, on which only the winner runs.
-    spare_tests: Vec<Test>,
-    /// The original's time on those.
+    /// Every input that the original has answered. Only the winner runs on them all.
+    probes: Vec<Probe>,
+    /// So many of those were given, and the rest are fresh.
+    given_inputs: usize,
+    /// What the candidate that was last vetted took on each of those, by the input's digest.
+    last_costs: HashMap<String, Cost>,
+    /// The `--n` of fresh inputs.
+    size: Option<usize>,
+    /// The original's time on the large inputs that are not among `tests`.
     spare_time: Duration,
     /// The latest time of each candidate on each input that is timed.
     times: HashMap<Candidate, Vec<Duration>>,
-    pub failures: Vec<(Candidate, Failure)>,
+    pub failures: Vec<Failed>,
     pub has_seen_output: bool,
+}
+
+/// A candidate that did not build, crashed or gave another answer.
+pub struct Failed {
+    pub candidate: Candidate,
+    pub failure: Failure,
+    /// It has an edit that the candidate beside it lacked. Otherwise only its values or pragmas were new.
+    pub is_edits_fault: bool,
 }
 
 /// The original and the winner, each on its slowest input.
 pub struct LastMeasurement {
     pub gain: Ratio,
     pub times: [Nanos; 2],
+    pub peaks: Option<[Bytes; 2]>,
 }
 
 impl<'a> Bench<'a> {
     pub fn new(setup: &'a Setup<'a>, knobs: Knobs<'a>, request: &super::Request, start: Instant) -> Self {
-        let (builds, build_time, tests, spare_tests, spare_time, times, failures) = Default::default();
-        let (budget, seed, has_seen_output) = (request.budget, request.selection.seed, false);
-        let deadline = start + budget;
         Self {
             setup,
             grid: knobs.grid(),
             knobs,
-            budget,
-            deadline,
-            seed,
-            builds,
-            build_time,
+            budget: request.budget,
+            deadline: start + request.budget,
+            seed: request.selection.seed,
+            size: request.selection.n,
+            builds: HashMap::new(),
+            build_time: Duration::ZERO,
             lone_build_time: Duration::ZERO,
-            tests,
-            spare_tests,
-            spare_time,
-            times,
-            failures,
-            has_seen_output,
+            tests: Vec::new(),
+            probes: Vec::new(),
+            given_inputs: 0,
+            last_costs: HashMap::new(),
+            spare_time: Duration::ZERO,
+            times: HashMap::new(),
+            failures: Vec::new(),
+            has_seen_output: false,
         }
     }
 
@@ -109,8 +132,11 @@ impl<'a> Bench<'a> {
         let judge = self.setup.judge(&[])?;
         tests.iter_mut().try_for_each(|test| judge.ask_references(test))?;
         let (large, small): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.is_timed);
-        self.tests = small;
-        self.run(&[&original], self.tests.clone(), Duration::MAX, None)?;
+        self.run(&[&original], small.clone(), Duration::MAX, None)?;
+        for test in small {
+            self.probes.extend(self.probe(test)?);
+        }
+        self.tests = self.probes.iter().map(|probe| probe.test.clone()).collect();
         let (mut timed, mut left_out) = (Vec::new(), 0);
         for test in large {
             if !timed.is_empty() && self.left() < self.budget.mul_f64(1.0 - ADMISSION_SHARE) {
@@ -118,10 +144,11 @@ impl<'a> Bench<'a> {
                 continue;
             }
             let experiment = self.run(&[&original], vec![test], Duration::MAX, None)?;
-            let cells = experiment.board.cells.iter();
-            timed.extend(
-                cells.map(|cell| (cell.rough_time().duration(), experiment.test(&cell.input).clone())),
-            );
+            for cell in &experiment.board.cells {
+                let test = experiment.test(&cell.input);
+                self.probes.push(Probe { test: test.clone(), cost: Cost::of_cell(cell) });
+                timed.push((cell.rough_time().duration(), test.clone()));
+            }
         }
         timed.sort_by_key(|&(time, _)| std::cmp::Reverse(time));
         let mut times = Vec::new();
@@ -131,10 +158,10 @@ impl<'a> Bench<'a> {
                 self.tests.push(test);
             } else {
                 self.spare_time += time;
-                self.spare_tests.push(test);
             }
         }
         self.times.insert(original, times);
+        self.given_inputs = self.probes.len();
         let left_out = (left_out > 0).then(|| {
             format!(
                 "There was no time to run anything on {}. More --seconds would check them.",
@@ -192,30 +219,27 @@ impl<'a> Bench<'a> {
         self.builds.len() - 1
     }
 
-    /// From runs that had no part in choosing the winner. None if it fails after all.
+    /// Of a winner that has just been vetted, from runs that had no part in choosing it. None if it fails.
     pub fn measure_afresh(&mut self, winner: &Candidate) -> Result<Option<LastMeasurement>> {
         tell(format_args!("measuring {} against the original", self.knobs.name(winner)));
-        let slowest_so_far = self.slowest(winner);
         self.build(&[winner])?;
-        let others =
-            self.tests.iter().filter(|test| !test.is_timed).chain(&self.spare_tests).cloned().collect();
-        let spare = self.run(&[winner], others, Duration::MAX, None)?;
-        if self.has_failed(winner) {
-            return Ok(None);
-        }
         // A change may have made another input the worst.
-        let slowest = spare.board.cells.iter().max_by_key(|cell| cell.rough_time().duration());
-        let rival = slowest.filter(|cell| cell.rough_time().duration() > slowest_so_far);
-        let tests = self.timed_tests().into_iter().chain(rival.map(|cell| spare.test(&cell.input).clone()));
+        let large =
+            self.probes[..self.given_inputs].iter().map(|probe| &probe.test).filter(|test| test.is_timed);
+        let slowest = large.max_by_key(|test| self.last_costs.get(&test.about.digest).map(|cost| cost.time));
+        let tests =
+            self.timed_tests().into_iter().chain(slowest.cloned()).unique_by(|test| test.about.name.clone());
         let (original, tests) = (self.grid.original.clone(), tests.collect());
         let end = self.deadline.max(Instant::now() + self.budget.mul_f64(LATE_SHARE));
         let timing = Timing { precision: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
         let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
         let fit = Fit::of(&board);
         let [old, new] = [&original, winner].map(|one| fit.worst(&self.knobs.name(one)));
+        let peak = |one| board.cells_of(&self.knobs.name(one)).filter_map(|cell| cell.peak).max();
         Ok(old.zip(new).map(|(old, new)| LastMeasurement {
             gain: fit.ratio_of_worst(old, new),
             times: [old.time, new.time],
+            peaks: peak(&original).zip(peak(winner)).map(Into::into),
         }))
     }
 
@@ -235,18 +259,40 @@ impl<'a> Bench<'a> {
         self.times.get(candidate).into_iter().flatten().copied().max().unwrap_or_default()
     }
 
+    /// After this long on one input, a candidate is given up.
+    fn patience(&self, beside: &Candidate) -> Duration {
+        self.slowest(beside) * HOPELESS + LEAST_PATIENCE
+    }
+
+    /// For one candidate's runs. A slow program gets fewer, which still show a large gain.
+    fn screening_time(&self, leader: &Candidate) -> Duration {
+        let pass = self.pass(leader);
+        (pass * FEWEST_RUNS).min(self.budget.mul_f64(CANDIDATE_SHARE)).max(pass)
+    }
+
+    /// For making fresh inputs and running on them.
+    fn fresh_time(&self) -> Duration {
+        self.budget.mul_f64(FRESH_SHARE)
+    }
+
+    /// For vetting the winner and measuring it afresh.
     fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
         let runs = (self.pass(&self.grid.original) + self.pass(leader)) * FEWEST_LAST_RUNS;
         let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
+        let fresh = if self.setup.source().is_ok() { self.fresh_time() } else { Duration::ZERO };
         self.spare_time.mul_f64(pace)
+            + fresh
             + runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
     }
 
+    /// Time is kept only for the work that the leader so far would need. A late winner may make the command late.
     fn left_for_searching(&self, leader: &Candidate) -> Duration {
-        // The leader may gain changes yet, and weighing one may take a build.
-        let builds = self.lone_build_time * (self.grid.changed_knobs(leader).len() + 1) as u32;
-        self.left()
-            .saturating_sub(self.kept_for_the_last(leader) + self.budget.mul_f64(WEIGHING_SHARE) + builds)
+        let weighing = self.lone_build_time + self.budget.mul_f64(CANDIDATE_SHARE);
+        let kept = match self.grid.changed_knobs(leader).len() {
+            0 => self.kept_for_the_last(leader).saturating_sub(self.budget.mul_f64(LATE_SHARE)),
+            changes => self.kept_for_the_last(leader) + weighing * changes as u32,
+        };
+        self.left().saturating_sub(kept + self.kept_for_conditional_edits(leader))
     }
 
     fn build(&mut self, candidates: &[&Candidate]) -> Result<()> {
@@ -254,7 +300,9 @@ impl<'a> Bench<'a> {
         let (start, knobs, toolchain) = (Instant::now(), &self.knobs, &self.setup.toolchain);
         // The original is profiled. Line tables leave its code as it is.
         let flags = if self.builds.is_empty() { knobs.source.language.line_flags } else { "" };
-        let builds = on_all_cores(&new, |one| knobs.source.build(&knobs.text(one), toolchain, flags));
+        let package = self.setup.package.as_deref();
+        let builds =
+            on_all_cores(&new, |one| knobs.source.build(&knobs.text(one), toolchain, package, flags));
         if new.len() > 1 || self.builds.is_empty() {
             self.build_time = start.elapsed() / new.len() as u32;
         }
@@ -304,13 +352,21 @@ impl<'a> Bench<'a> {
                 Some(failure) if *candidate == self.grid.original => {
                     return Err(OriginalFailed(failure).into());
                 }
-                Some(failure) if !self.has_failed(candidate) => {
-                    self.failures.push((candidate.clone(), failure))
+                Some(failure) if candidate == candidates[0] => {
+                    self.note_failure(candidate, &self.grid.original.clone(), failure)
                 }
-                _ => {}
+                Some(failure) => self.note_failure(candidate, candidates[0], failure),
+                None => {}
             }
         }
         Ok(experiment)
+    }
+
+    fn note_failure(&mut self, candidate: &Candidate, beside: &Candidate, failure: Failure) {
+        if !self.has_failed(candidate) {
+            let is_edits_fault = self.knobs.adds_an_edit(candidate, beside);
+            self.failures.push(Failed { candidate: candidate.clone(), failure, is_edits_fault });
+        }
     }
 
     /// The time of `over` divided by that of each of `under`, on their slowest inputs.
@@ -323,7 +379,7 @@ impl<'a> Bench<'a> {
 
 impl Trials for Bench<'_> {
     fn room(&self, leader: &Candidate) -> usize {
-        let runs = self.pass(leader) * FEWEST_RUNS;
+        let runs = self.screening_time(leader);
         let room =
             self.left_for_searching(leader).saturating_sub(runs).div_duration_f64(self.build_time + runs);
         // What is kept for weighing is of no use until something has been tried.
@@ -338,17 +394,21 @@ impl Trials for Bench<'_> {
             (std::iter::once(leader).chain(challengers).collect(), Instant::now());
         self.build(&all)?;
         // Runs are worth as much time as the builds took. The engine spends it on the first places.
-        let wanted = start.elapsed().max(self.pass(leader) * (FEWEST_RUNS + 2) * all.len() as u32);
+        let wanted = start.elapsed().max(self.screening_time(leader).mul_f64(1.5 * all.len() as f64));
         let precision = Precision { finest: 0.02, widest: 0.1, ..Precision::default() };
         let end = Instant::now() + wanted.min(self.left_for_searching(leader));
-        let patience = self.slowest(leader) * HOPELESS + LEAST_PATIENCE;
+        let patience = self.patience(leader);
         let timing = Timing { precision, end, most_runs: MOST_SCREENING_RUNS };
         let experiment = self.run(&all, self.tests.clone(), patience, Some(timing))?;
         Ok(self.ratios(&experiment.board, leader, challengers))
     }
 
     fn weigh(&mut self, with: &Candidate, without: &Candidate, waiting: usize) -> Result<Option<Ratio>> {
-        let spare = |bench: &Self| bench.left().saturating_sub(bench.kept_for_the_last(with));
+        let spare = |bench: &Self| {
+            bench
+                .left()
+                .saturating_sub(bench.kept_for_the_last(with) + bench.kept_for_conditional_edits(with))
+        };
         let build_time =
             if self.builds.contains_key(without) { Duration::ZERO } else { self.lone_build_time };
         let knob = (0..with.len()).find(|&knob| with[knob] != without[knob]).unwrap_or_default();
@@ -365,13 +425,13 @@ impl Trials for Bench<'_> {
         let share = if is_likely { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
         let timing =
             Timing { precision: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
-        let patience = self.slowest(&self.grid.original) * HOPELESS + LEAST_PATIENCE;
+        let patience = self.patience(&self.grid.original);
         let experiment = self.run(&[with, without], self.tests.clone(), patience, Some(timing))?;
         Ok(self.ratios(&experiment.board, without, std::slice::from_ref(with))[0])
     }
 
     fn has_failed(&self, candidate: &Candidate) -> bool {
-        self.failures.iter().any(|(failed, _)| failed == candidate)
+        self.failures.iter().any(|failed| failed.candidate == *candidate)
     }
 }
 

@@ -37,7 +37,29 @@ pub enum Access {
     Escape,
 }
 
+/// An expression that stands for a variable or a part of it, and what the code just around it does.
+pub struct Step<'a> {
+    pub node: Node<'a>,
+    pub of: Type,
+    pub access: Access,
+}
+
+/// Where a variable goes, short of the functions that it is passed to.
+pub struct Trail<'a> {
+    pub steps: Vec<Step<'a>>,
+    /// The references and iterators that are declared for it.
+    pub aliases: Vec<Node<'a>>,
+}
+
 impl<'a> Node<'a> {
+    /// Of a declared variable.
+    pub fn trail(self) -> Result<Trail<'a>, Doubt> {
+        let waiting = self.uses()?.into_iter().map(|mention| (mention, self.declared_type())).collect();
+        let mut walk = Walk { waiting, aliases: Vec::new(), enters_functions: false };
+        let steps = walk.run();
+        Ok(Trail { steps, aliases: walk.aliases.into_iter().map(|(name, _)| name).collect() })
+    }
+
     /// Of a declared variable: all that the program does to it, and where.
     pub fn accesses(self) -> Result<Vec<(Self, Access)>, Doubt> {
         let declared = self.declared_type();
@@ -46,16 +68,12 @@ impl<'a> Node<'a> {
 
     /// All that follows from one expression, which stands for a variable or a part of one.
     pub fn accesses_from(self, of: Type) -> Vec<(Self, Access)> {
-        let mut walk = Walk { waiting: vec![(self, of)], aliases: Vec::new(), found: Vec::new() };
-        while let Some((node, of)) = walk.waiting.pop() {
-            let access = walk.step(node, of).unwrap_or(Access::Escape);
-            walk.found.push((node, access));
-        }
-        walk.found
+        let mut walk = Walk { waiting: vec![(self, of)], aliases: Vec::new(), enters_functions: true };
+        walk.run().into_iter().map(|step| (step.node, step.access)).collect()
     }
 
     /// Whether a constructor, a member, or this operator of the program's could take it by mutable reference.
-    fn may_be_bound(self, of: &Type, operator: &str) -> bool {
+    pub fn may_be_bound(self, of: &Type, operator: &str) -> bool {
         self.code.all("reference_declarator abstract_reference_declarator").any(|reference| {
             let holders = "parameter_declaration optional_parameter_declaration variadic_parameter_declaration \
                 field_declaration type_descriptor declaration function_definition for_range_loop";
@@ -83,10 +101,19 @@ struct Walk<'a> {
     /// Expressions that stand for the variable or a part of it, each with its type.
     waiting: Vec<(Node<'a>, Type)>,
     aliases: Vec<(Node<'a>, Type)>,
-    found: Vec<(Node<'a>, Access)>,
+    enters_functions: bool,
 }
 
 impl<'a> Walk<'a> {
+    fn run(&mut self) -> Vec<Step<'a>> {
+        let mut steps = Vec::new();
+        while let Some((node, of)) = self.waiting.pop() {
+            let access = self.step(node, of.clone()).unwrap_or(Access::Escape);
+            steps.push(Step { node, of, access });
+        }
+        steps
+    }
+
     /// What the code just around `node` does with it. None is an escape.
     fn step(&mut self, node: Node<'a>, of: Type) -> Option<Access> {
         let (parent, is_iterator) = (node.parent(), matches!(of, Type::Iterator(_)));
@@ -129,8 +156,11 @@ impl<'a> Walk<'a> {
                     Some(written) => {
                         function.field("declarator")?.is("function_declarator")
                             && written.as_type() != Type::Unknown
+                            && !(written.as_type() == Type::Deduced && of.is_bool())
                     }
-                    None => true,
+                    None => {
+                        !of.is_bool() || function.descendants().any(|part| part.is("trailing_return_type"))
+                    }
                 };
                 let has_arrow = function.field("declarator").is_some_and(|it| {
                     it.descendants().any(|part| {
@@ -206,19 +236,20 @@ impl<'a> Walk<'a> {
         let (written, is_pointer) = (first.written_type(), matches!(of, Type::Iterator(_) | Type::Array(_)));
         if !first.is_reference() && !is_pointer {
             return copied(value, &of)
-                .filter(|_| written != Type::Unknown && !(written == Type::Deduced && is_bit(&of)));
+                .filter(|_| written != Type::Unknown && !(written == Type::Deduced && of.is_bool()));
         } else if !first.is_reference() && written != Type::Deduced {
             return None;
         }
+        let is_parameter = first.inside("parameter_list").is_some();
         for name in declarator.tokens().filter(|name| name.is("identifier") && name.declarer().is_some()) {
             let alias = (name, name.share_of(of.clone()));
-            if !self.aliases.contains(&alias) {
+            if (self.enters_functions || !is_parameter) && !self.aliases.contains(&alias) {
                 self.waiting.extend(name.uses().ok()?.into_iter().map(|mention| (mention, alias.1.clone())));
                 self.aliases.push(alias);
             }
         }
         // Bound to something `const`, any other would not compile, or would call another overload.
-        let is_deduced = written == Type::Deduced && first.inside("parameter_list").is_none();
+        let is_deduced = written == Type::Deduced && !is_parameter;
         Some(if first.has_specifier("const") || is_deduced { Access::Read } else { Access::Write })
     }
 
@@ -280,11 +311,6 @@ impl<'a> Walk<'a> {
             _ => copied(node, &of).filter(|_| among(word, COPYING) || reads.is_some()),
         }
     }
-}
-
-/// A copy of an element of a `vector<bool>` still refers to it.
-fn is_bit(of: &Type) -> bool {
-    *of == Type::Number("bool".to_owned())
 }
 
 fn copied(node: Node<'_>, of: &Type) -> Option<Access> {

@@ -1,17 +1,21 @@
 //! A source after GCC's preprocessor, and where each of its tokens was written.
 
+use crate::package::Program;
 use anyhow::Result;
 use constlab_measure::os::files::start_of;
 use constlab_measure::os::scratch::Stored;
-use regex::bytes::{Captures, Regex};
+use regex::bytes::Regex;
 use std::collections::HashMap;
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 /// The standard headers, GCC's own and AtCoder's, none of which touches the program's variables or
-/// streams. They are left out, so only the user's macros expand. Any other header stops the reading.
+/// streams. They are left out, so only the user's macros expand. The user's headers are read.
 const KNOWN_HEADER: &str = r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*(<(\w+|(bits|ext|sys|atcoder)/[\w./+]+|(std\w+|\w+intrin|assert|ctype|float|inttypes|limits|math|memory|string|time|unistd)\.h)>|"bits/stdc\+\+\.h")"#;
+const INCLUDE: &str = r#"(?m-u)^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]"#;
+/// Headers can include each other.
+const DEEPEST_INCLUDE: usize = 8;
 /// About 40,000 tokens, each with its place.
 const LONGEST_OUTPUT: u64 = 5_000_000;
 
@@ -30,13 +34,12 @@ pub struct Expansion {
 }
 
 impl Expansion {
-    /// The inner error says why the text cannot be read.
-    pub fn of(text: &[u8], preprocess: Preprocess<'_>) -> Result<Result<Self, String>> {
-        static HEADER: LazyLock<Regex> = LazyLock::new(|| Regex::new(KNOWN_HEADER).expect("it is valid"));
-        let alone = HEADER.replace_all(text, |found: &Captures<'_>| vec![b' '; found[0].len()]);
-        let alone = Stored::of(alone)?;
+    /// `text` stands for the source of `program`. The inner error says why it cannot be read.
+    pub fn of(text: &[u8], program: &Program, preprocess: Preprocess<'_>) -> Result<Result<Self, String>> {
+        let mut copies = Copies { program, made: HashMap::new() };
+        let alone = Stored::of(copies.without_known_headers(text, &program.sources[0], 0)?)?;
         let Some(output) = preprocess(alone.path(), &["-E", "-nostdinc", "-fdebug-cpp", "-w"])? else {
-            return Ok(Err("that needs GCC, and a source that includes only standard headers".to_owned()));
+            return Ok(Err("that needs GCC, and no headers but standard ones and your own".to_owned()));
         };
         let read = (output.bytes() <= LONGEST_OUTPUT).then(|| start_of(output.path(), LONGEST_OUTPUT));
         Ok(read
@@ -51,18 +54,26 @@ impl Expansion {
         let (mut expansion, mut line, mut written_line) = (Self::default(), 1, 1);
         // What macros have made since the last token that stands where it is spelled.
         let mut made: Option<Range<usize>> = None;
+        // A line marker ends with 1 where a header is entered, and with 2 where it is left.
+        let (own_file, mut header_depth) = (output.split('"').nth(1)?, 0);
         for chunk in output.split("{P:").skip(1) {
             let (place, rest) = chunk.split_once('}').filter(|(place, _)| place.contains(",LOC:"))?;
             let figure =
                 |key| place.rsplit_once(key)?.1.split(';').next()?.parse::<usize>().ok()?.checked_sub(1);
-            let row = figure(";L:");
+            let row = figure(";L:").filter(|_| place.starts_with(&format!("{own_file};")));
             let origin = row.and_then(|row| Some(line_starts.get(row)? + figure(";C:")?));
             for (index, token) in rest.split('\n').map(str::trim).enumerate() {
                 line += usize::from(index > 0);
                 if let Some(marker) = token.strip_prefix("# ") {
                     line = marker.split(' ').next()?.parse::<usize>().ok()?.saturating_sub(1);
+                    header_depth += i32::from(marker.ends_with("\" 1")) - i32::from(marker.ends_with("\" 2"));
                 }
                 if token.is_empty() || token.starts_with('#') {
+                    continue;
+                }
+                if header_depth > 0 {
+                    expansion.text.extend([" ", token, " "]);
+                    made = None;
                     continue;
                 }
                 let text = &mut expansion.text;
@@ -95,6 +106,46 @@ impl Expansion {
             }
         }
         Some(expansion)
+    }
+}
+
+/// The user's headers, each copied without the known ones.
+struct Copies<'a> {
+    program: &'a Program,
+    made: HashMap<PathBuf, Stored>,
+}
+
+impl Copies<'_> {
+    /// Every token keeps its line and column. A header that is not found stays, and stops the preprocessor.
+    fn without_known_headers(&mut self, text: &[u8], path: &Path, depth: usize) -> Result<Vec<u8>> {
+        static PATTERNS: LazyLock<[Regex; 2]> = LazyLock::new(|| {
+            [INCLUDE, KNOWN_HEADER].map(|pattern| Regex::new(pattern).expect("it is valid"))
+        });
+        let [include, known] = &*PATTERNS;
+        let (mut result, mut copied) = (Vec::new(), 0);
+        for found in include.captures_iter(text) {
+            let (directive, name) = (found.get_match(), String::from_utf8_lossy(&found[1]));
+            result.extend(&text[copied..directive.start()]);
+            copied = directive.end();
+            if known.is_match(directive.as_bytes()) {
+                result.resize(result.len() + directive.len(), b' ');
+            } else if let Some(header) =
+                self.program.find_header(path, &name).filter(|_| depth < DEEPEST_INCLUDE)
+            {
+                result.extend(format!("#include \"{}\"", self.copy(header, depth + 1)?.display()).bytes());
+            } else {
+                result.extend(directive.as_bytes());
+            }
+        }
+        Ok([&result, &text[copied..]].concat())
+    }
+
+    fn copy(&mut self, header: PathBuf, depth: usize) -> Result<&Path> {
+        if !self.made.contains_key(&header) {
+            let text = self.without_known_headers(&self.program.content(&header)?, &header, depth)?;
+            self.made.entry(header.clone()).or_insert(Stored::of(text)?);
+        }
+        Ok(self.made[&header].path())
     }
 }
 

@@ -3,21 +3,23 @@
 
 mod access;
 mod expansion;
+mod left_out;
 mod names;
 mod reach;
 mod types;
 
-pub use access::Access;
+pub use access::{Access, Step, Trail};
 pub use expansion::{Expansion, Preprocess};
-pub use reach::Region;
+pub use reach::{CALLED_UNSEEN, Region};
 pub use types::Type;
 
 use crate::parameters::Source;
-use crate::syntax::{self, Kind};
+use crate::syntax;
 use crate::toolchain::Language;
 use anyhow::Result;
 use constlab_measure::record::text::excerpt;
-use std::collections::{HashMap, HashSet};
+use left_out::LeftOut;
+use std::collections::HashMap;
 use std::ops::{Range, RangeInclusive};
 
 /// With these, a variable can change where no code names it.
@@ -48,8 +50,7 @@ pub struct Code {
     entries: Vec<Entry>,
     /// The mentions of each name.
     words: HashMap<String, Vec<usize>>,
-    /// Names, with their lines, in code that these flags leave out, such as under `#ifdef LOCAL`.
-    left_out: Vec<(String, u32)>,
+    left_out: Vec<LeftOut>,
     /// The bytes of the source that a parameter may change.
     varied: Vec<Range<usize>>,
 }
@@ -79,8 +80,8 @@ impl Code {
         preprocess: Preprocess<'_>,
         varied: &[Range<usize>],
     ) -> Result<Result<Self, String>> {
-        Ok(Expansion::of(&source.text, preprocess)?.and_then(|expansion| {
-            let left_out = left_out(source, &expansion);
+        Ok(Expansion::of(&source.text, &source.program, preprocess)?.and_then(|expansion| {
+            let left_out = left_out::find(source, &expansion);
             let mut code = Self {
                 expansion,
                 entries: Vec::new(),
@@ -91,9 +92,11 @@ impl Code {
             let mut text = code.expansion.text.clone().into_bytes();
             code.parse(source.language, &text)?;
             // The grammar takes `vector<int> a(n)` for a function, and `(n) * 2` for a cast, but not with `+n`.
-            for word in code.all("type_identifier").filter(|word| word.token_before().text() == "(") {
+            let types = code.all("type_identifier qualified_identifier").filter(|one| one.role() == "type");
+            for written in types.filter(|written| written.token_before().text() == "(") {
+                let word = written.last_name();
                 if word.declarations().next().is_some() && !word.declarations().any(Node::names_a_type) {
-                    text[word.bytes().start - 1] = b'+';
+                    text[written.bytes().start - 1] = b'+';
                 }
             }
             code.parse(source.language, &text)?;
@@ -170,29 +173,17 @@ impl Code {
             .map(|&index| Node { code: self, index })
     }
 
+    /// The body of `main`.
+    pub fn main(&self) -> Option<Node<'_>> {
+        let mut names = self.mentions("main").filter(|name| name.scope() == self.root());
+        names.find_map(|name| name.function()?.field("body"))
+    }
+
     /// Whether a parameter may give a token another value.
     pub fn is_varied(&self, token: Node<'_>) -> bool {
         let origin = self.expansion.spellings.get(&token.bytes().end);
         self.varied.iter().any(|bytes| origin.is_none_or(|at| (bytes.start..=bytes.end).contains(at)))
     }
-
-    /// An edit would miss a mention that other flags bring in.
-    pub fn ensure_none_left_out(&self, names: &str, lines: RangeInclusive<u32>) -> Result<(), Doubt> {
-        let found = self.left_out.iter().find(|(name, line)| among(name, names) && lines.contains(line));
-        found.map_or(Ok(()), |(name, line)| {
-            Err(Doubt { line: *line, reason: format!("`{name}` is in code that these flags leave out") })
-        })
-    }
-}
-
-fn left_out(source: &Source, expansion: &Expansion) -> Vec<(String, u32)> {
-    let (syntax, seen) = (&source.syntax, expansion.spellings.values().collect::<HashSet<_>>());
-    let is_in = |kind, bytes| syntax.around(kind, bytes).next().is_some();
-    let unseen =
-        syntax.all(Kind::Mention).map(|word| &word.bytes).filter(|bytes| !seen.contains(&bytes.start));
-    // A macro that is never used leaves nothing out.
-    let unseen = unseen.filter(|bytes| is_in(Kind::Conditional, bytes) || !is_in(Kind::Setting, bytes));
-    unseen.map(|bytes| (syntax.text(bytes).to_owned(), source.line_at(bytes.start))).collect()
 }
 
 impl PartialEq for Node<'_> {
@@ -296,6 +287,12 @@ impl<'a> Node<'a> {
     /// Empty if it has none.
     pub fn operator(self) -> &'a str {
         self.field("operator").map_or("", Self::text)
+    }
+
+    /// Whether it is all that one macro without arguments made.
+    pub fn is_a_macro(self) -> bool {
+        let calls = &self.code.expansion.calls;
+        calls.contains_key(&self.bytes().start) && calls.contains_key(&self.bytes().end)
     }
 
     /// A doubt on its line, in which `{}` stands for its text.

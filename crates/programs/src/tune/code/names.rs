@@ -35,9 +35,14 @@ impl<'a> Node<'a> {
         declares.then_some(parent)
     }
 
+    /// Every mention of this name, whatever it means. What is more than a name has none.
+    pub fn namesakes(self) -> impl Iterator<Item = Self> {
+        self.code.words.get(self.text()).into_iter().flatten().map(move |&index| self.at(index))
+    }
+
     /// Every declaration of this name, in any scope.
     pub fn declarations(self) -> impl Iterator<Item = Self> {
-        self.code.mentions(self.text()).filter(|name| name.declarer().is_some())
+        self.namesakes().filter(|name| name.declarer().is_some())
     }
 
     /// Whether this mention can only mean something of the library's.
@@ -50,13 +55,18 @@ impl<'a> Node<'a> {
         self.declarer().is_some_and(|declarer| declarer.is(TYPES))
     }
 
-    /// Of a declared name.
+    /// Of a declared name: true unless it is surely something else.
     pub fn names_a_variable(self) -> bool {
-        let is_function = self.parent().is("function_declarator qualified_identifier");
-        !is_function
-            && self.declarer().is_some_and(|declarer| {
-                !declarer.is(TYPES) && !declarer.is("enumerator namespace_definition")
-            })
+        let is_other = |by: Self| by.is(TYPES) || by.is("enumerator namespace_definition");
+        self.declarer().is_some_and(|by| !is_other(by)) && !self.names_a_function()
+    }
+
+    /// Of a declared name. `vector<int> a(N);` can look like a prototype, so one counts only outside
+    /// a function, and only if the function is defined.
+    fn names_a_function(self) -> bool {
+        let is_defined = |name: Self| name.declarer().is_some_and(|by| by.is("function_definition"));
+        let is_prototype = self.parent().is("function_declarator") && !self.is_local();
+        is_defined(self) || is_prototype && self.declarations().any(is_defined)
     }
 
     /// Of a declared name.

@@ -3,7 +3,7 @@
 use super::{Access, Doubt, Node, Type, among};
 
 /// The library calls a program's functions of these names, though no code there names them.
-const CALLED_UNSEEN: &str = "begin end swap get push_back insert < > == != () =";
+pub const CALLED_UNSEEN: &str = "begin end swap get push_back insert < > == != () =";
 
 /// Some code, with all the functions that it may call.
 pub struct Region<'a>(Vec<Node<'a>>);
@@ -19,7 +19,7 @@ impl<'a> Region<'a> {
         );
         while let Some(part) = parts.get(done).copied() {
             let is_called = |(_, trigger): &mut (_, Option<&str>)| {
-                trigger.is_none_or(|word| part.tokens().any(|token| token.text() == word))
+                trigger.is_none_or(|word| part.tokens().any(|token| called_by(token) == word))
             };
             parts.extend(functions.extract_if(.., is_called).map(|(function, _)| function));
             done += 1;
@@ -34,18 +34,7 @@ impl<'a> Region<'a> {
 
     /// Whether it changes nothing but its own variables, and numbers that are in no container.
     pub fn changes_no_container(&self) -> bool {
-        self.tokens().filter(|token| token.is("identifier this") && token.declarer().is_none()).all(|word| {
-            let Some(name) = word.resolve() else { return word.is("identifier") && word.is_library() };
-            let of = name.declared_type();
-            let is_own = name.is_local()
-                && !name.has_specifier("static")
-                && self.0.iter().any(|part| part.contains(name));
-            let is_apart = is_own && of.is_plain() && !matches!(of, Type::Array(_))
-                || of.is_number() && !name.scope().is("field_declaration_list");
-            !name.names_a_variable()
-                || is_apart && !name.is_reference()
-                || word.accesses_from(of).iter().all(|(_, access)| *access == Access::Read)
-        })
+        self.0.iter().all(|&part| part.tokens().all(|token| changes_no_container(token, part)))
     }
 
     /// Shows that it does not change `value`, which is a variable or a part of one.
@@ -84,6 +73,35 @@ impl<'a> Region<'a> {
             None => Ok(()),
         }
     }
+}
+
+/// The function or operator that a token may call.
+fn called_by(token: Node<'_>) -> &str {
+    match token.text() {
+        "ostream_iterator" => "<<",
+        "istream_iterator" => ">>",
+        word => word,
+    }
+}
+
+/// Of a token in one part of a region. Only what that part itself declares is made anew when it runs: a
+/// recursive function's variables are its own where it is called, and not in the loop that calls it.
+fn changes_no_container(word: Node<'_>, part: Node<'_>) -> bool {
+    if word.is("this") {
+        return false;
+    } else if !word.is("identifier type_identifier") || word.declarer().is_some() {
+        return true;
+    }
+    let Some(name) = word.resolve() else {
+        return word.is_library() || !word.declarations().any(Node::names_a_variable);
+    };
+    let of = name.declared_type();
+    let is_new = name.is_local() && part.contains(name) && !name.has_specifier("static thread_local");
+    let is_apart = is_new && of.is_plain() && !matches!(of, Type::Array(_))
+        || of.is_number() && !name.scope().is("field_declaration_list");
+    !name.names_a_variable()
+        || is_apart && !name.is_reference()
+        || word.accesses_from(of).iter().all(|(_, access)| *access == Access::Read)
 }
 
 /// The token without which a function is not called. None for one that needs none, like a constructor.

@@ -66,6 +66,22 @@ impl Type {
         self.is(CONTAINERS) || self.parts().into_iter().any(Self::holds_a_container)
     }
 
+    /// Whether it is a `vector<bool>`, or has one in it.
+    pub fn holds_bits(&self) -> bool {
+        self.is("vector") && self.element().is_bool() || self.parts().into_iter().any(Self::holds_bits)
+    }
+
+    /// One that comes from a `vector<bool>` still refers to it, even as a copy.
+    pub fn is_bool(&self) -> bool {
+        matches!(self, Self::Number(name) if name == "bool")
+    }
+
+    /// What is left when all arrays and vectors are taken off.
+    pub fn cell(&self) -> Self {
+        let is_table = matches!(self, Self::Array(_)) || self.is("vector array");
+        if is_table { self.element().cell() } else { self.clone() }
+    }
+
     /// What a loop over it yields.
     pub fn element(&self) -> Self {
         match self {
@@ -84,6 +100,18 @@ impl Type {
     /// What a subscript yields.
     pub fn indexed(&self) -> Self {
         if self.is("map") { self.element().member("second") } else { self.element() }
+    }
+
+    /// Gives a bare `vector` its element, if the arguments are a length and a row.
+    fn deduced_from(self, arguments: Option<Node<'_>>) -> Self {
+        if self != Self::Library("vector".to_owned(), Vec::new()) {
+            return self;
+        }
+        let list = arguments.filter(|list| list.is("argument_list"));
+        match list.and_then(|list| list.children().collect_tuple()) {
+            Some((_, row)) => Self::Library("vector".to_owned(), vec![row.made_type()]),
+            None => Self::Unknown,
+        }
     }
 
     /// Of a pair or a record.
@@ -111,18 +139,26 @@ impl Node<'_> {
 
     /// Of a declared name. A reference has the type that it refers to, and `auto` stays `Deduced`.
     pub fn written_type(self) -> Type {
-        self.declared_within(DEEPEST)
+        self.declared_within(DEEPEST).deduced_from(self.initializer())
+    }
+
+    /// Of a call such as `vector<int>(n)`.
+    fn made_type(self) -> Type {
+        let named = self.field("function").map(Self::as_type).filter(|named| named.is("vector"));
+        named.map_or(Type::Unknown, |named| named.deduced_from(self.field("arguments")))
     }
 
     /// Of a declared name, with `auto` worked out where that is easy.
     pub fn declared_type(self) -> Type {
         let range = self.declarer().filter(|by| by.is("for_range_loop")).and_then(|by| by.field("right"));
         let whole = match (self.written_type(), range, self.initializer()) {
+            // A template's parameter may be anything, even a reference.
+            (written, ..) if !self.has_specifier("auto") => return written,
             (Type::Deduced, Some(range), _) => range.value_type().element(),
             (Type::Deduced, _, Some(value)) => value.value_type(),
             (written, ..) => return written,
         };
-        self.share_of(whole)
+        if whole.is_bool() { Type::Unknown } else { self.share_of(whole) }
     }
 
     /// Of a declared name: its part of what a structured binding takes apart, or else the whole.
@@ -188,14 +224,16 @@ impl Node<'_> {
             "qualified_identifier" if self.field("scope").is_some_and(|scope| scope.text() == "std") => {
                 of("name")
             }
-            "template_type" if self.last_name().is_library() => {
+            "template_type" | "template_function" if self.last_name().is_library() => {
                 // The length of an `array` is no type.
                 let count = if self.last_name().text() == "array" { 1 } else { usize::MAX };
                 let arguments = self.arguments().into_iter().take(count).map(|one| one.type_within(depth));
                 Type::Library(self.last_name().text().to_owned(), arguments.collect())
             }
-            "type_identifier" if self.is_library() => Type::Library(self.text().to_owned(), Vec::new()),
-            "type_identifier" => {
+            "type_identifier" | "identifier" if self.is_library() => {
+                Type::Library(self.text().to_owned(), Vec::new())
+            }
+            "type_identifier" | "identifier" => {
                 // A constructor has its struct's name too.
                 let types = || self.declarations().filter(|name| name.names_a_type()).exactly_one().ok();
                 let Some(name) = self.resolve().or_else(types).filter(|name| name.names_a_type()) else {

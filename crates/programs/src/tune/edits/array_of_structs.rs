@@ -2,8 +2,8 @@
 //!
 //! They must have one length, and be used one cell at a time.
 
-use super::table::{Table, ensure_pure, surroundings};
-use super::{Proposal, Splice, forbid};
+use super::table::{Table, ensure_pure, new_layout, surroundings};
+use super::{Proposal, Splice, ensure_free, forbid};
 use crate::tune::code::{Code, Doubt, Type};
 use itertools::Itertools;
 
@@ -19,11 +19,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     let proposal = |group: &[Table<'_>]| {
         let names = group.iter().map(|table| table.name.text()).collect_vec();
         let title = format!("make `{}` one array of structs", names.join("`, `"));
-        let lines = group
-            .iter()
-            .flat_map(|table| table.proposal(code, String::new(), Ok(Vec::new())).lines)
-            .collect();
-        Proposal { lines, ..group[0].proposal(code, title, rewrite(code, group, &names)) }
+        new_layout(group, title, rewrite(code, group, &names), None)
     };
     groups.chunk_by(together).filter(|group| group.len() > 1).map(proposal).collect()
 }
@@ -31,7 +27,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
 fn rewrite(code: &Code, group: &[Table<'_>], names: &[&str]) -> Result<Vec<Splice>, Doubt> {
     let (first, last, joined) = (&group[0], &group[group.len() - 1], names.join("_"));
     let declaration = first.declaration;
-    forbid(code.mentions(&joined), "the name {} is taken")?;
+    ensure_free(code, &joined)?;
     forbid(group.iter().filter_map(|table| table.name.initializer()), "one starts from {}")?;
     forbid(declaration.children().filter(|part| part.role().is_empty()), "they are {}")?;
     ensure_pure(first.dimensions[0])?;

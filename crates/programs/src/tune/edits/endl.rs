@@ -2,7 +2,7 @@
 //!
 //! Nobody may be waiting for the output, and nothing else may write to the same place out of turn.
 
-use super::streams::{ensure_absent, ensure_no_stdio, ensure_output_can_wait};
+use super::streams::{ensure_absent, ensure_no_stdio, with_waiting_output};
 use super::{Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Type};
 
@@ -13,15 +13,18 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         .filter(|word| word.is_library())
         .map(|word| if whole(word) { word.parent() } else { word });
     let ends: Vec<_> = ends.filter(|end| end.role() == "right" && is_cout(end.parent())).collect();
-    let change = || {
-        ensure_safe(code)?;
-        Ok(ends.iter().map(|&end| Splice::instead(end, "'\\n'")).collect())
-    };
-    let proposal = || Proposal {
-        title: "write '\\n' for endl".to_owned(),
-        lines: lines_of(ends.iter().flat_map(|end| end.parent().tokens())),
-        only_cures: None,
-        change: change(),
+    let proposal = || {
+        let splices = ensure_printed_alike(code)
+            .map(|()| ends.iter().map(|&end| Splice::instead(end, "'\\n'")).collect());
+        let is_synchronised = code.mentions("sync_with_stdio").next().is_none();
+        let apart = ensure_no_stdio(code, "{} has a buffer of its own, and endl may keep the two in order");
+        Proposal {
+            title: "write '\\n' for endl".to_owned(),
+            lines: lines_of(ends.iter().flat_map(|end| end.parent().tokens())),
+            only_cures: None,
+            change: with_waiting_output(code, splices.into())
+                .provided("C's stdio prints nothing", if is_synchronised { Ok(()) } else { apart }),
+        }
     };
     Vec::from_iter((!ends.is_empty()).then(proposal))
 }
@@ -35,12 +38,8 @@ fn is_cout(mut chain: Node<'_>) -> bool {
         && chain.last_name().is_library()
 }
 
-fn ensure_safe(code: &Code) -> Result<(), Doubt> {
-    ensure_output_can_wait(code)?;
+fn ensure_printed_alike(code: &Code) -> Result<(), Doubt> {
     ensure_absent(code, "setw width", "{} would pad a '\\n', which it does not do to endl")?;
-    if code.mentions("sync_with_stdio").next().is_some() {
-        ensure_no_stdio(code, "{} has a buffer of its own, and endl may keep the two in order")?;
-    }
     let printers = code.all("operator_name").filter(|name| name.text().ends_with("<<"));
     let printed = printers.filter_map(|name| name.inside("function_definition")?.parameters().last());
     let takes_a_char = |taken: &Node<'_>| {

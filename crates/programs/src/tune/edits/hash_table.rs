@@ -1,10 +1,11 @@
-//! A `map` or `set` becomes a hash table, whose hash of a number has a random seed.
+//! A `map` or `set` becomes a hash table, whose hash has a random seed.
 //!
 //! Its keys must be whole numbers or strings, and no use may see their order or hold an iterator
 //! while the table grows.
 
-use super::{Proposal, Splice, forbid, lines_of};
-use crate::tune::code::{Code, Doubt, Node, Type, among};
+use super::declaration::names_in;
+use super::{Change, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
+use crate::tune::code::{Code, Doubt, Node, Region, Type, among};
 use constlab_measure::record::profile::Cause;
 
 const PRELUDE: &str = "#include <chrono>
@@ -17,54 +18,93 @@ struct MixedHash {
         key = (key ^ seed) * 0x9e3779b97f4a7c15;
         return (key ^ key >> 32) * 0xbf58476d1ce4e5b9 >> 16;
     }
-    std::size_t operator()(const std::string &key) const { return std::hash<std::string>()(key); }
+    std::size_t operator()(const std::string &key) const { return (*this)(std::hash<std::string>()(key)); }
 };
 ";
 
 pub fn find(code: &Code) -> Vec<Proposal> {
-    let names = code
-        .all("identifier")
-        .filter(|name| name.declarer().is_some_and(|by| by.is("declaration")) && !name.is_reference());
-    let proposal = |name: Node<'_>| {
-        let of = name.written_type();
+    let proposal = |declaration: Node<'_>| {
+        let written = declaration.field("type")?;
+        let of = written.as_type();
         let Type::Library(kind, arguments) = &of else { return None };
         let key =
             arguments.first().filter(|_| [("map", 2), ("set", 1)].contains(&(kind, arguments.len())))?;
         let is_hashable = key.is("string")
             || key.is_integer() && !matches!(key, Type::Number(name) if name.contains("128"));
-        (is_hashable && of.is_plain()).then(|| Proposal {
-            title: format!("make `{}` a hash table", name.text()),
-            lines: lines_of(code.mentions(name.text())),
+        let names = names_in(declaration);
+        if !is_hashable
+            || !of.is_plain()
+            || names.iter().any(|name| name.is_reference() || name.written_type() != of)
+        {
+            return None;
+        }
+        let loops =
+            names.iter().flat_map(|name| name.uses().unwrap_or_default()).filter(|&one| is_looped_over(one));
+        let change = Change::from(rewrite(code, written, &names))
+            .provided(
+                "the order of the keys does not matter",
+                forbid(loops, "a loop goes through {} in order"),
+            )
+            // A tree can tell two long strings apart by their first letters.
+            .provided(
+                "the keys are short",
+                forbid(key.is("string").then_some(written), "a hash reads all of a key"),
+            );
+        Some(Proposal {
+            title: format!(
+                "make {} {}",
+                quoted(&names),
+                if names.len() == 1 { "a hash table" } else { "hash tables" }
+            ),
+            lines: lines_using(names),
             only_cures: Some(&[Cause::TreeContainer]),
-            change: rewrite(code, name),
+            change,
         })
     };
-    names.filter_map(proposal).collect()
+    code.all("declaration").filter_map(proposal).collect()
 }
 
-fn rewrite(code: &Code, name: Node<'_>) -> Result<Vec<Splice>, Doubt> {
+fn rewrite(code: &Code, written: Node<'_>, names: &[Node<'_>]) -> Result<Vec<Splice>, Doubt> {
+    ensure_free(code, "MixedHash")?;
     forbid(
-        code.mentions("MixedHash unordered_map unordered_set").filter(|word| !word.is_library()),
+        code.mentions("unordered_map unordered_set").filter(|word| !word.is_library()),
         "the name {} is taken",
     )?;
-    let declaration = name.declarer().unwrap_or(name);
-    let names = declaration.parts().filter(|part| part.role() == "declarator");
-    forbid(names.filter(|other| *other != name), "it is declared with {}")?;
-    forbid(
-        name.uses()?.into_iter().filter(|&mention| !ignores_order(mention)),
-        "this use of {} may depend on the order, or on an iterator",
-    )?;
-    let written = declaration
-        .field("type")
-        .and_then(|written| written.descendants().find(|part| part.is("template_type")));
-    let (kind, close) = written
-        .and_then(|written| Some((written.last_name(), written.tokens().next_back()?)))
-        .ok_or(name.doubt("an alias hides the type of {}"))?;
-    Ok(vec![
+    let template = written.descendants().find(|part| part.is("template_type"));
+    let (kind, close) = template
+        .and_then(|template| Some((template.last_name(), template.tokens().next_back()?)))
+        .ok_or(written.doubt("the alias {} hides the type"))?;
+    let mut splices = vec![
         Splice::Prelude(PRELUDE),
         Splice::before(kind, "unordered_"),
         Splice::before(close, ", MixedHash"),
-    ])
+    ];
+    for name in names {
+        forbid(name.initializer().filter(|value| !value.is("initializer_list")), "it starts from {}")?;
+        let uses = name.uses()?;
+        forbid(
+            uses.iter().copied().filter(|&mention| !ignores_order(mention) && !is_looped_over(mention)),
+            "this use of {} may depend on the order, or on an iterator",
+        )?;
+        if !name.is_local() && uses.iter().any(|mention| mention.parent().last_name().text() == "find") {
+            let implicit = Region::of(vec![*name]);
+            let changes = implicit.tokens().filter(|word| uses.contains(word) && !only_looks(*word, *name));
+            forbid(changes, "a constructor or an operator may change {} while an iterator is held")?;
+        }
+        // `clear` keeps the buckets and wipes them all, so one large case would slow every later one.
+        for mention in uses.into_iter().filter(|mention| mention.parent().last_name().text() == "clear") {
+            let (call, name) = (mention.parent().parent(), name.text());
+            splices.push(Splice::instead(call, format!("decltype({name})().swap({name})")));
+        }
+    }
+    Ok(splices)
+}
+
+/// Whether it is the range of a loop that leaves its keys alone.
+fn is_looped_over(mention: Node<'_>) -> bool {
+    let body = mention.parent().field("body").filter(|_| mention.parent().is("for_range_loop"));
+    let is_untouched = |word: Node<'_>| word.text() != mention.text() || only_looks(word, mention);
+    body.is_some_and(|body| Region::of(vec![body]).tokens().all(is_untouched))
 }
 
 fn ignores_order(mention: Node<'_>) -> bool {
@@ -120,6 +160,9 @@ fn only_looks(word: Node<'_>, map: Node<'_>) -> bool {
         true => {
             word.parent().is("field_expression") && among(word.parent().last_name().text(), "find end count")
         }
-        false => word.call().is_none() || word.is_library(),
+        false => {
+            word.is_library()
+                || word.call().is_none() && word.declarations().all(|name| name.function().is_none())
+        }
     }
 }

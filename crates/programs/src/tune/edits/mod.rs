@@ -1,17 +1,22 @@
-//! Edits that make a source faster, and change its answer on no input.
+//! Edits that make a source faster. Each is proven to change no answer on any input, or names the one
+//! condition on which it changes none.
 //!
-//! Each file here is one edit with its precondition, and a row of `FINDERS`. It rewrites the program
-//! with its macros expanded. That is carried back to the source, and holds only if the edited source
-//! expands to exactly the rewritten program.
+//! Most files here are one edit with its proof, and a row of `FINDERS`. It rewrites the program with
+//! its macros expanded, and `splice` carries that back to the source.
 
 mod array_of_structs;
+mod bytes;
 mod constant;
+mod constant_argument;
+mod declaration;
 mod endl;
+mod flat;
 mod hash_table;
 mod narrow;
 mod reference;
 mod reserve;
 mod rust_output;
+mod splice;
 mod streams;
 mod struct_of_arrays;
 mod table;
@@ -19,23 +24,29 @@ mod table;
 #[cfg(all(test, target_os = "linux"))]
 mod tests;
 mod transpose;
+mod value_bound;
 
-use super::code::{Code, Doubt, Expansion, Node, Preprocess};
+use super::code::{Code, Doubt, Node, Preprocess};
 use super::pragmas;
-use crate::parameters::{Edit, Source, edited};
+use crate::parameters::{Edit, Source};
 use crate::toolchain::Toolchain;
 use anyhow::Result;
 use constlab_measure::record::profile::{Cause, Line, Profile};
-use constlab_measure::record::text::capitalised;
+use constlab_measure::record::text::{capitalised, listed};
 use constlab_profile::analysis::HOT_SHARE;
 use itertools::Itertools;
+pub use splice::clash;
+use splice::{Splice, carried_back, touch};
 use std::ops::Range;
 
-const FINDERS: [fn(&Code) -> Vec<Proposal>; 10] = [
+const FINDERS: [fn(&Code) -> Vec<Proposal>; 13] = [
     endl::find,
     streams::find,
     constant::find,
+    constant_argument::find,
     reference::find,
+    bytes::find,
+    flat::find,
     transpose::find,
     hash_table::find,
     struct_of_arrays::find,
@@ -54,65 +65,77 @@ pub struct Proposal<C = Vec<Splice>> {
     pub lines: Vec<u32>,
     /// What it cures. None if it cannot make a program slower.
     pub only_cures: Option<&'static [Cause]>,
-    /// Or why it may change an answer.
-    pub change: Result<C, Doubt>,
+    pub change: Change<C>,
+}
+
+/// What is known of an edit.
+pub enum Change<C = Vec<Splice>> {
+    /// It changes no answer.
+    Proven(C),
+    /// It changes none on a condition that only the author can vouch for.
+    Conditional {
+        edits: C,
+        /// A clause, such as "its values fit 32 bits".
+        condition: String,
+        doubt: Doubt,
+    },
+    /// It cannot be written.
+    Blocked(Doubt),
+}
+
+impl<C> From<Result<C, Doubt>> for Change<C> {
+    fn from(written: Result<C, Doubt>) -> Self {
+        written.map_or_else(Self::Blocked, Self::Proven)
+    }
+}
+
+impl<C> Change<C> {
+    /// Where `proof` fails, the edit rests on `condition`. Doubts that come together make one condition.
+    fn provided(self, condition: &str, proof: Result<(), Doubt>) -> Self {
+        match (self, proof) {
+            (Self::Proven(edits), Err(doubt)) => {
+                Self::Conditional { edits, condition: condition.to_owned(), doubt }
+            }
+            (Self::Conditional { edits, condition: first, doubt }, Err(_)) => {
+                Self::Conditional { edits, condition: format!("{first}, and {condition}"), doubt }
+            }
+            (unchanged, _) => unchanged,
+        }
+    }
+
+    /// Whether it changes no answer, on any input.
+    pub fn is_proven(&self) -> bool {
+        matches!(self, Self::Proven(_))
+    }
 }
 
 /// A proposal for the source itself.
 pub type SourceEdit = Proposal<Vec<Edit>>;
-
-/// A part of a rewrite. Its ranges are of the expansion, and begin and end where tokens do.
-pub enum Splice {
-    /// New text for these bytes. A new line in it is indented as the next is.
-    Text(Range<usize>, String),
-    /// The same, with the author's text of the second range for each `@`.
-    Template(Range<usize>, String, Range<usize>),
-    /// Lines that go before the first header.
-    Prelude(&'static str),
-}
-
-impl Splice {
-    fn before(node: Node<'_>, text: impl Into<String>) -> Self {
-        Self::Text(node.bytes().start..node.bytes().start, text.into())
-    }
-
-    fn after(node: Node<'_>, text: impl Into<String>) -> Self {
-        Self::Text(node.bytes().end..node.bytes().end, text.into())
-    }
-
-    fn instead(node: Node<'_>, text: impl Into<String>) -> Self {
-        Self::Text(node.bytes(), text.into())
-    }
-
-    /// As an edit of `text`, to which `place` leads from the expansion.
-    fn edit(&self, text: &[u8], place: impl Fn(usize) -> Option<usize>) -> Option<Edit> {
-        let range = |bytes: &Range<usize>| {
-            Some(place(bytes.start)?..place(bytes.end)?).filter(|it| it.start <= it.end)
-        };
-        Some(match self {
-            Self::Text(bytes, new) => {
-                let bytes = range(bytes)?;
-                let blanks = text[bytes.end..].iter().take_while(|byte| byte.is_ascii_whitespace());
-                let gap = String::from_iter(blanks.map(|&byte| char::from(byte)));
-                let gap = gap.rfind('\n').map_or(" ", |last| &gap[last..]);
-                Edit { bytes, text: new.replace('\n', gap) }
-            }
-            Self::Template(bytes, new, from) => {
-                let copied = str::from_utf8(&text[range(from)?]).ok()?.replace('\r', "");
-                Edit { bytes: range(bytes)?, text: new.replace('@', &copied) }
-            }
-            Self::Prelude(_) => Edit::insert(0, String::new()),
-        })
-    }
-}
 
 /// The doubt about the first of `nodes`, if there is one.
 fn forbid<'a>(nodes: impl IntoIterator<Item = Node<'a>>, reason: &str) -> Result<(), Doubt> {
     nodes.into_iter().next().map_or(Ok(()), |node| Err(node.doubt(reason)))
 }
 
+/// Shows that a prelude may declare these names.
+fn ensure_free(code: &Code, names: &str) -> Result<(), Doubt> {
+    forbid(code.mentions(names), "the name {} is taken")
+}
+
+/// Such as "`a` and `b`".
+fn quoted(names: &[Node<'_>]) -> String {
+    listed(&names.iter().map(|name| format!("`{}`", name.text())).collect_vec())
+}
+
 fn lines_of<'a>(nodes: impl IntoIterator<Item = Node<'a>>) -> Vec<u32> {
     nodes.into_iter().map(Node::line).unique().collect()
+}
+
+/// The lines that declare or use these variables.
+fn lines_using<'a>(names: impl IntoIterator<Item = Node<'a>>) -> Vec<u32> {
+    lines_of(
+        names.into_iter().flat_map(|name| name.namesakes().filter(move |word| word.resolve() == Some(name))),
+    )
 }
 
 impl<C> Proposal<C> {
@@ -140,12 +163,16 @@ impl<C> Proposal<C> {
 
     /// What to tell the user of an edit that is not made.
     pub fn suggestion(&self) -> Option<String> {
-        let Doubt { line, reason } = self.change.as_ref().err()?;
-        Some(format!("{}, if you know that it is safe. On line {line}, {reason}.", capitalised(&self.title)))
+        let (condition, Doubt { line, reason }) = match &self.change {
+            Change::Proven(_) => return None,
+            Change::Conditional { condition, doubt, .. } => (condition.as_str(), doubt),
+            Change::Blocked(doubt) => ("you know that it is safe", doubt),
+        };
+        Some(format!("{}, if {condition}. On line {line}, {reason}.", capitalised(&self.title)))
     }
 }
 
-/// The edits of a source, the likely ones first. No two that can be made overlap, and none touches or
+/// The edits of a source, the likely ones first. No two that are proven clash, and none touches or
 /// rests on the `varied` bytes. The inner error says why the source cannot be read.
 pub fn find(
     source: &Source,
@@ -177,66 +204,30 @@ fn find_with(
     proposals.sort_by_cached_key(|one| {
         std::cmp::Reverse((one.is_likely(profile), (100.0 * one.share(profile)) as u32))
     });
-    let (mut found, mut taken) = (Vec::new(), varied.to_vec());
+    let (mut found, mut proven) = (Vec::new(), Vec::new());
     for Proposal { title, lines, only_cures, change } in proposals.into_iter().take(MOST_PROPOSALS) {
         let line = lines.first().copied().unwrap_or(1);
-        let doubt = |reason: &str| Doubt { line, reason: reason.to_owned() };
-        let change = match change {
-            Ok(splices) => carried_back(&splices, &code, source, preprocess)?
-                .ok_or(doubt("a macro or a nested use hides the text to change")),
-            Err(doubt) => Err(doubt),
+        let blocked = |reason: &str| Change::Blocked(Doubt { line, reason: reason.to_owned() });
+        let (splices, proviso) = match change {
+            Change::Proven(splices) => (splices, None),
+            Change::Conditional { edits, condition, doubt } => (edits, Some((condition, doubt))),
+            Change::Blocked(doubt) => {
+                found.push(Proposal { title, lines, only_cures, change: Change::Blocked(doubt) });
+                continue;
+            }
         };
-        let overlaps = |edit: &Edit| {
-            edit.bytes.start > 0
-                && taken.iter().any(|it| {
-                    it.start <= edit.bytes.end
-                        && edit.bytes.start <= it.end
-                        && !(it.is_empty() && edit.bytes.is_empty())
-                })
+        let is_varied = |edit: &Edit| edit.bytes.start > 0 && varied.iter().any(|it| touch(it, &edit.bytes));
+        let change = match (carried_back(&splices, &code, source, preprocess)?, proviso) {
+            (None, _) => blocked("a macro or a nested use hides the text to change"),
+            (Some(edits), _) if edits.iter().any(is_varied) => blocked("a --param has the same text"),
+            (Some(edits), Some((condition, doubt))) => Change::Conditional { edits, condition, doubt },
+            (Some(edits), None) if clash(&edits, &proven) => blocked("another change has the same text"),
+            (Some(edits), None) => {
+                proven.extend(edits.iter().cloned());
+                Change::Proven(edits)
+            }
         };
-        let change = change.and_then(|edits| match edits.iter().any(overlaps) {
-            true => Err(doubt("another change has the same text")),
-            false => Ok(edits),
-        });
-        taken.extend(change.iter().flatten().map(|edit| edit.bytes.clone()));
         found.push(Proposal { title, lines, only_cures, change });
     }
     Ok(Ok(found))
-}
-
-/// The edits of the source that have just the effect of these splices, if there are any.
-fn carried_back(
-    splices: &[Splice],
-    code: &Code,
-    source: &Source,
-    preprocess: Preprocess<'_>,
-) -> Result<Option<Vec<Edit>>> {
-    let Expansion { text, spellings, calls } = &code.expansion;
-    let edits = |text: &[u8], place: &dyn Fn(usize) -> Option<usize>| {
-        let edits: Vec<_> = splices.iter().map(|splice| splice.edit(text, place)).collect::<Option<_>>()?;
-        let edits: Vec<_> = edits
-            .into_iter()
-            .filter(|edit| edit.bytes.end > 0 || !edit.text.is_empty())
-            .unique()
-            .sorted_by_key(|edit| (edit.bytes.start, edit.bytes.end))
-            .collect();
-        edits.iter().tuple_windows().all(|(one, next)| one.bytes.end <= next.bytes.start).then_some(edits)
-    };
-    let tokens = |text: &[u8]| text.iter().copied().filter(|byte| !byte.is_ascii_whitespace()).collect_vec();
-    let Some(wanted) = edits(text.as_bytes(), &Some) else { return Ok(None) };
-    let wanted = tokens(&edited(text.as_bytes(), wanted));
-    let at_calls = edits(&source.text, &|at| calls.get(&at).or(spellings.get(&at)).copied());
-    let in_macros = edits(&source.text, &|at| spellings.get(&at).copied());
-    for mut edits in [at_calls, in_macros].into_iter().flatten().dedup() {
-        let expansion = Expansion::of(&source.edited(edits.clone()), preprocess)?;
-        if expansion.is_ok_and(|expansion| tokens(expansion.text.as_bytes()) == wanted) {
-            for splice in splices {
-                if let Splice::Prelude(lines) = splice {
-                    edits.insert(0, Edit::insert(pragmas::place(source), (*lines).to_owned()));
-                }
-            }
-            return Ok(Some(edits));
-        }
-    }
-    Ok(None)
 }

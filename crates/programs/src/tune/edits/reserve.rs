@@ -22,7 +22,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
             title: format!("reserve room in `{}`", vector.text()),
             lines: lines_of([push]),
             only_cures: Some(&[Cause::Allocation, Cause::Copying, Cause::PageFaults]),
-            change: ensure_safe(code, name, around, body).map(|()| vec![Splice::before(around, text)]),
+            change: ensure_safe(code, name, around, body).map(|()| vec![Splice::before(around, text)]).into(),
         })
     };
     code.mentions("push_back emplace_back").filter_map(proposal).collect()

@@ -88,5 +88,5 @@ pub fn find(source: &Source) -> Option<SourceEdit> {
         Edit::insert(main.bytes.start + 1, guard),
     ];
     let change = by_name.chain(others).chain(unseen).chain(queries).next().map_or(Ok(edits), Err);
-    Some(SourceEdit { title: "buffer the output".to_owned(), lines, only_cures: None, change })
+    Some(SourceEdit { title: "buffer the output".to_owned(), lines, only_cures: None, change: change.into() })
 }

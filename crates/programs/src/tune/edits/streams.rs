@@ -3,7 +3,8 @@
 //! C's streams must be unused, nothing may be read or written before `main`, and nobody may be
 //! waiting for the output.
 
-use super::{Proposal, Splice, forbid, lines_of};
+use super::declaration::names_in;
+use super::{Change, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Region, among};
 
 /// What reads or writes C's standard streams.
@@ -16,14 +17,8 @@ const UNBUFFERED: &str = "read write pread readv writev dprintf fdopen mmap sysc
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let uses: Vec<_> = code.mentions("cin cout").filter(|word| word.is_library()).collect();
-    let Some(body) = code
-        .mentions("main")
-        .filter(|name| name.scope() == code.root())
-        .find_map(|name| name.function()?.field("body"))
-    else {
-        return Vec::new();
-    };
-    let region = Region::of(vec![body]);
+    let Some(body) = code.main() else { return Vec::new() };
+    let region = Region::of(globals(code).chain([body]).collect());
     let calls = |name| {
         region.tokens().any(|word| {
             word.text() == name
@@ -39,7 +34,11 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     let Some(brace) = body.parts().next().filter(|_| !uses.is_empty() && !verbs.is_empty()) else {
         return Vec::new();
     };
-    let change = ensure_safe(code, body).map(|()| vec![Splice::after(brace, statements)]);
+    let splices = ensure_unused_before(code, body).map(|()| vec![Splice::after(brace, statements)]);
+    let change = with_waiting_output(code, splices.into()).provided(
+        "neither the input nor the output goes through both the streams and C's stdio",
+        ensure_no_stdio(code, "{} shares the input or the output with the streams"),
+    );
     vec![Proposal {
         title: format!("{} the streams", verbs.join(" and ")),
         lines: lines_of(uses),
@@ -48,15 +47,15 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     }]
 }
 
-fn ensure_safe<'a>(code: &'a Code, main: Node<'a>) -> Result<(), Doubt> {
-    ensure_output_can_wait(code)?;
-    ensure_no_stdio(code, "{} shares the input or the output with the streams")?;
-    let is_variable =
-        |one: &Node<'_>| one.field("declarator").is_some_and(|it| !it.is("function_declarator"));
-    let globals =
-        code.all("declaration").filter(|one| one.inside("compound_statement").is_none()).filter(is_variable);
+/// The declarations that run before `main`.
+fn globals(code: &Code) -> impl Iterator<Item = Node<'_>> {
+    let outermost = code.all("declaration").filter(|one| one.inside("compound_statement").is_none());
+    outermost.filter(|one| names_in(*one).into_iter().any(Node::names_a_variable))
+}
+
+fn ensure_unused_before<'a>(code: &'a Code, main: Node<'a>) -> Result<(), Doubt> {
     // With the brace, which is never missing, comes all that runs without being named.
-    let early = Region::of(globals.chain(main.parts().next()).collect());
+    let early = Region::of(globals(code).chain(main.parts().next()).collect());
     forbid(early.tokens().filter(|word| among(word.text(), "cin cout")), "{} may be used before main")
 }
 
@@ -83,16 +82,42 @@ pub fn ensure_no_stdio(code: &Code, reason: &str) -> Result<(), Doubt> {
     ensure_absent(code, STDIO, reason).and(forbid(streams, reason))
 }
 
-/// Shows that output may stay in its buffer until the program ends.
-pub fn ensure_output_can_wait(code: &Code) -> Result<(), Doubt> {
-    ensure_absent(code, UNBUFFERED, "{} may depend on what is in a stream's buffer")?;
-    ensure_absent(code, "flush fflush", "{} suggests that the problem is interactive")?;
-    let texts = || code.all("string_literal char_literal");
+/// For an edit after which output may stay in its buffer until the program ends.
+pub fn with_waiting_output(code: &Code, change: Change) -> Change {
+    let devices = code.all("string_literal").filter(|text| text.text().contains("/dev/"));
+    let buffered = ensure_absent(code, UNBUFFERED, "{} may depend on what is in a stream's buffer")
+        .and(forbid(devices, "{} may be the same file as a stream"));
+    match buffered {
+        Ok(()) => change.provided("the problem is not interactive", ensure_no_dialogue(code)),
+        Err(doubt) => Change::Blocked(doubt),
+    }
+}
+
+fn ensure_no_dialogue(code: &Code) -> Result<(), Doubt> {
+    const REASON: &str = "{} suggests that the problem is interactive";
+    ensure_absent(code, "flush fflush", REASON)?;
+    // However a question is put together, it starts from such a text.
+    let may_be_printed =
+        |text: &Node<'_>| !among(text.parent().operator(), "== !=") && !text.parent().is("case_statement");
+    let texts = code.all("string_literal raw_string_literal char_literal").filter(may_be_printed);
     forbid(
-        texts().filter(|text| text.text()[1..].starts_with('?') && text.parent().operator() == "<<"),
-        "{} suggests that the problem is interactive",
+        texts.filter(|text| text.text().trim_start_matches(['R', '"', '(', '\'']).starts_with('?')),
+        REASON,
     )?;
-    forbid(texts().filter(|text| text.text().contains("/dev/")), "{} may be the same file as a stream")
+    forbid(code.mentions("endl").filter(|&end| is_answered(end)), "a read follows {}, as a reply would")
+}
+
+/// Whether the next statement that does anything reads from `cin`.
+fn is_answered(end: Node<'_>) -> bool {
+    let Some(statement) = end.inside("expression_statement") else { return false };
+    let is_idle = |next: &Node<'_>| {
+        next.is("declaration") && !next.descendants().any(|part| part.is("init_declarator"))
+    };
+    let mut later = statement.parent().children().skip_while(|one| *one != statement).skip(1);
+    statement.parent().is("compound_statement")
+        && later.find(|next| !is_idle(next)).is_some_and(|next| {
+            next.is("expression_statement") && next.tokens().any(|word| word.text() == "cin")
+        })
 }
 
 /// Shows that the library's functions of these names are unused, under any flags.

@@ -2,7 +2,7 @@
 //!
 //! The struct must hold only numbers, with no code to start them, and be used one field at a time.
 
-use super::table::{Table, ensure_pure, surroundings};
+use super::table::{Table, ensure_pure, new_layout, surroundings};
 use super::{Proposal, Splice, forbid};
 use crate::tune::code::{Code, Doubt, Node, Type};
 use itertools::Itertools;
@@ -12,7 +12,8 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         Table::all(code).filter(|table| matches!(table.cell, Type::Record(_)) && table.dimensions.len() == 1);
     tables
         .map(|table| {
-            table.proposal(code, format!("make `{}` a struct of arrays", table.name.text()), rewrite(&table))
+            let title = format!("make `{}` a struct of arrays", table.name.text());
+            new_layout(std::slice::from_ref(&table), title, rewrite(&table), None)
         })
         .collect()
 }

@@ -1,6 +1,6 @@
 //! What the edits of a table's layout share: a table that is only ever used one cell at a time.
 
-use super::{Proposal, Splice, forbid, lines_of};
+use super::{Change, Proposal, Splice, forbid, lines_using};
 use crate::tune::code::{Access, Code, Doubt, Node, Type, among};
 use constlab_measure::record::profile::Cause;
 use std::ops::Range;
@@ -24,7 +24,7 @@ impl<'a> Table<'a> {
         code.all("identifier").filter_map(Self::named)
     }
 
-    fn named(name: Node<'a>) -> Option<Self> {
+    pub fn named(name: Node<'a>) -> Option<Self> {
         let declaration = name.declarer().filter(|by| by.is("declaration") && !name.is_reference())?;
         let (mut cell, mut dimensions, mut fill) = (name.written_type(), Vec::new(), None);
         let (mut brackets, mut list) = (name.parent(), name.initializer());
@@ -59,12 +59,6 @@ impl<'a> Table<'a> {
         self.name.parent().is("array_declarator")
     }
 
-    /// An edit of its layout. That pays only where memory is what takes the time.
-    pub fn proposal(&self, code: &Code, title: String, change: Result<Vec<Splice>, Doubt>) -> Proposal {
-        let uses = code.mentions(self.name.text()).filter(|word| word.resolve() == Some(self.name));
-        Proposal { title, lines: lines_of(uses), only_cures: Some(&[Cause::CacheMisses]), change }
-    }
-
     /// Every use of a cell. Besides, `memset` may fill the whole table with one of `bytes`, or with any for None.
     pub fn cells(&self, bytes: Option<&str>) -> Result<Vec<Cell<'a>>, Doubt> {
         let is_zeros = |value: &Node<'_>| value.tokens().all(|token| among(token.text(), "{ } 0"));
@@ -73,7 +67,7 @@ impl<'a> Table<'a> {
             "it starts from {}",
         )?;
         let mut cells = Vec::new();
-        for mention in self.name.uses()?.into_iter().filter(|&mention| !self.is_filled_at(mention, bytes)) {
+        for mention in self.name.uses()?.into_iter().filter(|&mention| !is_filled_at(mention, bytes)) {
             let outwards = |node: &Node<'a>| {
                 Some(node.parent()).filter(|up| up.is("subscript_expression") && node.role() == "argument")
             };
@@ -93,21 +87,39 @@ impl<'a> Table<'a> {
         }
         Ok(cells)
     }
+}
 
-    /// Whether the mention is in `memset(a, byte, sizeof a)`.
-    fn is_filled_at(&self, mention: Node<'_>, bytes: Option<&str>) -> bool {
-        let Some(call) = mention.inside("call_expression").filter(|_| self.is_array()) else { return false };
-        let spelled = |node: Node<'_>| {
-            node.tokens().map(Node::text).filter(|token| !among(token, "( )")).collect::<String>()
-        };
-        let (callee, name) = (call.field("function").map(Node::last_name), self.name.text());
-        callee.is_some_and(|callee| callee.text() == "memset" && callee.is_library())
-            && call.parent().is("expression_statement")
-            && matches!(call.arguments()[..], [table, byte, size] if spelled(table) == name
-                && spelled(size) == format!("sizeof{name}")
-                && !byte.contains(mention)
-                && bytes.is_none_or(|bytes| among(&spelled(byte), bytes)))
+/// An edit of the layout of some tables. That pays only where memory is what takes the time. A debug macro's
+/// arguments are not edited, so they stay right only if they have `lasting_subscripts`.
+pub fn new_layout(
+    tables: &[Table<'_>],
+    title: String,
+    written: Result<Vec<Splice>, Doubt>,
+    lasting_subscripts: Option<usize>,
+) -> Proposal {
+    let unshown = tables.iter().try_for_each(|table| table.name.ensure_not_shown(lasting_subscripts));
+    Proposal {
+        title,
+        lines: lines_using(tables.iter().map(|table| table.name)),
+        only_cures: Some(&[Cause::CacheMisses]),
+        change: Change::from(written).provided("you edit the debug output to match", unshown),
     }
+}
+
+/// Whether a mention of an array is in `memset(a, byte, sizeof a)`, with one of `bytes`, or any for None.
+pub fn is_filled_at(mention: Node<'_>, bytes: Option<&str>) -> bool {
+    let is_array = |_: &Node<'_>| matches!(mention.value_type(), Type::Array(_));
+    let Some(call) = mention.inside("call_expression").filter(is_array) else { return false };
+    let spelled = |node: Node<'_>| {
+        node.tokens().map(Node::text).filter(|token| !among(token, "( )")).collect::<String>()
+    };
+    let (callee, name) = (call.field("function").map(Node::last_name), mention.text());
+    callee.is_some_and(|callee| callee.text() == "memset" && callee.is_library())
+        && call.parent().is("expression_statement")
+        && matches!(call.arguments()[..], [table, byte, size] if spelled(table) == name
+            && spelled(size) == format!("sizeof{name}")
+            && !byte.contains(mention)
+            && bytes.is_none_or(|bytes| among(&spelled(byte), bytes)))
 }
 
 /// What is in the brackets of a subscript.

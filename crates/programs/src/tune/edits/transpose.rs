@@ -1,9 +1,10 @@
 //! Two dimensions of a table change places, so that a loop walks along a row and not down a column.
 //!
-//! The table must be used one cell at a time, and the order of its indices must not matter.
+//! The table must be used one cell at a time, and the order of its indices must not matter. Nested
+//! vectors are made flat too: otherwise one long row would become as many vectors as it has cells.
 
-use super::table::{Cell, Table, ensure_pure, index, surroundings};
-use super::{Proposal, Splice};
+use super::table::{Cell, Table, ensure_pure, index, new_layout, surroundings};
+use super::{Proposal, Splice, flat};
 use crate::tune::code::{Code, Doubt, Node};
 use itertools::Itertools;
 
@@ -11,17 +12,21 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     let tables = Table::all(code).filter(|table| table.dimensions.len() > 1);
     tables
         .map(|table| {
-            table.proposal(code, format!("swap the dimensions of `{}`", table.name.text()), rewrite(&table))
+            let title = format!("swap the dimensions of `{}`", table.name.text());
+            new_layout(std::slice::from_ref(&table), title, rewrite(code, &table), None)
         })
         .collect()
 }
 
-fn rewrite(table: &Table<'_>) -> Result<Vec<Splice>, Doubt> {
+fn rewrite(code: &Code, table: &Table<'_>) -> Result<Vec<Splice>, Doubt> {
     let (cells, last) = (table.cells(None)?, table.dimensions.len() - 1);
     // The dimension along which loops most often walk goes last.
-    let other = (0..last).max_by_key(|&at| cells.iter().filter(|cell| walks(cell, at)).count()).unwrap_or(0);
+    let first = if table.is_array() { 0 } else { last - 1 };
+    let other =
+        (first..last).max_by_key(|&at| cells.iter().filter(|cell| walks(cell, at)).count()).unwrap_or(0);
     let indices = cells.iter().map(|cell| cell.iter().copied().map(index).collect_vec());
-    let mut splices = Vec::new();
+    let mut splices =
+        if table.is_array() { Vec::new() } else { flat::rewrite(code, std::slice::from_ref(table))? };
     for all in indices.chain([table.dimensions.clone()]) {
         all.iter().copied().chain(table.fill).try_for_each(ensure_pure)?;
         let [one, two] = [other, last].map(|at| surroundings(all[at]));
