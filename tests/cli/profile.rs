@@ -85,6 +85,23 @@ fn a_scalar_loop_is_listed_with_the_compilers_reason() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
+fn an_edit_is_named_only_for_a_cause_that_was_seen() {
+    let Some(desk) = has("g++").then(Desk::new) else { return };
+    let source = "#include <iostream>
+        unsigned long work(long n) { unsigned long x = 1; while (n--) x = x * x + n; return x; }
+        int main() {
+            long lines, steps;
+            std::cin >> lines >> steps;
+            while (lines--) std::cout << work(steps) << std::endl;
+        }";
+    desk.write("a.cpp", source);
+    let [cold, hot] = ["1 200000000", "200000 0"].map(|input| profile(&desk, input, "a.cpp", 0));
+    assert_eq!([&cold["edits"], &cold["suggestions"]], [&Value::Array(Vec::new()); 2]);
+    assert!(hot["edits"].to_string().contains("for endl"), "{}", hot["edits"]);
+}
+
+#[test]
 fn a_deep_stack_a_time_out_and_a_crash_keep_their_samples() {
     let Some(desk) = desk_with_habits() else { return };
     let deep = profile(&desk, "recurse 200000", "./habits", 0);

@@ -45,10 +45,10 @@ pub fn add_to(profile: &mut Profile, source: &Source, toolchain: &Toolchain) -> 
     }
     if profile.sources.iter().all(|one| is_own(&one.file)) {
         let found = edits::find(source, toolchain, profile, &[])?.unwrap_or_default();
-        let likely: Vec<_> = found.into_iter().filter(|edit| edit.is_likely(profile)).collect();
+        let advised: Vec<_> = found.into_iter().filter(|edit| edit.is_advisable(profile)).collect();
         profile.edits =
-            likely.iter().filter(|edit| edit.change.is_proven()).map(|edit| edit.title.clone()).collect();
-        profile.suggestions = likely.iter().filter_map(|edit| edit.suggestion()).collect();
+            advised.iter().filter(|edit| edit.change.is_proven()).map(|edit| edit.title.clone()).collect();
+        profile.suggestions = advised.iter().filter_map(|edit| edit.suggestion()).collect();
     }
     Ok(())
 }

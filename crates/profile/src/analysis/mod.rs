@@ -14,6 +14,7 @@ mod tests;
 pub use causes::HOT_SHARE;
 pub use difference::difference;
 pub use own_code::FindSource;
+pub use steps::has_stride;
 
 use super::trace::{Address, CallGraph, Frame, Listing, Sample, Trace};
 use constlab_measure::record::profile::{Call, Cause, Events, Function, Line, Loop, Part, Profile, Stack};

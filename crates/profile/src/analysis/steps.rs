@@ -2,6 +2,7 @@
 
 use super::own_code::{OwnCode, OwnLine};
 use crate::trace::{Address, Trace};
+use constlab_measure::record::profile::Finding;
 use constlab_measure::record::units::{Bytes, grouped};
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -15,6 +16,13 @@ const FEWEST_BRANCHINGS: usize = 60;
 const HISTORY: usize = 4;
 /// A loop of a fixed length is guessed wrong less often than this, and a processor learns it.
 const ERRATIC: f64 = 0.2;
+
+const STRIDE: &str = "with a stride of";
+
+/// Whether it is of cache misses at a fixed distance from each other.
+pub fn has_stride(finding: &Finding) -> bool {
+    finding.evidence.contains(STRIDE)
+}
 
 /// How often a line's erratic branches were guessed wrong.
 #[derive(Default)]
@@ -55,7 +63,7 @@ fn pattern(accesses: &[(usize, usize, u64)]) -> Option<String> {
     let span = accesses.chunk_by(|one, next| one.0 == next.0).map(span).max()?;
     let is_regular = 2 * strides.iter().filter(|&&stride| stride == usual).count() > strides.len();
     (usual >= CACHE_LINE && span >= FAR && 4 * lines.len() >= 3 * accesses.len()).then(|| match is_regular {
-        true => format!("with a stride of {} bytes", grouped(usual)),
+        true => format!("{STRIDE} {} bytes", grouped(usual)),
         false => format!("scattered over about {}", Bytes(span)),
     })
 }

@@ -1,5 +1,6 @@
 //! What each cause is called, and its usual remedy.
 
+use crate::analysis::has_stride;
 use constlab_measure::record::profile::{Cause, Finding, Line};
 
 pub fn name(cause: Cause) -> &'static str {
@@ -79,7 +80,7 @@ pub fn remedy(finding: &Finding, line: &Line) -> Option<&'static str> {
 fn for_cache_misses(finding: &Finding, text: &str) -> &'static str {
     let mut subscripts = text.split('[').skip(1);
     let is_looked_up = subscripts.any(|after| !after.contains(']'));
-    let is_regular = finding.evidence.contains("stride") && !is_looked_up;
+    let is_regular = has_stride(finding) && !is_looked_up;
     if is_regular && text.contains("][") {
         "If the innermost loop steps an earlier index of this table, swap the loops or the dimensions."
     } else if is_regular && text.contains("].") {
@@ -108,7 +109,7 @@ mod tests {
             ("for (j = i; j < n; j += i) sieve[j] = 1;", "compressed keys"),
         ] {
             assert!(
-                advised(Cause::CacheMisses, "a stride of 8,192 bytes", text, None).contains(expected),
+                advised(Cause::CacheMisses, "with a stride of 8,192 bytes", text, None).contains(expected),
                 "{text}"
             );
         }

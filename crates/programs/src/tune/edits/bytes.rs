@@ -4,7 +4,7 @@
 //! `bool`, as a bit does. But a copy of a bit still refers to its vector, so no element may be kept.
 
 use super::declaration::names_in;
-use super::{Change, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
+use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
 use crate::tune::code::{Access, Code, Doubt, Node, Step, Type};
 use constlab_measure::record::profile::Cause;
 use itertools::Itertools;
@@ -36,7 +36,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     );
     let distinct = names.iter().copied().unique_by(|name| name.text()).collect_vec();
     let title = format!("store {} in bytes, not bits", quoted(&distinct));
-    vec![Proposal { title, lines: lines_using(names), only_cures: Some(&[Cause::PackedBits]), change }]
+    vec![Proposal { title, lines: lines_using(names), cures: Cures::Only(&[Cause::PackedBits]), change }]
 }
 
 fn ensure_no_bit_is_kept(code: &Code, names: &[Node<'_>]) -> Result<(), Doubt> {

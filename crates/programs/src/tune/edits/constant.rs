@@ -3,7 +3,7 @@
 //! It must start from constants, and every use must only read it.
 
 use super::declaration::with_new_type;
-use super::{Change, Proposal, Splice, forbid, lines_of};
+use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, Code, Doubt, Node};
 use constlab_measure::record::profile::Cause;
 
@@ -27,11 +27,12 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         }
         let change = Change::from(rewrite(name)).provided("nothing changes it", ensure_unchanged(name));
         // It can do no harm, but only a division makes a doubt worth telling.
-        let only_cures = (!change.is_proven()).then_some(&[Cause::Division][..]);
+        let causes = &[Cause::Division];
+        let cures = if change.is_proven() { Cures::Harmlessly(causes) } else { Cures::Only(causes) };
         Some(Proposal {
             title: format!("make `{}` const", name.text()),
             lines: lines_of(uses()),
-            only_cures,
+            cures,
             change,
         })
     };

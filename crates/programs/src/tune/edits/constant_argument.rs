@@ -3,8 +3,9 @@
 //! The compiler then knows all its callers, takes the constant in, and multiplies instead. `static` changes
 //! no answer, as long as no other file calls the function.
 
-use super::{Change, Proposal, Splice, lines_of};
+use super::{Change, Cures, Proposal, Splice, lines_of};
 use crate::tune::code::{Code, Node};
+use constlab_measure::record::profile::Cause;
 use itertools::Itertools;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
@@ -22,7 +23,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         is_plain.then(|| Proposal {
             title: format!("make `{}` static, so that `{}` is a constant", name.text(), divisor.text()),
             lines: lines_of(divisions),
-            only_cures: None,
+            cures: Cures::Harmlessly(&[Cause::Division]),
             change: Change::Proven(vec![Splice::before(function, "static ")]),
         })
     };

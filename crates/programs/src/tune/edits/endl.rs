@@ -3,8 +3,9 @@
 //! Nobody may be waiting for the output, and nothing else may write to the same place out of turn.
 
 use super::streams::{ensure_absent, ensure_no_stdio, with_waiting_output};
-use super::{Proposal, Splice, forbid, lines_of};
+use super::{Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Type};
+use constlab_measure::record::profile::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let whole = |word: Node<'_>| word.parent().is("qualified_identifier");
@@ -21,7 +22,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         Proposal {
             title: "write '\\n' for endl".to_owned(),
             lines: lines_of(ends.iter().flat_map(|end| end.parent().tokens())),
-            only_cures: None,
+            cures: Cures::Harmlessly(&[Cause::Flushing]),
             change: with_waiting_output(code, splices.into())
                 .provided("C's stdio prints nothing", if is_synchronised { Ok(()) } else { apart }),
         }

@@ -5,7 +5,7 @@
 
 use super::declaration::with_new_type;
 use super::table::{Table, new_layout};
-use super::{Proposal, Splice, ensure_free, quoted};
+use super::{Cures, Proposal, Splice, ensure_free, quoted};
 use crate::tune::code::{Code, Doubt, Node, Type};
 use constlab_measure::record::profile::Cause;
 use itertools::Itertools;
@@ -32,11 +32,8 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     let tables = nested.filter(|table| table.cells(None).is_ok()).collect_vec();
     let proposal = |group: &[Table<'_>]| {
         let title = format!("make {} flat", quoted(&group.iter().map(|table| table.name).collect_vec()));
-        let only_cures = Some(&[Cause::CacheMisses, Cause::Allocation][..]);
-        Proposal {
-            only_cures,
-            ..new_layout(group, title, rewrite(code, group), Some(group[0].dimensions.len()))
-        }
+        let cures = Cures::Only(&[Cause::CacheMisses, Cause::Allocation]);
+        Proposal { cures, ..new_layout(group, title, rewrite(code, group), Some(group[0].dimensions.len())) }
     };
     tables.chunk_by(|one, next| one.declaration == next.declaration).map(proposal).collect()
 }

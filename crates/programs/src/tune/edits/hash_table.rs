@@ -4,7 +4,7 @@
 //! while the table grows.
 
 use super::declaration::names_in;
-use super::{Change, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
+use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
 use crate::tune::code::{Code, Doubt, Node, Region, Type, among};
 use constlab_measure::record::profile::Cause;
 
@@ -57,7 +57,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
                 if names.len() == 1 { "a hash table" } else { "hash tables" }
             ),
             lines: lines_using(names),
-            only_cures: Some(&[Cause::TreeContainer]),
+            cures: Cures::Only(&[Cause::TreeContainer]),
             change,
         })
     };

@@ -31,9 +31,9 @@ use super::pragmas;
 use crate::parameters::{Edit, Source};
 use crate::toolchain::Toolchain;
 use anyhow::Result;
-use constlab_measure::record::profile::{Cause, Line, Profile};
+use constlab_measure::record::profile::{Cause, Finding, Line, Profile};
 use constlab_measure::record::text::{capitalised, listed};
-use constlab_profile::analysis::HOT_SHARE;
+use constlab_profile::analysis::{HOT_SHARE, has_stride};
 use itertools::Itertools;
 pub use splice::clash;
 use splice::{Splice, carried_back, touch};
@@ -63,9 +63,19 @@ pub struct Proposal<C = Vec<Splice>> {
     pub title: String,
     /// Those that it would speed up.
     pub lines: Vec<u32>,
-    /// What it cures. None if it cannot make a program slower.
-    pub only_cures: Option<&'static [Cause]>,
+    pub cures: Cures,
     pub change: Change<C>,
+}
+
+/// Why a line must be slow for an edit to help it.
+#[derive(Clone, Copy)]
+pub enum Cures {
+    /// Without one of these causes it may make a program slower.
+    Only(&'static [Cause]),
+    /// It cannot make a program slower.
+    Harmlessly(&'static [Cause]),
+    /// Cache misses: likely those of a fixed stride, and others only by luck.
+    Strides,
 }
 
 /// What is known of an edit.
@@ -146,10 +156,23 @@ impl<C> Proposal<C> {
 
     /// Whether the profile gives reason to think that it helps.
     pub fn is_likely(&self, profile: &Profile) -> bool {
-        let is_seen = |cures: &[Cause]| {
-            self.profiled(profile).flat_map(|line| &line.causes).any(|found| cures.contains(&found.cause))
+        let is_harmless = matches!(self.cures, Cures::Harmlessly(_));
+        self.is_hot(profile) && (is_harmless || self.cured(profile).next().is_some())
+    }
+
+    /// Whether the profile shows the very thing that it cures. Advice is not measured, so it needs that.
+    pub fn is_advisable(&self, profile: &Profile) -> bool {
+        let needs_stride = matches!(self.cures, Cures::Strides);
+        self.cured(profile).any(|found| !needs_stride || has_stride(found))
+    }
+
+    /// The findings on its lines that it may cure.
+    fn cured<'a>(&self, profile: &'a Profile) -> impl Iterator<Item = &'a Finding> {
+        let causes = match self.cures {
+            Cures::Only(causes) | Cures::Harmlessly(causes) => causes,
+            Cures::Strides => &[Cause::CacheMisses],
         };
-        self.is_hot(profile) && self.only_cures.is_none_or(is_seen)
+        self.profiled(profile).flat_map(|line| &line.causes).filter(|found| causes.contains(&found.cause))
     }
 
     /// Whether its lines take enough time to matter. With no profile, any may.
@@ -205,14 +228,14 @@ fn find_with(
         std::cmp::Reverse((one.is_likely(profile), (100.0 * one.share(profile)) as u32))
     });
     let (mut found, mut proven) = (Vec::new(), Vec::new());
-    for Proposal { title, lines, only_cures, change } in proposals.into_iter().take(MOST_PROPOSALS) {
+    for Proposal { title, lines, cures, change } in proposals.into_iter().take(MOST_PROPOSALS) {
         let line = lines.first().copied().unwrap_or(1);
         let blocked = |reason: &str| Change::Blocked(Doubt { line, reason: reason.to_owned() });
         let (splices, proviso) = match change {
             Change::Proven(splices) => (splices, None),
             Change::Conditional { edits, condition, doubt } => (edits, Some((condition, doubt))),
             Change::Blocked(doubt) => {
-                found.push(Proposal { title, lines, only_cures, change: Change::Blocked(doubt) });
+                found.push(Proposal { title, lines, cures, change: Change::Blocked(doubt) });
                 continue;
             }
         };
@@ -227,7 +250,7 @@ fn find_with(
                 Change::Proven(edits)
             }
         };
-        found.push(Proposal { title, lines, only_cures, change });
+        found.push(Proposal { title, lines, cures, change });
     }
     Ok(Ok(found))
 }

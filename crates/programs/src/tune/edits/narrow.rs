@@ -6,7 +6,7 @@
 use super::declaration::with_new_type;
 use super::table::{Table, is_filled_at};
 use super::value_bound::{self, SIGNED_TYPES};
-use super::{Change, Proposal, Splice, forbid, lines_using, quoted};
+use super::{Change, Cures, Proposal, Splice, forbid, lines_using, quoted};
 use crate::tune::code::{Access, Code, Doubt, Node, Step, Trail, Type, among};
 use constlab_measure::record::profile::Cause;
 use itertools::Itertools;
@@ -89,7 +89,7 @@ fn proposal(group: &[Node<'_>], words: &str, change: Change) -> Proposal {
     Proposal {
         title: format!("store {} as {words}", quoted(group)),
         lines: lines_using(group.iter().copied()),
-        only_cures: Some(&[Cause::CacheMisses, Cause::PageFaults]),
+        cures: Cures::Only(&[Cause::CacheMisses, Cause::PageFaults]),
         change,
     }
 }

@@ -2,8 +2,9 @@
 //!
 //! The copy must only be read, and its original must not change while the copy lives.
 
-use super::{Change, Proposal, Splice, forbid, lines_of};
+use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, CALLED_UNSEEN, Code, Doubt, Node, Region, among};
+use constlab_measure::record::profile::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let names = code.all("parameter_declaration for_range_loop").filter_map(|by| by.field("declarator"));
@@ -16,7 +17,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         owner.field("body").map(|body| Proposal {
             title: format!("make `{}` on line {} a reference", name.text(), name.line()),
             lines: lines_of(callers.chain([name])),
-            only_cures: None,
+            cures: Cures::Harmlessly(&[Cause::Copying, Cause::Allocation, Cause::PageFaults]),
             change: Change::from(rewrite(name))
                 .provided(&condition, ensure_original_stays(name, body, function)),
         })

@@ -2,7 +2,7 @@
 //!
 //! The loop must be sure to push that many, and nothing may look at the vector's capacity.
 
-use super::{Proposal, Splice, forbid, lines_of};
+use super::{Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, Code, Doubt, Node, among};
 use constlab_measure::record::profile::Cause;
 
@@ -21,7 +21,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         Some(Proposal {
             title: format!("reserve room in `{}`", vector.text()),
             lines: lines_of([push]),
-            only_cures: Some(&[Cause::Allocation, Cause::Copying, Cause::PageFaults]),
+            cures: Cures::Only(&[Cause::Allocation, Cause::Copying, Cause::PageFaults]),
             change: ensure_safe(code, name, around, body).map(|()| vec![Splice::before(around, text)]).into(),
         })
     };

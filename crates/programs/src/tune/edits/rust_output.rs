@@ -2,10 +2,11 @@
 //!
 //! Nothing else may write to the output, and the program must end by leaving `main`.
 
-use super::{SourceEdit, pragmas};
+use super::{Cures, SourceEdit, pragmas};
 use crate::parameters::{Edit, Source};
 use crate::syntax::{Kind, Node};
 use crate::tune::code::{Doubt, among};
+use constlab_measure::record::profile::Cause;
 
 const PRELUDE: &str = r#"#[allow(unused_macros)]
 macro_rules! print { ($($all:tt)*) => { $crate::BufferedOutput::print(format_args!($($all)*)) } }
@@ -88,5 +89,10 @@ pub fn find(source: &Source) -> Option<SourceEdit> {
         Edit::insert(main.bytes.start + 1, guard),
     ];
     let change = by_name.chain(others).chain(unseen).chain(queries).next().map_or(Ok(edits), Err);
-    Some(SourceEdit { title: "buffer the output".to_owned(), lines, only_cures: None, change: change.into() })
+    Some(SourceEdit {
+        title: "buffer the output".to_owned(),
+        lines,
+        cures: Cures::Harmlessly(&[Cause::Flushing]),
+        change: change.into(),
+    })
 }

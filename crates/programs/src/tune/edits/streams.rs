@@ -4,8 +4,9 @@
 //! waiting for the output.
 
 use super::declaration::names_in;
-use super::{Change, Proposal, Splice, forbid, lines_of};
+use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Region, among};
+use constlab_measure::record::profile::Cause;
 
 /// What reads or writes C's standard streams.
 const STDIO: &str = "print println scanf vscanf printf vprintf getchar putchar getchar_unlocked putchar_unlocked \
@@ -39,10 +40,15 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         "neither the input nor the output goes through both the streams and C's stdio",
         ensure_no_stdio(code, "{} shares the input or the output with the streams"),
     );
+    let causes: &[Cause] = match verbs[..] {
+        ["unsynchronise"] => &[Cause::StreamSynchronisation],
+        ["untie"] => &[Cause::Flushing],
+        _ => &[Cause::StreamSynchronisation, Cause::Flushing],
+    };
     vec![Proposal {
         title: format!("{} the streams", verbs.join(" and ")),
         lines: lines_of(uses),
-        only_cures: None,
+        cures: Cures::Harmlessly(causes),
         change,
     }]
 }

@@ -3,7 +3,7 @@
 //! The struct must hold only numbers, with no code to start them, and be used one field at a time.
 
 use super::table::{Table, ensure_pure, new_layout, surroundings};
-use super::{Proposal, Splice, forbid};
+use super::{Cures, Proposal, Splice, forbid};
 use crate::tune::code::{Code, Doubt, Node, Type};
 use itertools::Itertools;
 
@@ -13,7 +13,10 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     tables
         .map(|table| {
             let title = format!("make `{}` a struct of arrays", table.name.text());
-            new_layout(std::slice::from_ref(&table), title, rewrite(&table), None)
+            Proposal {
+                cures: Cures::Strides,
+                ..new_layout(std::slice::from_ref(&table), title, rewrite(&table), None)
+            }
         })
         .collect()
 }

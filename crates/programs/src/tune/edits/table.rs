@@ -1,6 +1,6 @@
 //! What the edits of a table's layout share: a table that is only ever used one cell at a time.
 
-use super::{Change, Proposal, Splice, forbid, lines_using};
+use super::{Change, Cures, Proposal, Splice, forbid, lines_using};
 use crate::tune::code::{Access, Code, Doubt, Node, Type, among};
 use constlab_measure::record::profile::Cause;
 use std::ops::Range;
@@ -101,7 +101,7 @@ pub fn new_layout(
     Proposal {
         title,
         lines: lines_using(tables.iter().map(|table| table.name)),
-        only_cures: Some(&[Cause::CacheMisses]),
+        cures: Cures::Only(&[Cause::CacheMisses]),
         change: Change::from(written).provided("you edit the debug output to match", unshown),
     }
 }

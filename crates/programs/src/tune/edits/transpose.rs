@@ -4,7 +4,7 @@
 //! vectors are made flat too: otherwise one long row would become as many vectors as it has cells.
 
 use super::table::{Cell, Table, ensure_pure, index, new_layout, surroundings};
-use super::{Proposal, Splice, flat};
+use super::{Cures, Proposal, Splice, flat};
 use crate::tune::code::{Code, Doubt, Node};
 use itertools::Itertools;
 
@@ -13,7 +13,10 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     tables
         .map(|table| {
             let title = format!("swap the dimensions of `{}`", table.name.text());
-            new_layout(std::slice::from_ref(&table), title, rewrite(code, &table), None)
+            Proposal {
+                cures: Cures::Strides,
+                ..new_layout(std::slice::from_ref(&table), title, rewrite(code, &table), None)
+            }
         })
         .collect()
 }
