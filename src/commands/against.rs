@@ -120,10 +120,10 @@ mod tests {
     #[test]
     fn cargo_gets_the_flags_that_are_not_the_labs() {
         let line = "-p a main --seconds 3 +nightly --bench b --out - --features=c --json --workspace -- -d";
-        let mut words = Vec::from_iter(line.split(' ').map(Into::into));
+        let mut words = Vec::from_iter(line.split(' ').map(std::ffi::OsString::from));
         let taken = super::take_cargo_arguments(&mut words).unwrap();
         assert_eq!(taken.join(" "), "-p a +nightly --bench b --features=c --workspace");
-        assert_eq!(words.join(" ".as_ref()), "main --seconds 3 --out - --json -- -d");
+        assert_eq!(words.join(std::ffi::OsStr::new(" ")), "main --seconds 3 --out - --json -- -d");
         assert!(super::take_cargo_arguments(&mut vec!["main".into(), "-p".into()]).is_err());
     }
 }
