@@ -4,7 +4,10 @@ use super::{Harness, Process, Reading, Readings, listed_or_failure, printed};
 use anyhow::Result;
 use constlab_measure::record::Failure;
 use constlab_measure::record::average::geometric_mean;
+use constlab_measure::record::units::Nanos;
 use constlab_revisions::Built;
+use std::cell::RefCell;
+use std::collections::HashMap;
 
 pub const VARIABLE: &str = "DIVAN_SAMPLE_COUNT";
 /// The least time includes some milliseconds in which divan measures its own overhead. The most is only
@@ -14,7 +17,16 @@ const BRIEFLY: [&str; 5] =
 const UNITS: [(&str, f64); 6] =
     [("ps", 1e-3), ("ns", 1.0), ("µs", 1e3), ("ms", 1e6), ("s", 1e9), ("m", 60e9)];
 
-pub struct Divan;
+/// A sample must be long beside the clock's own cost. Divan chooses its size from a first call, which is
+/// cold, and so chooses otherwise from one process to the next.
+const SAMPLE_TIME: Nanos = Nanos(5000.0);
+
+/// One target's, for all of its sides.
+#[derive(Default)]
+pub struct Divan {
+    /// The iterations in each benchmark's samples, once it has had a time.
+    sample_sizes: RefCell<HashMap<String, f64>>,
+}
 
 impl Harness for Divan {
     fn name(&self) -> &'static str {
@@ -29,17 +41,27 @@ impl Harness for Divan {
         if terse.failure().is_none() {
             return listed_or_failure(&terse);
         }
-        let tree = launch(&["--list"]).run()?;
+        // Before 0.1.18, the arguments show only when each benchmark is run once.
+        let tree = launch(&["--test"]).run()?;
         Ok(tree.failure().map_or(Ok(leaves(&printed(&tree)?)), Err))
     }
 
     fn time<'a>(&'a self, process: Process<'a>, names: Vec<&'a str>) -> Readings<'a> {
-        let time = move |name| Ok((name, process.read(&[&BRIEFLY[..], &["--exact", name]].concat(), parse)?));
+        let time = move |name: &'a str| {
+            let mut sizes = self.sample_sizes.borrow_mut();
+            let size = sizes.get(name).map(|size| format!("--sample-size={size}"));
+            let words = BRIEFLY.into_iter().chain(size.as_deref()).chain(["--exact", name]);
+            let reading = process.read(&Vec::from_iter(words), parse)?;
+            if let Reading::Time(time) = reading {
+                sizes.entry(name.to_owned()).or_insert((SAMPLE_TIME.0 / time.0).ceil());
+            }
+            Ok((name, reading))
+        };
         Box::new(names.into_iter().map(time))
     }
 }
 
-/// The paths in the tree that an older divan lists.
+/// The paths in the tree that an older divan prints.
 fn leaves(tree: &str) -> Vec<String> {
     let (mut path, mut leaves) = (Vec::new(), Vec::<String>::new());
     for line in
@@ -48,6 +70,11 @@ fn leaves(tree: &str) -> Vec<String> {
         let name = line.trim_start_matches(['│', '├', '╰', '─', ' ']);
         // Each level is three characters wide.
         let depth = (line.chars().count() - name.chars().count()) / 3;
+        let is_thread_count = name.strip_prefix("t=").is_some_and(|count| count.parse::<u32>().is_ok());
+        // A benchmark may print lines of its own.
+        if is_thread_count || depth == 0 && !leaves.is_empty() {
+            continue;
+        }
         path.truncate(depth);
         leaves.pop_if(|last| *last == path.join("::"));
         path.push(name);
@@ -87,7 +114,8 @@ mod tests {
 
     #[test]
     fn a_tree_gives_whole_names() {
-        let tree = "b\n├─ add\n├─ off  (ignored)\n╰─ sort\n   ├─ u8\n   ╰─ u64\n\n";
+        let tree =
+            "b\n├─ add\n│  ├─ t=1\n│  ╰─ t=2\nwords\n├─ off  (ignored)\n╰─ sort\n   ├─ u8\n   ╰─ u64\n\n";
         assert_eq!(leaves(tree), ["b::add", "b::sort::u8", "b::sort::u64"]);
     }
 }

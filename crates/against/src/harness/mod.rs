@@ -100,7 +100,7 @@ pub fn of(built: &Built) -> Result<Option<Box<dyn Harness>>> {
     } else if reads(criterion_session::PORT_VARIABLE) {
         Some(Box::new(criterion::Criterion::default()))
     } else if reads(divan::VARIABLE) {
-        Some(Box::new(divan::Divan))
+        Some(Box::new(divan::Divan::default()))
     } else {
         None
     })
