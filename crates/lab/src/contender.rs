@@ -36,6 +36,8 @@ const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
 
 /// A run that takes turns lasts at least this, so that it has several.
 const RUN_TIME_IN_TURNS: Duration = Duration::from_millis(30);
+/// It also lasts this many times as long as its warm-up, so that most of the budget is timed.
+const WARM_UPS_IN_A_RUN: u32 = 3;
 
 /// What checking has shown of a problem's contenders, each by its name.
 #[derive(Default)]
@@ -336,8 +338,9 @@ impl Contender for VariantContender {
         time: Duration,
     ) -> Result<Option<InTurns<'a>>> {
         let entry = self.entry(self.name(), test, placement);
-        let length = RUN_TIME_IN_TURNS.max(time * entry.length(RUN_TIME_IN_TURNS) as u32);
-        let job = Time { entries: vec![entry], run_time: RUN_TIME_IN_TURNS, takes_turns: true };
+        let run_time = RUN_TIME_IN_TURNS.max(WARM_UPS_IN_A_RUN * time * entry.pace.warm_ups.into());
+        let length = run_time.max(time * entry.length(run_time) as u32);
+        let job = Time { entries: vec![entry], run_time, takes_turns: true };
         let (launch, pending) = self.timing_worker(placement).prepare(&job)?;
         let read = Box::new(move |finished| {
             let reply = pending.reply(&finished)?;

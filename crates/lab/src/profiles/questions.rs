@@ -3,16 +3,17 @@
 use crate::contender::VariantContender;
 use anyhow::Result;
 use constlab_measure::engine::{Contender, Experiment, Test};
+use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::record::profile::{Difference, Moved, Profile};
 use constlab_measure::record::units::Nanos;
 use constlab_measure::record::{Board, Question};
-use constlab_measure::stats::Estimate;
+use constlab_measure::stats::Fit;
 use constlab_profile::{analysis, observe, sources};
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 /// How long each variant is sampled.
-const FULL_BUDGET: Duration = Duration::from_secs(1);
+const FULL_BUDGET: Duration = Duration::from_millis(500);
 const QUICK_BUDGET: Duration = Duration::from_millis(250);
 
 /// One for each contrast whose sides were both measured, at the largest size that has both.
@@ -30,11 +31,13 @@ pub fn differences(
             pairs.extract_if(.., |pair| pair.iter().all(|name| experiment.board.has(name))).collect();
         let names: BTreeSet<_> = here.iter().flatten().copied().collect();
         let Some(input) = hardest_input(&experiment.board, &names) else { continue };
-        let mut profiles = Vec::new();
-        for contender in contenders.iter().filter(|contender| names.contains(contender.name())) {
-            let budget = if is_quick { QUICK_BUDGET } else { FULL_BUDGET };
-            profiles.extend(profile(contender, &experiment.board, experiment.test(input), budget)?);
-        }
+        let sides = Vec::from_iter(contenders.iter().filter(|contender| names.contains(contender.name())));
+        let budget = if is_quick { QUICK_BUDGET } else { FULL_BUDGET };
+        // Only the shares of its time come from a profile, so the load does not matter.
+        let profiles =
+            on_all_cores(&sides, |side| profile(side, &experiment.board, experiment.test(input), budget));
+        let profiles =
+            Vec::from_iter(profiles.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten());
         let of = |name: &str| profiles.iter().find(|profile| profile.name == name);
         differences
             .extend(here.iter().filter_map(|[first, second]| Some(by_file([of(first)?, of(second)?]))));
@@ -79,10 +82,10 @@ fn profile(
     budget: Duration,
 ) -> Result<Option<Profile>> {
     let (observed, failure) = observe(contender, test, budget)?;
-    let cell = board.cells_of(contender.name()).find(|cell| cell.input == test.about.name);
+    let time = Fit::of(board).get(contender.name(), &test.about.name).map(|one| one.time);
     let input = format!("{} {}", test.about.name, board.n.map(|_| board.place()).unwrap_or_default());
-    Ok(cell.filter(|_| failure.is_none()).map(|cell| Profile {
-        time: Estimate::of(cell, 0).time,
+    Ok(time.filter(|_| failure.is_none()).map(|time| Profile {
+        time,
         input: input.trim_end().to_owned(),
         ..analysis::profile(&observed, &sources::find)
     }))

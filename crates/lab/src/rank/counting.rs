@@ -2,11 +2,13 @@
 //! with its simulations, so it gets first what the report explains, and then whatever is cheapest.
 
 use super::Ranking;
+use super::inputs::generated;
 use anyhow::Result;
-use constlab_measure::engine::{Tally, count_all};
+use constlab_measure::engine::{Experiment, Tally, count_all};
 use constlab_measure::os::callgrind::Events;
-use constlab_measure::os::console::{stage, tell};
+use constlab_measure::os::console::{Progress, stage, tell};
 use constlab_measure::stats::{Estimate, Fit};
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 /// How much of Callgrind's time a problem gets, beyond its questions and its two leaders.
@@ -17,13 +19,19 @@ struct Allowance {
     every_input: Duration,
 }
 
-const USUAL: Allowance = Allowance { total: Duration::from_secs(30), every_input: Duration::from_millis(3) };
+const USUAL: Allowance = Allowance { total: Duration::from_secs(16), every_input: Duration::from_millis(3) };
 /// A comparison's verdict rests on its counts.
 const FOR_A_COMPARISON: Allowance =
     Allowance { total: Duration::from_secs(600), every_input: Duration::from_millis(100) };
 
+/// What simulating the sides of all questions may take at their main sizes.
+const FOR_QUESTIONS: Duration = Duration::from_secs(80);
+
 pub(super) fn count(rankings: &mut [Ranking<'_>]) -> Result<()> {
     let problems = rankings.len() as u32;
+    rankings
+        .iter_mut()
+        .try_for_each(|ranking| ranking.check_a_size_for_questions(FOR_QUESTIONS / problems))?;
     let tallies = Vec::from_iter(rankings.iter().map(|ranking| ranking.tallies(problems)));
     let mut countings = Vec::new();
     for (ranking, tallies) in rankings.iter().zip(&tallies) {
@@ -66,7 +74,37 @@ impl Ranking<'_> {
     pub(super) fn is_too_slow_to_count(&self) -> bool {
         let fit = Fit::of(&self.experiments[0].board);
         let worst = Vec::from_iter(fit.ranking().iter().map(|row| row.worst));
-        !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > USUAL.total / 2
+        !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > USUAL.total
+    }
+
+    /// The time that simulating the questions' sides would take, on the input that is hardest for them.
+    fn cost_of_questions<'b>(&self, fit: &Fit<'b>) -> Option<(&'b str, Duration)> {
+        let questions = self.questions();
+        let sides = Vec::from_iter(BTreeSet::from_iter(questions.iter().flatten().map(String::as_str)));
+        let input = hardest_input(fit, &sides)?;
+        let cells = Vec::from_iter(sides.iter().filter_map(|side| fit.get(side, input)));
+        Some((input, total_time(&cells) * Events::WithMisses.slowdown()))
+    }
+
+    /// Half the main size, if that is too dear. Its data is still as far from the core, as at a small size it is not.
+    fn check_a_size_for_questions(&mut self, allowed: Duration) -> Result<()> {
+        let (request, main) = (self.request, &self.experiments[0].board);
+        let Some((input, cost)) = self.cost_of_questions(&Fit::of(main)) else { return Ok(()) };
+        let generator = request.generators.iter().find(|generator| generator.name == input);
+        let n = main.n.map(|n| n / 2).filter(|&n| n > request.problem.spec.quick_n);
+        let (Some(&generator), Some(n)) = (generator, n) else { return Ok(()) };
+        if cost <= allowed || self.is_compared() || self.is_a_glance() {
+            return Ok(());
+        }
+        let questions = self.questions();
+        let mut sides = self.engine.sound();
+        sides.retain(|one| questions.iter().flatten().any(|side| side == one.name()));
+        let mut experiment = Experiment::at(Some(n));
+        let tests = generated(request, &[generator], n, self.settings.seed)?;
+        self.engine.check(&mut experiment, tests, &sides, &Progress::hidden())?;
+        self.experiments.insert(1, experiment);
+        self.has_a_size_for_questions = true;
+        Ok(())
     }
 
     fn tallies(&self, problems: u32) -> Vec<Tally> {
@@ -79,7 +117,14 @@ impl Ranking<'_> {
         // Without another size, a variant that is left out here would have no count at all.
         let spare = if fits.len() > 1 { allowance.total / problems } else { FOR_A_COMPARISON.total };
         let mut tallies = self.at_the_main_size(&fits[0], allowance.every_input, spare);
-        for (size, fit) in fits.iter().enumerate().skip(1) {
+        if self.has_a_size_for_questions {
+            for one in fits[1].all() {
+                let contender = one.cell.contender.clone();
+                tallies.retain(|tally| tally.contender != contender);
+                tallies.push(Tally { contender, cells: vec![(1, one.index)], events: Events::WithMisses });
+            }
+        }
+        for (size, fit) in fits.iter().enumerate().skip(1 + usize::from(self.has_a_size_for_questions)) {
             let names = Vec::from_iter(fit.ranking().iter().map(|row| row.name));
             let input = hardest_input(fit, &names);
             let is_counted = |one: &&Estimate<'_>| self.is_compared() || Some(&*one.cell.input) == input;

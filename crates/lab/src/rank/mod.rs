@@ -54,6 +54,8 @@ struct Ranking<'a> {
     experiments: Vec<Experiment>,
     sweep: Vec<Board>,
     differences: Vec<Difference>,
+    /// The second experiment has only the sides of its questions, to be counted.
+    has_a_size_for_questions: bool,
 }
 
 pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
@@ -144,6 +146,7 @@ impl<'a> Ranking<'a> {
             experiments: Vec::new(),
             sweep: Vec::new(),
             differences: Vec::new(),
+            has_a_size_for_questions: false,
         }
     }
 

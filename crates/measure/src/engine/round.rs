@@ -23,8 +23,10 @@ const TURN: Duration = Duration::from_millis(8);
 const MAGNIFICATION: u32 = 4;
 /// A contender that is this much slower in those than alone would lose over 5% in the usual turns.
 const MOST_MAGNIFIED_SLOWDOWN: f64 = 1.2;
-/// Noise may slow one trial, but not each of these.
-const TRIALS: usize = 3;
+/// Noise may slow a few trials, but not each of these.
+const TRIALS: usize = 6;
+/// Fewer will do once the factors by which they pass that bound multiply to this.
+const BEYOND_NOISE: f64 = 2.0;
 
 /// What one board's rounds share.
 pub(super) struct Rounds<'e, 'a> {
@@ -139,19 +141,23 @@ impl<'e, 'a> Rounds<'e, 'a> {
             tried.extend(spare.first());
         }
         let is_known = |known: &HashMap<_, _>, entry: &Entry<'_>| known.contains_key(&entry.cell.contender);
+        let mut excess = HashMap::new();
         for trial in 1..=TRIALS {
             if tried.iter().all(|entry| is_known(&self.takes_turns, entry)) {
                 break;
             }
             for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, TURN / MAGNIFICATION)?) {
                 let Some(attempt) = attempt.filter(|_| !is_known(&self.takes_turns, entry)) else { continue };
-                let is_unchanged = match (attempt.outcome, self.alone(entry)?) {
+                let over_the_bound = match (attempt.outcome, self.alone(entry)?) {
                     (Outcome::Done(in_turns), Some(alone)) => {
-                        in_turns.time.0 < MOST_MAGNIFIED_SLOWDOWN * alone.time.0
+                        in_turns.time.0 / alone.time.0 / MOST_MAGNIFIED_SLOWDOWN
                     }
-                    _ => false,
+                    _ => f64::INFINITY,
                 };
-                if is_unchanged || trial == TRIALS {
+                let excess = excess.entry(&entry.cell.contender).or_insert(1.0);
+                *excess *= over_the_bound;
+                let is_unchanged = over_the_bound < 1.0;
+                if is_unchanged || *excess > BEYOND_NOISE || trial == TRIALS {
                     self.takes_turns.insert(entry.cell.contender.clone(), is_unchanged);
                 }
             }

@@ -122,15 +122,20 @@ fn the_worst_of_many_equal_inputs_is_hardly_inflated() {
 }
 
 #[test]
-fn a_time_is_the_geometric_mean_of_the_runs_after_the_pilot() {
+fn a_ratio_is_the_geometric_mean_of_the_rounds_ratios() {
     let machine = FakeMachine::new(3, 0.03, steady);
-    let rising = |cue: &Cue<'_>| 20.0 + 0.2 * cue.input.parse::<f64>().unwrap();
+    let rising = |cue: &Cue<'_>| 20.0 + 2.0 * cue.input.parse::<f64>().unwrap();
     let mut fakes = ["a", "b"].map(|name| Fake::new(&machine, name, rising));
     fakes.iter_mut().for_each(|fake| fake.info.layouts = 1);
     let run = race(&machine, &fakes, 10, 20);
-    for estimate in Fit::of(&run.boards[0]).all() {
-        let runs = &estimate.cell.times[estimate.cell.pilot_runs..];
-        assert!((estimate.time.0 - geometric_mean(runs.iter().map(|time| time.0)).unwrap()).abs() <= 1.0);
+    let fit = Fit::of(&run.boards[0]);
+    let pairs = fit.of_contender("a").flat_map(|a| fit.of_contender("b").map(move |b| [a, b]));
+    let paired = Vec::from_iter(pairs.filter(|[a, b]| a.cell.timed_rounds() == b.cell.timed_rounds()));
+    assert!(paired.iter().any(|[a, _]| a.cell.timed_runs() > 3));
+    for [a, b] in paired {
+        let ratios =
+            (a.cell.pilot_runs..a.cell.times.len()).map(|run| b.cell.times[run].0 / a.cell.times[run].0);
+        assert!((fit.ratio(b, a).estimate / geometric_mean(ratios).unwrap() - 1.0).abs() < 1e-6);
     }
 }
 

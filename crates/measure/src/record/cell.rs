@@ -134,7 +134,12 @@ impl Cell {
         self.vector_path = sample.vector_path.or(self.vector_path.take());
     }
 
+    pub fn timed_rounds(&self) -> &[u32] {
+        &self.rounds[self.pilot_runs..]
+    }
+
     /// How many runs its time rests on.
+
     pub fn timed_runs(&self) -> usize {
         self.times.len() - self.pilot_runs
     }

@@ -21,6 +21,8 @@ pub struct Estimate<'a> {
     pub time: Nanos,
     /// Its time in the fastest and the slowest layout, if those are shown to differ.
     pub layout_range: Option<(Nanos, Nanos)>,
+    /// How much longer than usual it took in each round.
+    deviations: BTreeMap<u32, f64>,
     /// Each round's share in the error of the log time. Their squares add up to its variance.
     errors: BTreeMap<u32, f64>,
     /// Degrees of freedom. 0 with too few runs.
@@ -28,10 +30,14 @@ pub struct Estimate<'a> {
 }
 
 impl<'a> Estimate<'a> {
-    pub fn of(cell: &'a Cell, index: usize) -> Self {
+    /// A `control` has run in all of this cell's rounds and more. It shows how slow the machine was in just
+    /// those, which is taken out (Cochran's ratio estimate in double sampling).
+    pub(super) fn of(cell: &'a Cell, index: usize, control: Option<&Estimate<'_>>) -> Self {
         let mut layouts = BTreeMap::<usize, Vec<(u32, f64)>>::new();
         for run in cell.pilot_runs..cell.times.len() {
-            layouts.entry(cell.layouts[run]).or_default().push((cell.rounds[run], cell.times[run].0.ln()));
+            let round = cell.rounds[run];
+            let log = cell.times[run].0.ln() - control.map_or(0.0, |control| control.deviations[&round]);
+            layouts.entry(cell.layouts[run]).or_default().push((round, log));
         }
         let mean_of = |runs: &Vec<(u32, f64)>| mean(runs.iter().map(|run| run.1)).unwrap_or(0.0);
         let means = Vec::from_iter(layouts.values().map(mean_of));
@@ -41,22 +47,30 @@ impl<'a> Estimate<'a> {
         let is_stratified = layouts.values().all(|runs| runs.len() >= FEWEST_RUNS);
         let runs = cell.timed_runs();
         let freedom = if is_stratified { runs - layouts.len() } else { runs - 1 };
-        let scale = 1.0 / ((runs * freedom.max(1)) as f64).sqrt();
-        let mut errors = BTreeMap::new();
+        let correction = (runs as f64 / freedom.max(1) as f64).sqrt();
+        let mut deviations = BTreeMap::new();
+        let mut errors = control.map(|control| control.errors.clone()).unwrap_or_default();
         for (in_layout, &layout_mean) in layouts.values().zip(&means) {
             let centre = if is_stratified { layout_mean } else { log_time };
+            let weight = correction / (layouts.len() * in_layout.len()) as f64;
             for &(round, log) in in_layout {
-                *errors.entry(round).or_default() += (log - centre) * scale;
+                deviations.insert(round, log - centre);
+                *errors.entry(round).or_default() += (log - centre) * weight;
             }
         }
-        let freedom = if errors.len() < FEWEST_RUNS { 0 } else { freedom.min(errors.len() - 1) };
+        let freedom = if deviations.len() < FEWEST_RUNS { 0 } else { freedom.min(deviations.len() - 1) };
 
         let time = Nanos::rounded(log_time.exp());
-        let mut estimate = Self { cell, index, time, layout_range: None, errors, freedom };
+        let mut estimate = Self { cell, index, time, layout_range: None, deviations, errors, freedom };
         if is_stratified && freedom > 0 {
             estimate.layout_range = estimate.range_over(&means);
         }
         estimate
+    }
+
+    pub(super) fn can_control(&self, cell: &Cell) -> bool {
+        let rounds = cell.timed_rounds();
+        self.deviations.len() > rounds.len() && rounds.iter().all(|round| self.deviations.contains_key(round))
     }
 
     /// Of the log time. None with too few runs.
@@ -96,6 +110,14 @@ impl LogRatio {
             variance: errors.values().map(|error| error * error).sum(),
             freedom: over.freedom.min(under.freedom) as f64,
         }
+    }
+
+    /// The mean of a sample.
+    pub fn of_sample(logs: &[f64]) -> Self {
+        let value = mean(logs.iter().copied()).unwrap_or(0.0);
+        let freedom = if logs.len() < FEWEST_RUNS { 0.0 } else { logs.len() as f64 - 1.0 };
+        let squares: f64 = logs.iter().map(|log| (log - value).powi(2)).sum();
+        Self { value, variance: squares / freedom.max(1.0) / logs.len() as f64, freedom }
     }
 
     /// Independent terms, each with a weight. The degrees of freedom are Welch and Satterthwaite's.

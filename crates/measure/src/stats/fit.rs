@@ -2,7 +2,7 @@
 
 use super::estimate::LogRatio;
 use super::{Estimate, Ratio};
-use crate::record::Board;
+use crate::record::{Board, Cell};
 use std::collections::HashMap;
 
 /// One time over another, to a power.
@@ -22,14 +22,33 @@ struct Row {
     cells: Vec<usize>,
     /// The one with the largest time.
     worst: usize,
-    /// How many were timed as often as the worst, and are not shown to be faster. The worst is one.
+    /// How many have an interval that does not show them to be faster than the worst. The worst is one.
     rivals: usize,
+}
+
+/// A cell's control is the one with the most runs in its first round.
+fn estimates(cells: &[Cell]) -> Vec<Estimate<'_>> {
+    let mut most_run = HashMap::new();
+    for (index, cell) in cells.iter().enumerate() {
+        for &round in cell.timed_rounds() {
+            let most = most_run.entry(round).or_insert(index);
+            if cell.timed_runs() > cells[*most].timed_runs() {
+                *most = index;
+            }
+        }
+    }
+    let mut controls = HashMap::new();
+    let estimate = |(index, cell): (usize, _)| {
+        let most = Cell::timed_rounds(cell).first().map_or(index, |round| most_run[round]);
+        let control = controls.entry(most).or_insert_with(|| Estimate::of(&cells[most], most, None));
+        Estimate::of(cell, index, Some(&*control).filter(|control| control.can_control(cell)))
+    };
+    cells.iter().enumerate().map(estimate).collect()
 }
 
 impl<'a> Fit<'a> {
     pub fn of(board: &'a Board) -> Self {
-        let estimates =
-            Vec::from_iter(board.cells.iter().enumerate().map(|(index, cell)| Estimate::of(cell, index)));
+        let estimates = estimates(&board.cells);
         let mut rows = HashMap::<_, Row>::new();
         let mut places = HashMap::new();
         for (index, cell) in board.cells.iter().enumerate() {
@@ -44,8 +63,7 @@ impl<'a> Fit<'a> {
             let worst = &estimates[row.worst];
             let is_rival = |other: &&Estimate<'_>| {
                 let gap = LogRatio::between(worst, other);
-                other.cell.timed_runs() >= worst.cell.timed_runs()
-                    && gap.half_width(1).is_some_and(|half_width| gap.value <= half_width)
+                gap.half_width(1).is_some_and(|half_width| gap.value <= half_width)
             };
             row.rivals = row.cells.iter().map(|&cell| &estimates[cell]).filter(is_rival).count().max(1);
         }
@@ -105,8 +123,8 @@ impl<'a> Fit<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::record::Sample;
     use crate::record::units::Nanos;
-    use crate::record::{Cell, Sample};
 
     fn cell(name: &str, layouts: usize, times: &[f64]) -> Cell {
         let mut cell = Cell { contender: name.to_owned(), ..Cell::default() };
@@ -140,6 +158,12 @@ mod tests {
     fn differences_between_layouts_are_no_noise() {
         let uneven = [40.0, 10.0].repeat(3);
         let found = ratio([cell("a", 2, &[20.0; 6]), cell("b", 2, &uneven)]);
+        assert!(found.is_tie(), "{found}");
+    }
+
+    #[test]
+    fn a_cell_that_ran_in_the_slow_rounds_alone_is_not_charged_for_them() {
+        let found = ratio([cell("a", 1, &[2.0, 2.0, 2.0, 1.0, 1.0, 1.0]), cell("b", 1, &[2.0; 3])]);
         assert!(found.is_tie(), "{found}");
     }
 

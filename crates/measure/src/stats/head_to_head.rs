@@ -110,7 +110,13 @@ impl<'a> HeadToHead<'a> {
     pub fn mean_over_inputs(&self) -> Ratio {
         let inputs = self.on_each_input();
         let terms = inputs.iter().map(|&[first, second]| (second, first, 1.0 / inputs.len() as f64));
-        self.fit.product_among(1, &Vec::from_iter(terms))
+        let mean = self.fit.product_among(1, &Vec::from_iter(terms));
+        if mean.interval.is_some() {
+            return mean;
+        }
+        // Some inputs have run only once or twice. The ratios' spread over the inputs is at least their noise.
+        let logs = inputs.iter().map(|[first, second]| (second.time.0 / first.time.0).ln());
+        Ratio::measured(mean.estimate, super::LogRatio::of_sample(&Vec::from_iter(logs)).half_width(1))
     }
 
     /// The inputs on which this side has the lower time.

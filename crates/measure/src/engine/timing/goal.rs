@@ -12,7 +12,6 @@ const CHEAP_CALL: Nanos = Nanos(1e6);
 /// The half-widths of interval that come before all else, in logarithms.
 const ANSWER: f64 = 0.025;
 const LEADER: f64 = 0.1;
-const PLACE: f64 = 0.2;
 
 #[derive(Clone)]
 pub enum Goal {
@@ -64,15 +63,15 @@ pub(super) struct Heat {
     pub pairs: Vec<[usize; 2]>,
     pub inputs: Inputs,
     /// The half-width that its comparisons must reach before any heat gets more.
-    pub required: f64,
+    pub required: Option<f64>,
 }
 
 /// Which of a row's cells run.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inputs {
-    /// All of them in the pilot, and then as `Contested`.
+    /// All of them at first, and then as `Contested`.
     EveryOne,
-    /// Any that may be the slowest.
+    /// The slowest, and the one that is likeliest to be slower still.
     Contested,
     /// Whichever reads slowest at the time.
     Slowest,
@@ -130,8 +129,8 @@ fn for_ranking(board: &Board, questions: &[[String; 2]], pairs: &[[String; 2]]) 
     let ranking = fit.ranking();
     let best = ranking.first().map_or(0.0, |first| first.worst.time.0);
     let mut leaders =
-        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, required: LEADER };
-    let mut field = Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Slowest, required: PLACE };
+        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, required: Some(LEADER) };
+    let mut field = Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Slowest, required: None };
     for standing in ranking {
         let cells = row(standing.name);
         if heats.iter().all(|heat| !heat.rows.contains(&cells)) {
@@ -160,5 +159,5 @@ fn heat_of(set: &[[Vec<usize>; 2]], inputs: Inputs, required: f64) -> Heat {
     rows.sort();
     rows.dedup();
     let pairs = set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
-    Heat { pairs: pairs.collect(), rows, inputs, required }
+    Heat { pairs: pairs.collect(), rows, inputs, required: Some(required) }
 }

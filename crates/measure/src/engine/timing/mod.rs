@@ -16,21 +16,40 @@ use crate::record::{Board, Cell, Rng, Sample};
 use crate::stats::Fit;
 use anyhow::Result;
 use goal::{Heat, Inputs};
-use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, share_budget, slowest};
+use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, share_budget, worst};
 use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-/// The pilot may take this share of the budget.
-const PILOT_SHARE: f64 = 0.4;
-/// A pilot's spread is rough, so the plan is made again twice. Each time, this share of its rounds is run.
-const STAGES: [f64; 3] = [0.3, 0.5, 1.0];
+/// Rounds on every input may take this share of the budget.
+const SURVEY_SHARE: f64 = 0.1;
+/// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
+const STAGES: [Stage; 5] = [
+    Stage { share: 0.2, search: Search::Challengers },
+    Stage { share: 0.3, search: Search::Challengers },
+    Stage { share: 0.6, search: Search::Over },
+    Stage { share: 1.0, search: Search::Over },
+    Stage { share: 1.0, search: Search::Over },
+];
 /// The plan leaves the rest of the budget for worst cases that turn up late.
 const PLANNED_SHARE: f64 = 0.95;
 const MOST_ROUNDS: usize = 1000;
 /// What a run costs besides its own time, until that has been seen.
 const PROCESS_START: Duration = Duration::from_millis(3);
 const PAGE_BYTES: usize = 4096;
+
+struct Stage {
+    share: f64,
+    search: Search,
+}
+
+/// Which inputs a round tries, besides each contender's worst so far.
+#[derive(Clone, Copy, PartialEq)]
+enum Search {
+    EveryInput,
+    Challengers,
+    Over,
+}
 
 pub trait Clock {
     /// Since any fixed moment.
@@ -95,7 +114,8 @@ pub struct Job<'a> {
 pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     let mut heats = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
-        heats.extend(job.goal.heats(job.board).into_iter().map(|heat| Running::new(heat, index)));
+        let fit = Fit::of(job.board);
+        heats.extend(job.goal.heats(job.board).into_iter().map(|heat| Running::new(heat, index, &fit)));
     }
     let last_round = jobs.iter().flat_map(|job| &job.board.cells).filter_map(|cell| cell.rounds.last()).max();
     let mut timing = Timing {
@@ -110,8 +130,11 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     };
     let ran = on_one_core(|| {
         timing.pilot()?;
-        STAGES.into_iter().try_for_each(|share| timing.follow_a_plan(share))?;
-        timing.settle_worst_cases()
+        for stage in STAGES {
+            timing.settle_worst_cases(BLOCK)?;
+            timing.follow_a_plan(stage)?;
+        }
+        [BLOCK, FEWEST_ROUNDS].into_iter().try_for_each(|runs| timing.settle_worst_cases(runs))
     });
     for (index, job) in timing.jobs.iter_mut().enumerate() {
         job.board.cells.retain(|cell| !timing.failed.contains(&(index, cell.contender.clone())));
@@ -123,18 +146,18 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
 struct Running {
     heat: Heat,
     job: usize,
-    /// They run in every round, beside whichever cell of a row reads slowest.
-    regular_cells: Vec<usize>,
+    /// It runs in every round, and so links those in which the other cells differ.
+    control: usize,
     rounds: usize,
-    /// The round that ended the pilot, where the pilot chose among inputs.
-    chosen_after: Option<u32>,
     /// What a cell's run has cost beyond its own time, in the last round.
     overhead: Duration,
 }
 
 impl Running {
-    fn new(heat: Heat, job: usize) -> Self {
-        Self { heat, job, regular_cells: Vec::new(), rounds: 0, chosen_after: None, overhead: PROCESS_START }
+    fn new(heat: Heat, job: usize, fit: &Fit<'_>) -> Self {
+        let worst = heat.rows.iter().map(|row| worst(fit, row));
+        let cheapest = worst.min_by_key(|one| one.time.duration()).expect("a heat has a row");
+        Self { control: cheapest.index, heat, job, rounds: 0, overhead: PROCESS_START }
     }
 }
 
@@ -164,37 +187,26 @@ impl Timing<'_, '_> {
     }
 
     fn pilot(&mut self) -> Result<()> {
-        let allowed = self.plan.budget.mul_f64(PILOT_SHARE);
+        let mut for_surveys = self.plan.budget.mul_f64(SURVEY_SHARE);
         for _ in 0..BLOCK.min(self.plan.most_rounds) {
             for heat in 0..self.heats.len() {
-                self.heats[heat].regular_cells = self.heats[heat].heat.regular_cells(self.board(heat), true);
-                if self.spent() + self.cost(heat, &self.cells(heat)) > allowed {
-                    self.heats[heat].regular_cells.clear();
+                let survey = self.cost(heat, &self.cells(heat, Search::EveryInput));
+                let mut search = Search::Challengers;
+                if self.heats[heat].heat.inputs == Inputs::EveryOne && survey <= for_surveys {
+                    for_surveys -= survey;
+                    search = Search::EveryInput;
                 }
-                let cells = self.cells(heat);
-                if self.spent() + self.cost(heat, &cells) <= allowed {
-                    self.run_round(heat, cells)?;
-                }
-            }
-        }
-        for heat in 0..self.heats.len() {
-            self.heats[heat].regular_cells = self.heats[heat].heat.regular_cells(self.board(heat), false);
-            let Running { heat: Heat { rows, inputs, .. }, .. } = &self.heats[heat];
-            if *inputs != Inputs::Slowest && rows.iter().any(|row| row.len() > 1) {
-                self.heats[heat].chosen_after = Some(self.round);
+                self.run_if_there_is_time(heat, search)?;
             }
         }
         Ok(())
     }
 
     /// Fixes each heat's number of rounds, and runs a share of them.
-    fn follow_a_plan(&mut self, share: f64) -> Result<()> {
-        let claims = Vec::from_iter((0..self.heats.len()).map(|heat| self.claim(heat)));
+    fn follow_a_plan(&mut self, stage: Stage) -> Result<()> {
+        let claims = Vec::from_iter((0..self.heats.len()).map(|heat| self.claim(heat, stage.search)));
         let mut planned = share_budget(&claims, self.left().mul_f64(PLANNED_SHARE));
-        for rounds in &mut planned {
-            *rounds =
-                ((*rounds as f64 * share) as usize).max(FEWEST_ROUNDS).next_multiple_of(BLOCK).min(*rounds);
-        }
+        planned.iter_mut().for_each(|rounds| *rounds = (*rounds as f64 * stage.share).ceil() as usize);
         let mut done = vec![0; planned.len()];
         loop {
             let open = (0..planned.len()).filter(|&heat| done[heat] < planned[heat]);
@@ -203,42 +215,45 @@ impl Timing<'_, '_> {
                 return Ok(());
             };
             done[heat] += 1;
-            let mut cells = self.cells(heat);
-            if self.cost(heat, &cells) > self.left() {
-                self.heats[heat].regular_cells.clear();
-                cells = self.cells(heat);
-            }
-            if self.cost(heat, &cells) <= self.left() {
-                self.run_round(heat, cells)?;
-            }
+            self.run_if_there_is_time(heat, stage.search)?;
         }
     }
 
-    fn claim(&self, index: usize) -> Claim {
+    fn run_if_there_is_time(&mut self, heat: usize, search: Search) -> Result<()> {
+        let mut choices = [search, Search::Over].into_iter().map(|search| self.cells(heat, search));
+        let cells = choices.find(|cells| self.cost(heat, cells) <= self.left());
+        self.run_round(heat, cells.unwrap_or_default())
+    }
+
+    fn claim(&self, index: usize, search: Search) -> Claim {
         let running = &self.heats[index];
         let fit = Fit::of(self.board(index));
         let total = running.heat.rounds(&fit, self.plan.precision, self.plan.most_rounds);
-        let done = match running.chosen_after {
-            Some(choice) if choice == self.round => 0,
-            _ if running.heat.inputs == Inputs::Slowest => running.rounds,
-            _ => running.heat.rounds_done(&fit),
-        };
+        let is_greedy = running.heat.inputs == Inputs::Slowest;
+        let done = if is_greedy { running.rounds } else { running.heat.rounds_done(&fit) };
         let allowed = self.plan.most_rounds.saturating_sub(running.rounds);
         let more = |total: usize| total.saturating_sub(done).min(allowed);
         let rounds = Rounds { required: more(total.required), wanted: more(total.wanted) };
-        Claim { rounds, cost: self.cost(index, &self.cells(index)) }
+        Claim { rounds, cost: self.cost(index, &self.cells(index, search)) }
     }
 
     /// A row is ranked by its largest time, so that must not be a few unlucky runs.
-    fn settle_worst_cases(&mut self) -> Result<()> {
-        let enough = FEWEST_ROUNDS.min(self.plan.most_rounds);
+    fn settle_worst_cases(&mut self, enough: usize) -> Result<()> {
+        let enough = enough.min(self.plan.most_rounds);
         loop {
             let before = self.round;
             for heat in 0..self.heats.len() {
-                self.heats[heat].regular_cells.clear();
-                let mut cells = self.cells(heat);
-                cells.retain(|&cell| self.board(heat).cells[cell].timed_runs() < enough);
-                if self.cost(heat, &cells) <= self.left() {
+                let mut cells = self.cells(heat, Search::Over);
+                let Running { control, .. } = self.heats[heat];
+                let fit = Fit::of(self.board(heat));
+                let rows = self.heats[heat].heat.rows.iter();
+                let short = Vec::from_iter(
+                    rows.map(|row| worst(&fit, row))
+                        .filter(|one| one.cell.timed_runs() < enough)
+                        .map(|one| one.index),
+                );
+                cells.retain(|cell| short.contains(cell) || *cell == control);
+                if cells.iter().any(|cell| short.contains(cell)) && self.cost(heat, &cells) <= self.left() {
                     self.run_round(heat, cells)?;
                 }
             }
@@ -249,12 +264,17 @@ impl Timing<'_, '_> {
     }
 
     /// Those of the heat's next round.
-    fn cells(&self, heat: usize) -> Vec<usize> {
-        let running = &self.heats[heat];
-        let board = self.board(heat);
-        let mut cells = running.regular_cells.clone();
-        cells.extend(running.heat.rows.iter().map(|row| slowest(board, row)));
-        cells.retain(|&cell| !self.failed.contains(&(running.job, board.cells[cell].contender.clone())));
+    fn cells(&self, index: usize, search: Search) -> Vec<usize> {
+        let Running { heat, job, control, .. } = &self.heats[index];
+        let board = self.board(index);
+        let fit = Fit::of(board);
+        let mut cells = match search {
+            Search::EveryInput => heat.rows.concat(),
+            Search::Challengers if heat.inputs != Inputs::Slowest => heat.challengers(&fit),
+            _ => Vec::new(),
+        };
+        cells.extend(heat.rows.iter().map(|row| worst(&fit, row).index).chain([*control]));
+        cells.retain(|&cell| !self.failed.contains(&(*job, board.cells[cell].contender.clone())));
         cells.sort_unstable();
         cells.dedup();
         cells
@@ -296,7 +316,8 @@ impl Timing<'_, '_> {
             match run {
                 Some(Run { sample, layout }) => {
                     cell.add(self.round, layout, sample);
-                    set_pilot_aside(cell, running.chosen_after);
+                    // The run that checked it was paired with none.
+                    cell.pilot_runs = cell.rounds.partition_point(|&round| round == 0);
                 }
                 None => _ = self.failed.insert((running.job, cell.contender.clone())),
             }
@@ -304,12 +325,4 @@ impl Timing<'_, '_> {
         self.plan.bar.set(self.spent().as_millis() as usize);
         Ok(())
     }
-}
-
-/// The run that checked a cell was paired with none. The runs that chose it among other inputs are likely
-/// to have been unlucky, and are set aside too once there are enough others.
-fn set_pilot_aside(cell: &mut Cell, chosen_after: Option<u32>) {
-    let up_to = |last: u32| cell.rounds.partition_point(|&round| round <= last);
-    let choosing = chosen_after.map(up_to).filter(|&runs| cell.times.len() - runs >= FEWEST_ROUNDS);
-    cell.pilot_runs = choosing.unwrap_or(up_to(0));
 }

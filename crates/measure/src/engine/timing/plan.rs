@@ -1,7 +1,6 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
-use super::goal::{Heat, Inputs, Precision};
-use crate::record::Board;
+use super::goal::{Heat, Precision};
 use crate::record::average::mean;
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
 use std::time::Duration;
@@ -20,41 +19,44 @@ pub struct Rounds {
     pub wanted: usize,
 }
 
-/// The cell of a row that has the largest time.
-pub fn slowest(board: &Board, row: &[usize]) -> usize {
-    let times = row.iter().map(|&cell| (Estimate::of(&board.cells[cell], cell).time.0, cell));
-    // Of equals the first, as in a ranking.
-    times.rev().max_by(|one, other| one.0.total_cmp(&other.0)).expect("a row has a cell").1
+/// The cell of a row that has the largest time. Of equals it is the first, as in a ranking.
+pub fn worst<'f>(fit: &'f Fit<'f>, row: &[usize]) -> &'f Estimate<'f> {
+    let cells = row.iter().rev().map(|&cell| &fit.all()[cell]);
+    cells.max_by(|one, other| one.time.0.total_cmp(&other.time.0)).expect("a row has a cell")
 }
 
-fn worst<'f>(fit: &'f Fit<'f>, row: &[usize]) -> &'f Estimate<'f> {
-    &fit.all()[slowest(fit.board, row)]
-}
-
-/// The cells of a row that are within two standard errors of its slowest.
-fn contested(fit: &Fit<'_>, row: &[usize]) -> Vec<usize> {
-    let worst = worst(fit, row);
-    let cells = || row.iter().map(|&cell| &fit.all()[cell]);
-    let deviation = |one: &Estimate<'_>| Some(one.standard_error()? * (one.cell.timed_runs() as f64).sqrt());
-    let noise = mean(cells().filter_map(deviation)).unwrap_or(ASSUMED_NOISE);
-    let may_be_slowest = |one: &&Estimate<'_>| {
-        let gap = LogRatio::between(worst, one);
-        gap.value <= 2.0 * gap.standard_error().unwrap_or(noise / (one.cell.timed_runs() as f64).sqrt())
-    };
-    cells().filter(may_be_slowest).map(|one| one.index).collect()
+/// Of one round's log ratio. None with too few runs.
+fn deviation([first, second]: [&Estimate<'_>; 2]) -> Option<f64> {
+    let runs = first.cell.timed_runs().min(second.cell.timed_runs());
+    Some(LogRatio::between(second, first).standard_error()? * (runs as f64).sqrt())
 }
 
 impl Heat {
-    /// The cells that are to run in every round from now on.
-    pub fn regular_cells(&self, board: &Board, is_pilot: bool) -> Vec<usize> {
-        match self.inputs {
-            Inputs::EveryOne if is_pilot => self.rows.concat(),
-            Inputs::EveryOne | Inputs::Contested => {
-                let fit = Fit::of(board);
-                self.rows.iter().flat_map(|row| contested(&fit, row)).collect()
-            }
-            Inputs::Slowest => Vec::new(),
+    /// The worst cases that are compared.
+    fn compared<'f>(&self, fit: &'f Fit<'f>) -> Vec<[&'f Estimate<'f>; 2]> {
+        let mut worst = Vec::from_iter(self.rows.iter().map(|row| worst(fit, row)));
+        if !self.pairs.is_empty() {
+            return self.pairs.iter().map(|pair| pair.map(|row| worst[row])).collect();
         }
+        worst.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+        worst.windows(2).map(|next| [next[0], next[1]]).collect()
+    }
+
+    /// Of each row, the cell that is likeliest to be slower than its worst so far, if any is within two
+    /// standard errors of that (LUCB: Kalyanakrishnan and others, 2012).
+    pub fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
+        let noise = mean(self.compared(fit).into_iter().filter_map(deviation)).unwrap_or(ASSUMED_NOISE);
+        let challenger = |row: &Vec<usize>| {
+            let worst = worst(fit, row);
+            let lead = |one: &Estimate<'_>| {
+                let noise = if one.cell.timed_rounds() == [0] { noise.max(ASSUMED_NOISE) } else { noise };
+                (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
+            };
+            let others = row.iter().filter(|&&cell| cell != worst.index);
+            let leads = others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0);
+            leads.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, cell)| cell)
+        };
+        self.rows.iter().filter_map(challenger).collect()
     }
 
     /// The fewest runs that any row's worst case rests on.
@@ -63,22 +65,16 @@ impl Heat {
     }
 
     pub fn rounds(&self, fit: &Fit<'_>, precision: Precision, most: usize) -> Rounds {
-        let mut worst = Vec::from_iter(self.rows.iter().map(|row| worst(fit, row)));
-        let mut pairs = Vec::from_iter(self.pairs.iter().map(|pair| pair.map(|row| worst[row])));
-        if pairs.is_empty() {
-            worst.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
-            pairs.extend(worst.windows(2).map(|next| [next[0], next[1]]));
-        }
-        let fewest = FEWEST_ROUNDS.min(most);
-        let mut rounds = Rounds { required: fewest, wanted: fewest };
-        for [first, second] in pairs {
+        let mut rounds = Rounds { required: 0, wanted: FEWEST_ROUNDS.min(most) };
+        for [first, second] in self.compared(fit) {
             let gap = LogRatio::between(second, first);
-            let runs = first.cell.timed_runs().min(second.cell.timed_runs());
-            let deviation = gap.standard_error().map_or(ASSUMED_NOISE, |error| error * (runs as f64).sqrt());
+            let deviation = deviation([first, second]).unwrap_or(0.0);
             let intervals =
                 if self.rows[0].len() > 1 { fit.rivals(first).max(fit.rivals(second)) } else { 1 };
             let to_reach = |half_width| rounds_to_reach(half_width, deviation, intervals, most);
-            rounds.required = rounds.required.max(to_reach(self.required - Ratio::drift(gap.value.exp())));
+            if let Some(half_width) = self.required {
+                rounds.required = rounds.required.max(to_reach(half_width - Ratio::drift(gap.value.exp())));
+            }
             rounds.wanted = rounds.wanted.max(to_reach(precision.for_gap(gap.value))).max(rounds.required);
         }
         rounds
