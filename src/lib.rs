@@ -44,6 +44,10 @@ pub use constlab_lab::{
     Spec, Variant, bench_main, drop_later, grid,
 };
 
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rust-functions.md")]
+struct Recipes;
+
 /// For this crate's macros only. It may change in any release.
 #[doc(hidden)]
 pub mod __private {

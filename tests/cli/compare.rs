@@ -99,7 +99,7 @@ fn records_of_format_2_compare() {
 
 #[test]
 fn a_damaged_or_newer_record_is_refused() {
-    compare("", |new| new["format"] = json!(3)).expect(2).says("new.json: its format is 3, which is newer");
+    compare("", |new| new["format"] = json!(4)).expect(2).says("new.json: its format is 4, which is newer");
     compare("", |new| *new = json!([1])).expect(2).says("damaged");
     for (field, value) in
         [("times", json!([])), ("times", json!([-1.0])), ("input", json!("unknown")), ("peak", json!("big"))]

@@ -41,13 +41,14 @@ fn a_record_of_format_1_opens_whole() {
 }
 
 #[test]
-fn a_record_of_format_2_opens_whole() {
-    let text = include_str!("../fixtures/format-2.json");
-    let desk = rebuild(text);
-    desk.run("report run.json --out copy").expect(0);
-    let [copy, original] = [&*desk.read("copy/run.json"), text].map(serde_json::from_str::<Value>);
-    assert_eq!(copy.unwrap(), original.unwrap());
-    assert!(desk.read("report.md").contains("Where the time moved"));
+fn records_of_formats_2_and_3_open_whole() {
+    for text in [include_str!("../fixtures/format-2.json"), include_str!("../fixtures/format-3.json")] {
+        let desk = rebuild(text);
+        desk.run("report run.json --out copy").expect(0);
+        let [copy, original] = [&*desk.read("copy/run.json"), text].map(serde_json::from_str::<Value>);
+        assert_eq!(copy.unwrap(), original.unwrap());
+        assert!(desk.read("report.md").contains("Where the time moved"));
+    }
 }
 
 #[test]
@@ -82,21 +83,9 @@ fn the_reference_report_and_the_readme_agree_with_the_reference_record() {
             "{file} is stale: run `constlab report reports/reference/run.json`"
         );
     }
-    let (json, readme) = (desk.run("report run.json --json").json(), committed("README.md"));
-    let questions =
-        json["problems"].as_array().unwrap().iter().flat_map(|one| one["questions"].as_array().unwrap());
-    let rows = questions.map(|question| {
-        let [title, setting, first, second] = ["title", "setting", "first", "second"].map(|key| question[key].as_str().unwrap());
-        let [ratio, low, high] = ["time_ratio", "low", "high"].map(|key| question[key].as_f64().unwrap());
-        let faster = if high < 1.0 { format!("`{second}`") } else if low > 1.0 { format!("`{first}`") } else { "A tie".into() };
-        format!("| {title} | {setting} | {faster} | `{second}` takes {ratio:.2}× ({low:.2}–{high:.2}) the time of `{first}` |\n")
-    });
-    let quoted = format!(
-        "| Question | Setting | Faster | By how much |\n|:--|:--|:--|:--|\n{}",
-        String::from_iter(rows)
-    );
-    assert!(readme.contains(&quoted), "the README's answers should be:\n{quoted}");
-    assert!(readme.contains("(reports/reference/charts/split-ranking.svg)"));
+    let report = desk.read("report.md");
+    let answers = report.split("\n\n").find(|block| block.starts_with("| Answer |")).unwrap();
+    assert!(committed("README.md").contains(answers), "the README's answers should be:\n{answers}");
 }
 
 #[test]
@@ -112,7 +101,7 @@ fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     );
     for question in questions {
         let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
-        assert!(width < 1.3 && question["instruction_ratio"].is_f64(), "{question}");
+        assert!(width < 1.06 && question["instruction_ratio"].is_f64(), "{question}");
     }
     assert!(
         !std::fs::read_to_string(in_project("reports/reference/run.json")).unwrap().contains("--seconds")

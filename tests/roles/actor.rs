@@ -40,6 +40,14 @@ pub fn play(role: &[String]) {
         ["spin"] => loop {
             black_box(());
         },
+        ["work", ..] => {
+            (0..5_000_000).for_each(|step| _ = black_box(step));
+            println!("{}", sum());
+        }
+        ["nap"] => {
+            std::thread::sleep(Duration::from_millis(100));
+            println!("{}", sum());
+        }
         ["sleep"] => sleep(),
         ["hoard"] => {
             let _held = black_box(vec![1_u8; 400 << 20]);

@@ -35,11 +35,12 @@ fn bench() -> Bench<Values, u64> {
         std::thread::spawn(move || asked.iter().try_for_each(|()| tell.send(sum(&values) + offset)));
         (ask, told)
     };
+    let mistake = u64::from(is_changed("wrong"));
     Bench::new("sum", 20_000)
         .input("random", make)
         .sizes([10])
         .variant("inline", move |values| (0..passes).fold(0, |_, _| sum(black_box(values)) + offset))
-        .variant("copy", move |values| sum(&black_box(values.clone())) + offset)
+        .variant("copy", move |values| sum(&black_box(values.clone())) + offset + mistake)
         .variant_with("pool", pool, |(ask, told), _| ask.send(()).map(|()| told.recv().unwrap()).unwrap())
 }
 
@@ -53,9 +54,13 @@ mod target {
 }
 
 fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
+    let budget = if line.contains("--profile") { "" } else { "--seconds=0.1" };
+    run_target(change, &format!("--bench --n=20000 {budget} {line}"), folder)
+}
+
+fn run_target(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    let budget = (!line.contains("--profile")).then_some("--seconds=0.1");
-    command.args(["--bench", "--n=20000"]).args(budget).args(line.split(' '));
+    command.args(line.split_whitespace());
     let output = command.env(CHANGE, change).current_dir(folder).output().unwrap();
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
@@ -117,6 +122,23 @@ fn the_list_has_every_variant_on_every_input() {
     assert!(code == Some(0) && printed.contains("sum/copy/random: benchmark"), "{printed}");
 }
 
+fn cargo_test_checks_the_answers_and_times_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    for flags in ["", "--bench --test", "--nocapture --color never -q"] {
+        assert_eq!(run_target("", flags, folder.path()).0, Some(0), "{flags}");
+        let (code, printed) = run_target("wrong", flags, folder.path());
+        assert!(code == Some(1) && printed.contains("copy"), "{flags}: {printed}");
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}
+
+fn dashboards_get_a_line_for_each_cell() {
+    let (code, printed) = cargo_bench("", "--output-format bencher --out -", &std::env::temp_dir());
+    let lines =
+        printed.lines().filter(|line| line.starts_with("test sum/") && line.contains(" ns/iter (+/- "));
+    assert!(code == Some(0) && lines.count() == 3, "{printed}");
+}
+
 pub fn play() -> Option<ExitCode> {
     std::env::var_os(CHANGE).map(|_| target::run())
 }
@@ -124,6 +146,8 @@ pub fn play() -> Option<ExitCode> {
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials![
         the_list_has_every_variant_on_every_input,
+        cargo_test_checks_the_answers_and_times_nothing,
+        dashboards_get_a_line_for_each_cell,
         all_threads_are_counted_and_the_allocator_is_left_alone,
         a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers,
     ];

@@ -57,6 +57,16 @@ fn a_race_gives_each_verdict() {
     assert!(desk.read("out/report.md").contains("failed: memory limit"));
 }
 
+fn long_runs_take_turns_unless_they_sleep() {
+    let desk = desk();
+    let roles = programs(&["work once", "work again", "nap"]);
+    desk.run(&format!("race --input 'my tests' --seconds 3 --out out {roles}")).expect(0);
+    let record: serde_json::Value = serde_json::from_str(&desk.read("out/run.json")).unwrap();
+    let cells = record["problems"][0]["boards"][0]["cells"].as_array().unwrap();
+    let took_turns = Vec::from_iter(cells.iter().map(|cell| cell["runs_in_turns"].as_u64() > Some(0)));
+    assert_eq!(took_turns, [cfg!(target_os = "linux"), cfg!(target_os = "linux"), false]);
+}
+
 fn sources_are_built_and_commands_find_their_files() {
     let desk = desk();
     desk.write("my code/a.cpp", "right");
@@ -120,6 +130,7 @@ fn nothing_outlives_a_killed_lab() {
 pub fn trials() -> Vec<Trial> {
     trials![
         a_race_gives_each_verdict,
+        long_runs_take_turns_unless_they_sleep,
         sources_are_built_and_commands_find_their_files,
         a_package_is_built_and_held_to_its_limits,
         stress_finds_a_fault_and_shrinks_it,

@@ -331,6 +331,10 @@ impl Contender for VariantContender {
         Ok(self.timing_worker(placement).ask(&Time { entries, run_time: RUN_TIME, takes_turns: false })?.ok())
     }
 
+    fn has_a_time_limit(&self) -> bool {
+        false
+    }
+
     fn in_turns<'a>(
         &'a self,
         test: &'a Test,

@@ -19,7 +19,7 @@ struct Allowance {
     every_input: Duration,
 }
 
-const USUAL: Allowance = Allowance { total: Duration::from_secs(16), every_input: Duration::from_millis(3) };
+const USUAL: Allowance = Allowance { total: Duration::from_secs(8), every_input: Duration::from_millis(3) };
 /// A comparison's verdict rests on its counts.
 const FOR_A_COMPARISON: Allowance =
     Allowance { total: Duration::from_secs(600), every_input: Duration::from_millis(100) };
@@ -74,7 +74,7 @@ impl Ranking<'_> {
     pub(super) fn is_too_slow_to_count(&self) -> bool {
         let fit = Fit::of(&self.experiments[0].board);
         let worst = Vec::from_iter(fit.ranking().iter().map(|row| row.worst));
-        !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > USUAL.total
+        !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > 2 * USUAL.total
     }
 
     /// The time that simulating the questions' sides would take, on the input that is hardest for them.
@@ -163,7 +163,7 @@ impl Ranking<'_> {
                 let Some(left) = spare.checked_sub(time * Events::Instructions.slowdown()) else { continue };
                 spare = left;
             }
-            let events = if group.is_some() { Events::WithMisses } else { Events::Instructions };
+            let events = if sides.contains(&row.name) { Events::WithMisses } else { Events::Instructions };
             let cells = cells.iter().map(|one| (0, one.index)).collect();
             tallies.push((Tally { contender: row.name.to_owned(), cells, events }, time));
         }

@@ -10,8 +10,8 @@ use constlab_measure::stats::Fit;
 use std::time::{Duration, Instant};
 
 /// The shares of the budget that go to the growth sweeps, and to sizes at which skipped variants run.
-const SWEEP_SHARE: f64 = 0.08;
-const SMALLER_SHARE: f64 = 0.02;
+const SWEEP_SHARE: f64 = 0.05;
+const SMALLER_SHARE: f64 = 0.01;
 /// After one run, a crate that reads this many times slower than the best one may yet be the best.
 const MAY_BE_BEST: f64 = 1.3;
 

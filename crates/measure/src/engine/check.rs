@@ -3,11 +3,16 @@
 use super::judge::Basis;
 use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
 use crate::os::console::Progress;
+use crate::os::machine::on_cores;
 use crate::os::scratch::Stored;
 use crate::record::text::{counted, listed};
-use crate::record::{Board, Cell, Failure, Rng, Skip, TestRun, Verdict};
+use crate::record::{Board, Cell, Failure, Occupancy, Rng, Skip, TestRun, Verdict};
 use anyhow::Result;
 use std::collections::BTreeMap;
+use std::time::Duration;
+
+/// For the calls of all contenders on one input.
+const LONG_CHECK: Duration = Duration::from_millis(100);
 
 /// One contender's run on the test that is being checked.
 struct Run<'a> {
@@ -72,7 +77,7 @@ impl<'a> Engine<'a> {
             let is_references = test.answer.as_ref().map(Stored::path) != given_answer.as_deref();
             is_own_reference = is_references && self.judge.is_one_program_with(entered);
         }
-        let runs = run_each(entered, &test, Rng::new(experiment.tests.len() as u64))?;
+        let runs = run_each(entered, &test, &experiment.board, Rng::new(experiment.tests.len() as u64))?;
         let outputs: Vec<_> = runs.iter().filter_map(|run| Some((run.contender, run.output()?))).collect();
         let basis = self.judge.vote(&mut test, &outputs)?;
         let mut outcomes =
@@ -125,15 +130,31 @@ impl<'a> Engine<'a> {
 
 /// These runs are the first round, so they are shuffled and placed like any other. They come back in the
 /// order of the contenders.
-fn run_each<'a>(contenders: &[&'a dyn Contender], test: &Test, mut rng: Rng) -> Result<Vec<Run<'a>>> {
-    let mut order: Vec<_> = contenders.iter().enumerate().collect();
+fn run_each<'a>(
+    contenders: &[&'a dyn Contender],
+    test: &Test,
+    board: &Board,
+    mut rng: Rng,
+) -> Result<Vec<Run<'a>>> {
+    let placed = |(index, &contender): (usize, &&'a dyn Contender)| {
+        (index, contender, Placement { layout: rng.below(contender.info().layouts), ..Placement::default() })
+    };
+    let mut order = Vec::from_iter(contenders.iter().enumerate().map(placed));
     rng.shuffle(&mut order);
-    let mut runs = BTreeMap::new();
-    for (index, &contender) in order {
-        let placement = Placement { layout: rng.below(contender.info().layouts), ..Placement::default() };
-        runs.insert(index, Run { contender, placement, attempt: contender.answer(test, placement)? });
-    }
-    Ok(runs.into_values().collect())
+    let runs = on_cores(checks_at_once(contenders, board), &order, |&(index, contender, placement)| {
+        Ok((index, Run { contender, placement, attempt: contender.answer(test, placement)? }))
+    });
+    Ok(runs.into_iter().collect::<Result<BTreeMap<_, _>>>()?.into_values().collect())
+}
+
+/// A neighbour slows a run by a few percent, so checks go in pairs only where the first input's were long.
+fn checks_at_once(contenders: &[&dyn Contender], board: &Board) -> usize {
+    let first = board.inputs.first().map(|input| &input.name);
+    let cells = || board.cells.iter().take_while(|cell| Some(&cell.input) == first);
+    let is_long = cells().map(|cell| cell.rough_time().duration()).sum::<Duration>() > LONG_CHECK;
+    let is_safe = contenders.iter().all(|one| !one.has_a_time_limit())
+        && cells().all(|cell| cell.occupancy == Occupancy::OneCore);
+    if is_long && is_safe { 2 } else { 1 }
 }
 
 /// The answer was one output among equals, so those who gave it are no more cleared than the rest.

@@ -41,6 +41,11 @@ pub trait Contender: Sync {
     /// Callgrind's figures for each test. Without Valgrind each takes about the time beside it.
     fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>>;
 
+    /// Whether the time of its answer is part of its verdict, so that nothing may run beside it.
+    fn has_a_time_limit(&self) -> bool {
+        true
+    }
+
     /// False if it only repeats another's answers, as `auto` does.
     fn is_independent(&self) -> bool {
         !self.info().is_auto

@@ -16,12 +16,12 @@ use std::time::Duration;
 const SHORT_CALL: Nanos = Nanos(1e6);
 /// Of cells in one process, or of processes that take turns.
 const LARGEST_GROUP: usize = 24;
-const TURN: Duration = Duration::from_millis(8);
+const TURN: Duration = Duration::from_millis(6);
 
 /// Each turn starts with the caches that the others left. Turns this many times shorter magnify what that
 /// costs, so that a single run shows it through the noise.
-const MAGNIFICATION: u32 = 4;
-/// A contender that is this much slower in those than alone would lose over 5% in the usual turns.
+const MAGNIFICATION: u32 = 3;
+/// A contender that is this much slower in those than alone would lose over 7% in the usual turns.
 const MOST_MAGNIFIED_SLOWDOWN: f64 = 1.2;
 /// Noise may slow a few trials, but not each of these.
 const TRIALS: usize = 6;

@@ -56,13 +56,20 @@ pub fn first_line(program: &str, arguments: &[&str]) -> Option<String> {
 
 /// Runs `work` on each item, on up to eight cores. Nothing may be timed meanwhile.
 pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    on_cores(8, items, work)
+}
+
+pub(crate) fn on_cores<T: Sync, R: Send>(most: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
+    if most == 1 {
+        return items.iter().map(work).collect();
+    }
     let queue = std::sync::Mutex::new(items.iter().enumerate());
     let serve = || {
         let queued = std::iter::from_fn(|| queue.lock().ok()?.next());
         queued.map(|(index, item)| (index, work(item))).collect::<Vec<_>>()
     };
     let mut results: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores().min(8)).map(|_| scope.spawn(serve)).collect();
+        let threads: Vec<_> = (0..cores().min(most)).map(|_| scope.spawn(serve)).collect();
         threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect()
     });
     results.sort_by_key(|(index, _)| *index);

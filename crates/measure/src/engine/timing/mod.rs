@@ -24,10 +24,9 @@ use std::time::{Duration, Instant};
 /// Rounds on every input may take this share of the budget.
 const SURVEY_SHARE: f64 = 0.1;
 /// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
-const STAGES: [Stage; 5] = [
-    Stage { share: 0.2, search: Search::Challengers },
-    Stage { share: 0.3, search: Search::Challengers },
-    Stage { share: 0.6, search: Search::Over },
+const STAGES: [Stage; 4] = [
+    Stage { share: 0.25, search: Search::Challengers },
+    Stage { share: 0.5, search: Search::Over },
     Stage { share: 1.0, search: Search::Over },
     Stage { share: 1.0, search: Search::Over },
 ];
@@ -114,8 +113,7 @@ pub struct Job<'a> {
 pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     let mut heats = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
-        let fit = Fit::of(job.board);
-        heats.extend(job.goal.heats(job.board).into_iter().map(|heat| Running::new(heat, index, &fit)));
+        heats.extend(job.goal.heats(job.board).into_iter().map(|heat| Running::new(heat, index, job.board)));
     }
     let last_round = jobs.iter().flat_map(|job| &job.board.cells).filter_map(|cell| cell.rounds.last()).max();
     let mut timing = Timing {
@@ -154,10 +152,8 @@ struct Running {
 }
 
 impl Running {
-    fn new(heat: Heat, job: usize, fit: &Fit<'_>) -> Self {
-        let worst = heat.rows.iter().map(|row| worst(fit, row));
-        let cheapest = worst.min_by_key(|one| one.time.duration()).expect("a heat has a row");
-        Self { control: cheapest.index, heat, job, rounds: 0, overhead: PROCESS_START }
+    fn new(heat: Heat, job: usize, board: &Board) -> Self {
+        Self { control: heat.cheapest_worst_case(board), heat, job, rounds: 0, overhead: PROCESS_START }
     }
 }
 
@@ -188,7 +184,7 @@ impl Timing<'_, '_> {
 
     fn pilot(&mut self) -> Result<()> {
         let mut for_surveys = self.plan.budget.mul_f64(SURVEY_SHARE);
-        for _ in 0..BLOCK.min(self.plan.most_rounds) {
+        for round in 0..BLOCK.min(self.plan.most_rounds) {
             for heat in 0..self.heats.len() {
                 let survey = self.cost(heat, &self.cells(heat, Search::EveryInput));
                 let mut search = Search::Challengers;
@@ -197,6 +193,9 @@ impl Timing<'_, '_> {
                     search = Search::EveryInput;
                 }
                 self.run_if_there_is_time(heat, search)?;
+                if round == 0 && search == Search::EveryInput {
+                    self.heats[heat].control = self.heats[heat].heat.cheapest_worst_case(self.board(heat));
+                }
             }
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
 use super::goal::{Heat, Precision};
+use crate::record::Board;
 use crate::record::average::mean;
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
 use std::time::Duration;
@@ -57,6 +58,12 @@ impl Heat {
             leads.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, cell)| cell)
         };
         self.rows.iter().filter_map(challenger).collect()
+    }
+
+    pub fn cheapest_worst_case(&self, board: &Board) -> usize {
+        let fit = Fit::of(board);
+        let worst = self.rows.iter().map(|row| worst(&fit, row));
+        worst.min_by_key(|one| one.time.duration()).expect("a heat has a row").index
     }
 
     /// The fewest runs that any row's worst case rests on.
