@@ -25,7 +25,7 @@ use std::time::{Duration, Instant};
 const SURVEY_SHARE: f64 = 0.1;
 /// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
 const STAGES: [Stage; 4] = [
-    Stage { share: 0.25, search: Search::Challengers },
+    Stage { share: 0.2, search: Search::Challengers },
     Stage { share: 0.5, search: Search::Over },
     Stage { share: 1.0, search: Search::Over },
     Stage { share: 1.0, search: Search::Over },

@@ -102,27 +102,22 @@ pub struct Claim {
     pub cost: Duration,
 }
 
-/// The rounds that each heat gets. What is required comes first, and is cut in proportion if it does not
-/// fit. The rest of the budget is shared equally among those that want more.
+/// The rounds that each heat gets: first what is required, and then what is wanted. Where that does not fit,
+/// the heats get equal time, so that one which is too noisy to be settled starves no other.
 pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
-    let seconds = |claim: &Claim, rounds: usize| claim.cost.as_secs_f64() * rounds as f64;
-    let required: f64 = claims.iter().map(|claim| seconds(claim, claim.rounds.required)).sum();
-    let mut spare = budget.as_secs_f64() - required;
-    if spare < 0.0 {
-        let share = budget.as_secs_f64() / required;
-        return claims.iter().map(|claim| (claim.rounds.required as f64 * share).ceil() as usize).collect();
-    }
-    let more =
-        |heat: usize| seconds(&claims[heat], claims[heat].rounds.wanted - claims[heat].rounds.required);
-    let mut order = Vec::from_iter(0..claims.len());
-    order.sort_by(|&one, &other| more(one).total_cmp(&more(other)));
     let mut granted = vec![0; claims.len()];
-    for (served, &heat) in order.iter().enumerate() {
-        let Claim { rounds, cost } = claims[heat];
-        let affordable = spare / (claims.len() - served) as f64 / cost.as_secs_f64();
-        let extra = (affordable as usize).min(rounds.wanted - rounds.required);
-        granted[heat] = rounds.required + extra;
-        spare -= seconds(&claims[heat], extra);
+    let mut spare = budget;
+    for goal in [|rounds: Rounds| rounds.required, |rounds: Rounds| rounds.wanted] {
+        let missing =
+            Vec::from_iter(claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has));
+        let mut order = Vec::from_iter(0..claims.len());
+        order.sort_by_key(|&heat| claims[heat].cost * missing[heat] as u32);
+        for (served, &heat) in order.iter().enumerate() {
+            let share = spare / (claims.len() - served) as u32;
+            let rounds = (share.div_duration_f64(claims[heat].cost) as usize).min(missing[heat]);
+            granted[heat] += rounds;
+            spare = spare.saturating_sub(claims[heat].cost * rounds as u32);
+        }
     }
     granted
 }
@@ -136,7 +131,7 @@ mod tests {
         let claim =
             |required, wanted| Claim { rounds: Rounds { required, wanted }, cost: Duration::from_secs(1) };
         let claims = [claim(20, 22), claim(10, 500), claim(10, 500)];
-        assert_eq!(share_budget(&claims, Duration::from_secs(20)), [10, 5, 5]);
+        assert_eq!(share_budget(&claims, Duration::from_secs(35)), [15, 10, 10]);
         assert_eq!(share_budget(&claims, Duration::from_secs(62)), [22, 20, 20]);
     }
 }
