@@ -85,14 +85,12 @@ impl<'a> Sides<'a> {
                 let mut place = input.name.clone();
                 place.extend((fits.len() > 1).then(|| format!(" {}", fit.board.place())));
                 let is_unseen = self.counterpart.is_older && run.is_bench() && input.fingerprint.is_none();
-                pairs.push(Pair {
-                    fit,
-                    old,
-                    new,
-                    shown: fit.ratio_among(self.ratios, new, old),
-                    place,
-                    is_unseen,
-                });
+                let mut shown = fit.ratio_among(self.ratios, new, old);
+                // One run of another harness may be several times off, so no gap is believed without an interval.
+                if run.harness.is_some() && shown.interval.is_none() {
+                    shown = Ratio::within(shown.estimate, Some((0.0, f64::INFINITY)));
+                }
+                pairs.push(Pair { fit, old, new, shown, place, is_unseen });
             }
         }
         pairs
