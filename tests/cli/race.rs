@@ -87,7 +87,8 @@ fn nothing_outlives_an_interrupted_or_killed_lab() {
         desk.write("out/run.json", "the last run");
         let mut race =
             desk.command("race --seconds 0.2 --input tests --time-limit 100 --out out './sum hang pids'");
-        let mut lab = race.env("TMPDIR", desk.path("")).stderr(Stdio::null()).spawn().unwrap();
+        let mut lab =
+            race.env("TMPDIR", desk.path("")).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         assert!(eventually(|| noted_processes(&desk).len() == 2));
         kill_process(Pid::from_child(&lab), signal).unwrap();
         assert_eq!(lab.wait().unwrap().code(), code);

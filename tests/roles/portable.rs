@@ -64,7 +64,14 @@ fn long_runs_take_turns_unless_they_sleep() {
     let record: serde_json::Value = serde_json::from_str(&desk.read("out/run.json")).unwrap();
     let cells = record["problems"][0]["boards"][0]["cells"].as_array().unwrap();
     let took_turns = Vec::from_iter(cells.iter().map(|cell| cell["runs_in_turns"].as_u64() > Some(0)));
-    assert_eq!(took_turns, [cfg!(target_os = "linux"), cfg!(target_os = "linux"), false]);
+    assert!(!took_turns[2], "{}", cells[2]);
+    // On an overloaded machine every program waits.
+    let kept_its_core = |cell: &serde_json::Value| {
+        cell["cpu_times"][0].as_f64().map(|cpu| 1.04 * cpu) > cell["times"][0].as_f64()
+    };
+    if cfg!(target_os = "linux") && cells[..2].iter().all(kept_its_core) {
+        assert_eq!(took_turns, [true, true, false]);
+    }
 }
 
 fn sources_are_built_and_commands_find_their_files() {

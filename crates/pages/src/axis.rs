@@ -34,7 +34,7 @@ impl LogAxis {
         }
         // Over a narrow range, even steps do.
         let unit = 10f64.powf((self.most - self.least).log10().floor());
-        for step in [2.0, 1.0, 0.5, 0.25, 0.2].map(|multiple| multiple * unit) {
+        for step in [5.0, 2.0, 1.0, 0.5, 0.25, 0.2].map(|multiple| multiple * unit) {
             choices
                 .push((0..50).map(|count| ((self.least / step).floor() + f64::from(count)) * step).collect());
         }

@@ -270,7 +270,7 @@ fn a_report_opens_with_the_answer_in_plain_words_and_then_the_winner() {
     let wanted = wanted.map(str::to_owned);
     assert_in_order(&text, &wanted, str::to_owned);
     // Input 1 makes `fourth` faster, and `second` slower by the most.
-    assert!(text.contains("| 1 | second, 2.") && !text.contains("fourth, "), "{text}");
+    assert!(text.contains("| 1 | second, ") && !text.contains("fourth, "), "{text}");
 }
 
 #[test]

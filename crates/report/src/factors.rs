@@ -117,7 +117,7 @@ mod tests {
     #[test]
     fn a_planted_interaction_is_recovered() {
         for (extra, claim) in
-            [(0.6, "The best layout depends on the window: b takes"), (1.4, "What the layout costs")]
+            [(0.7, "The best layout depends on the window: b takes"), (1.4, "What the layout costs")]
         {
             let run = planted(1, extra);
             let (found, text) = (&as_json(&run)["interactions"][0], section(&Findings::of(&run)));

@@ -45,7 +45,7 @@ impl<const BITS: usize> WeakStrengths<BITS> {
     }
 
     /// At the goal, where every strength loses.
-    pub fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let countdowns = std::array::from_fn(|bit| STRENGTHS[bit] & Self::ALL);
         Self { countdowns, blocked: Self::ALL, lost: Self::ALL }
     }

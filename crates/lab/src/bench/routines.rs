@@ -68,8 +68,10 @@ fn erased<A: Debug + 'static>(answer: A) -> Box<dyn AnyAnswer> {
 pub struct Shared<I> {
     pub calling: Rc<Cell<Calling>>,
     /// It is there once a variant uses up its input.
-    pub copy: Cell<Option<fn(&I) -> I>>,
+    pub copy: Cell<Option<Copier<I>>>,
 }
+
+type Copier<I> = fn(&I) -> I;
 
 pub struct Borrowing<I, SetUp, Call> {
     pub set_up: SetUp,

@@ -38,8 +38,7 @@ impl Ranking<'_> {
             Some(call_time(last, name)?.as_secs_f64() * (n as f64 / last.n? as f64).powf(exponent))
         };
         let goes_on = |boards: &[Board], n, name: &str| {
-            let fits =
-                |call| is_whole || !left().is_zero() && call <= (budget / CALLS_IN_A_BUDGET).as_secs_f64();
+            let fits = |call| is_whole || call <= (budget / CALLS_IN_A_BUDGET).as_secs_f64();
             boards.len() < FEWEST_SIZES
                 || boards.last().and_then(|last| next_call(last, n, name)).is_some_and(fits)
         };

@@ -127,7 +127,10 @@ impl Cell {
         self.answer_excerpt = self.answer_excerpt.take().or(sample.answer_excerpt);
         self.first_call = self.first_call.or(sample.first_call);
         self.drop_time = self.drop_time.or(sample.drop_time);
-        self.occupancy = self.occupancy.max(sample.occupancy);
+        // One run that has waited may only have lost its core for a moment.
+        let was_unlucky = self.occupancy == Occupancy::Waiting
+            && self.rounds.iter().filter(|&&other| other != round).count() == 1;
+        self.occupancy = if was_unlucky { sample.occupancy } else { self.occupancy.max(sample.occupancy) };
         self.runs_in_turns += usize::from(sample.took_turns);
         self.allocations = self.allocations.or(sample.allocations);
         self.peak = self.peak.max(sample.peak);
@@ -139,7 +142,6 @@ impl Cell {
     }
 
     /// How many runs its time rests on.
-
     pub fn timed_runs(&self) -> usize {
         self.times.len() - self.pilot_runs
     }

@@ -23,7 +23,7 @@ impl<'a> Findings<'a> {
     /// A ranking of the same input rests on more runs, so it goes before the sweep. But it must have
     /// all who were swept: times from two boards differ by the machine's drift.
     pub(super) fn stops(&self) -> impl Iterator<Item = Stop<'_, 'a>> {
-        self.sweep.iter().filter_map(|sweep| {
+        let swept = self.sweep.iter().filter_map(|sweep| {
             let (n, digest) = (sweep.board.n?, &sweep.board.inputs.first()?.digest);
             self.fits.iter().chain([sweep]).find_map(|fit| {
                 let input = fit.board.inputs.iter().find(|input| input.digest == *digest)?;
@@ -31,7 +31,14 @@ impl<'a> Findings<'a> {
                     sweep.all().iter().all(|one| fit.get(&one.cell.contender, &input.name).is_some());
                 has_all.then_some(Stop { n, fit, input })
             })
-        })
+        });
+        // Where the sweep ends short of the ranking's size, the ranking carries it on.
+        let last = self.sweep.last().zip(self.fits.first()).and_then(|(sweep, fit)| {
+            let n = fit.board.n.filter(|&n| Some(n) > sweep.board.n)?;
+            let kind = &sweep.board.inputs.first()?.name;
+            Some(Stop { n, fit, input: fit.board.inputs.iter().find(|input| input.name == *kind)? })
+        });
+        swept.chain(last)
     }
 
     /// `(n, nanoseconds a case)`, or an item where there are any.

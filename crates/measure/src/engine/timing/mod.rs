@@ -26,9 +26,9 @@ const SURVEY_SHARE: f64 = 0.1;
 /// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
 const STAGES: [Stage; 4] = [
     Stage { share: 0.2, search: Search::Challengers },
-    Stage { share: 0.5, search: Search::Over },
-    Stage { share: 1.0, search: Search::Over },
-    Stage { share: 1.0, search: Search::Over },
+    Stage { share: 0.5, search: Search::OthersWorst },
+    Stage { share: 1.0, search: Search::OthersWorst },
+    Stage { share: 1.0, search: Search::OthersWorst },
 ];
 /// The plan leaves the rest of the budget for worst cases that turn up late.
 const PLANNED_SHARE: f64 = 0.95;
@@ -47,6 +47,7 @@ struct Stage {
 enum Search {
     EveryInput,
     Challengers,
+    OthersWorst,
     Over,
 }
 
@@ -270,6 +271,7 @@ impl Timing<'_, '_> {
         let mut cells = match search {
             Search::EveryInput => heat.rows.concat(),
             Search::Challengers if heat.inputs != Inputs::Slowest => heat.challengers(&fit),
+            Search::OthersWorst if heat.inputs != Inputs::Slowest => heat.on_others_worst_inputs(&fit),
             _ => Vec::new(),
         };
         cells.extend(heat.rows.iter().map(|row| worst(&fit, row).index).chain([*control]));

@@ -43,21 +43,41 @@ impl Heat {
         worst.windows(2).map(|next| [next[0], next[1]]).collect()
     }
 
-    /// Of each row, the cell that is likeliest to be slower than its worst so far, if any is within two
-    /// standard errors of that (LUCB: Kalyanakrishnan and others, 2012).
-    pub fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
+    /// The row's other cells that are within two standard errors of its worst, each with how far above that
+    /// it may be.
+    fn contested(&self, fit: &Fit<'_>, row: &[usize]) -> Vec<(f64, usize)> {
         let noise = mean(self.compared(fit).into_iter().filter_map(deviation)).unwrap_or(ASSUMED_NOISE);
-        let challenger = |row: &Vec<usize>| {
-            let worst = worst(fit, row);
-            let lead = |one: &Estimate<'_>| {
-                let noise = if one.cell.timed_rounds() == [0] { noise.max(ASSUMED_NOISE) } else { noise };
-                (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
-            };
-            let others = row.iter().filter(|&&cell| cell != worst.index);
-            let leads = others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0);
-            leads.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, cell)| cell)
+        let worst = worst(fit, row);
+        let lead = |one: &Estimate<'_>| {
+            let is_unpaired = one.cell.timed_rounds() == [0];
+            let noise = if is_unpaired { noise.max(ASSUMED_NOISE) } else { noise };
+            (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
         };
-        self.rows.iter().filter_map(challenger).collect()
+        let others = row.iter().filter(|&&cell| cell != worst.index);
+        others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0).collect()
+    }
+
+    /// Of each row, the cell that is likeliest to be slower than its worst so far (Kalyanakrishnan et al., 2012).
+    pub fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
+        let likeliest = |row: &Vec<usize>| {
+            self.contested(fit, row).into_iter().max_by(|one, other| one.0.total_cmp(&other.0))
+        };
+        self.rows.iter().filter_map(likeliest).map(|(_, cell)| cell).collect()
+    }
+
+    /// The cells on other rows' worst inputs that may be slower than their own row's worst, and lag it in runs.
+    /// Without them, two equals could differ by the inputs that each has happened to settle on.
+    pub fn on_others_worst_inputs(&self, fit: &Fit<'_>) -> Vec<usize> {
+        let inputs = Vec::from_iter(self.rows.iter().map(|row| &worst(fit, row).cell.input));
+        let mut cells = Vec::new();
+        for row in &self.rows {
+            let runs = worst(fit, row).cell.timed_runs();
+            let contested = self.contested(fit, row).into_iter().map(|(_, cell)| &fit.all()[cell]);
+            let lagging =
+                contested.filter(|one| inputs.contains(&&one.cell.input) && 2 * one.cell.timed_runs() < runs);
+            cells.extend(lagging.map(|one| one.index));
+        }
+        cells
     }
 
     pub fn cheapest_worst_case(&self, board: &Board) -> usize {
