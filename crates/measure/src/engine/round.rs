@@ -146,6 +146,13 @@ impl<'e, 'a> Rounds<'e, 'a> {
             if tried.iter().all(|entry| is_known(&self.takes_turns, entry)) {
                 break;
             }
+            // Of those who are known, only the one with the most memory stays, as the likeliest to evict.
+            let (known, open): (Vec<_>, Vec<_>) =
+                tried.iter().partition(|entry| is_known(&self.takes_turns, entry));
+            tried = open
+                .into_iter()
+                .chain(known.into_iter().max_by_key(|entry: &Entry<'_>| entry.cell.peak))
+                .collect();
             for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, TURN / MAGNIFICATION)?) {
                 let Some(attempt) = attempt.filter(|_| !is_known(&self.takes_turns, entry)) else { continue };
                 let over_the_bound = match (attempt.outcome, self.alone(entry)?) {
