@@ -11,10 +11,13 @@ pub struct SparseVector;
 impl Solver for SparseVector {
     type Case = [u32];
     type Answer = Outcome;
-    const ABOUT: About =
-        About::new("sparse-vector", "Sweeps the rows as vectors of compressed 16-bit values", Complexity::QUADRATIC)
-            .max_n(200_000)
-            .parent("sparse-scalar", "three changes: vector lanes, 16-bit values, 8-byte states");
+    const ABOUT: About = About::new(
+        "sparse-vector",
+        "Sweeps the rows as vectors of compressed 16-bit values",
+        Complexity::QUADRATIC,
+    )
+    .max_n(200_000)
+    .parent("sparse-scalar", "three changes: vector lanes, 16-bit values, 8-byte states");
 
     fn solve(values: &[u32]) -> Outcome {
         vector_columns::solve::<BinarySearch>(values)
