@@ -3,7 +3,7 @@
 use super::Ranking;
 use std::time::Duration;
 
-const MOST: Duration = Duration::from_secs(185);
+const MOST: Duration = Duration::from_secs(170);
 const MOST_IF_QUICK: Duration = Duration::from_secs(20);
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.

@@ -234,7 +234,8 @@ impl Timing<'_, '_> {
         let allowed = self.plan.most_rounds.saturating_sub(running.rounds);
         let more = |total: usize| total.saturating_sub(done).min(allowed);
         let rounds = Rounds { required: more(total.required), wanted: more(total.wanted) };
-        Claim { rounds, cost: self.cost(index, &self.cells(index, search)) }
+        let weight = running.heat.pairs.len().max(1) as u32;
+        Claim { rounds, cost: self.cost(index, &self.cells(index, search)), weight }
     }
 
     /// A row is ranked by its largest time, so that must not be a few unlucky runs.

@@ -120,10 +120,12 @@ fn rounds_to_reach(half_width: f64, deviation: f64, intervals: usize, most: usiz
 pub struct Claim {
     pub rounds: Rounds,
     pub cost: Duration,
+    /// How many answers rest on it, and at least 1.
+    pub weight: u32,
 }
 
 /// The rounds that each heat gets: first what is required, and then what is wanted. Where that does not fit,
-/// the heats get equal time, so that one which is too noisy to be settled starves no other.
+/// each answer gets equal time, so that one which is too noisy to be settled starves no other.
 pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
     let mut granted = vec![0; claims.len()];
     let mut spare = budget;
@@ -131,9 +133,11 @@ pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
         let missing =
             Vec::from_iter(claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has));
         let mut order = Vec::from_iter(0..claims.len());
-        order.sort_by_key(|&heat| claims[heat].cost * missing[heat] as u32);
-        for (served, &heat) in order.iter().enumerate() {
-            let share = spare / (claims.len() - served) as u32;
+        order.sort_by_key(|&heat| claims[heat].cost * missing[heat] as u32 / claims[heat].weight);
+        let mut waiting: u32 = claims.iter().map(|claim| claim.weight).sum();
+        for heat in order {
+            let share = spare * claims[heat].weight / waiting;
+            waiting -= claims[heat].weight;
             let rounds = (share.div_duration_f64(claims[heat].cost) as usize).min(missing[heat]);
             granted[heat] += rounds;
             spare = spare.saturating_sub(claims[heat].cost * rounds as u32);
@@ -148,8 +152,11 @@ mod tests {
 
     #[test]
     fn what_is_required_comes_first_and_the_rest_is_shared() {
-        let claim =
-            |required, wanted| Claim { rounds: Rounds { required, wanted }, cost: Duration::from_secs(1) };
+        let claim = |required, wanted| Claim {
+            rounds: Rounds { required, wanted },
+            cost: Duration::from_secs(1),
+            weight: 1,
+        };
         let claims = [claim(20, 22), claim(10, 500), claim(10, 500)];
         assert_eq!(share_budget(&claims, Duration::from_secs(35)), [15, 10, 10]);
         assert_eq!(share_budget(&claims, Duration::from_secs(62)), [22, 20, 20]);
