@@ -4,8 +4,10 @@ use crate::support::{Desk, Ran, has, in_project};
 use std::process::Command;
 
 const BROWSER: &str = "chromium";
+/// The test clicks faster than Chromium otherwise lets a page change its address.
 const FLAGS: &str = "--headless --disable-gpu --no-first-run --disable-background-networking \
-    --disable-component-update --disable-sync --allow-file-access-from-files --dump-dom";
+    --disable-component-update --disable-sync --disable-ipc-flooding-protection \
+    --allow-file-access-from-files --dump-dom";
 
 /// Fails unless the page in `out` lets a reader do each of `abilities`, and nothing on it is broken.
 fn use_page(desk: &Desk, abilities: &[&str]) -> String {

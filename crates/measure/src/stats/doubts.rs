@@ -42,14 +42,17 @@ impl FirstCall {
 impl Findings<'_> {
     pub fn doubt(&self, name: &str) -> Option<Doubt> {
         let fit = self.fits.first()?;
-        let cells = Vec::from_iter(fit.of_contender(name));
+        let cells = Some(Vec::from_iter(fit.of_contender(name))).filter(|cells| !cells.is_empty())?;
         // Counts are the better evidence, so times decide only where nothing was counted.
         let is_counted = cells.iter().any(|one| one.cell.counts.is_some());
         let evidence = cells.iter().filter(|one| one.cell.counts.is_some() == is_counted);
         let first_calls = evidence.filter_map(|one| FirstCall::of(one.cell, one.time));
+        // A bench whose answers are all `()` has compared nothing either.
+        let is_unit = |cell: &Cell| cell.first_call.is_some() && cell.answer_excerpt.is_none();
+        let is_unchecked = self.run.is_unchecked || cells.iter().all(|one| is_unit(one.cell));
         match first_calls.max_by(|one, other| one.ratio.total_cmp(&other.ratio)) {
             Some(first_call) => Some(Doubt::KeepsState(first_call)),
-            None => (self.run.is_unchecked && self.does_not_grow(name)).then_some(Doubt::MayBeOptimisedAway),
+            None => (is_unchecked && self.does_not_grow(name)).then_some(Doubt::MayBeOptimisedAway),
         }
     }
 
@@ -58,8 +61,9 @@ impl Findings<'_> {
             self.stops().filter_map(|stop| Some((stop.n, stop.fit.get(name, &stop.input.name)?.time)));
         if let [(least_n, least), .., (most_n, most)] = Vec::from_iter(swept)[..]
             && most_n >= WIDE_RANGE * least_n
+            && most.0 < 2.0 * least.0
         {
-            return most.0 < 2.0 * least.0;
+            return true;
         }
         let fit = &self.fits[0];
         let most = fit
@@ -69,4 +73,23 @@ impl Findings<'_> {
             .max();
         most.zip(fit.board.n).is_some_and(|(instructions, n)| instructions as usize * WIDE_RANGE < n)
     }
+}
+
+#[test]
+fn no_work_is_doubted_where_the_answer_is_unit() {
+    use crate::record::{Board, Counts, ProblemRun, Sample};
+
+    let doubt = |answer: Option<&str>| {
+        let counts = Some(Counts { instructions: 26, ..Counts::default() });
+        let mut cell = Cell { contender: "idle".into(), counts, ..Cell::default() };
+        let answer_excerpt = answer.map(str::to_owned);
+        cell.add(
+            0,
+            0,
+            Sample { time: Nanos(1.0), first_call: Some(Nanos(50.0)), answer_excerpt, ..Sample::default() },
+        );
+        let boards = vec![Board { n: Some(100_000), cells: vec![cell], ..Board::default() }];
+        Findings::of(&ProblemRun { boards, ..ProblemRun::default() }).doubt("idle")
+    };
+    assert_eq!([doubt(None), doubt(Some("7"))], [Some(Doubt::MayBeOptimisedAway), None]);
 }

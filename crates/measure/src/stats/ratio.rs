@@ -8,8 +8,8 @@ pub const TIE: f64 = 1.02;
 /// With too few runs for an interval, only a gap wider than this is believed.
 const BEYOND_DOUBT: f64 = 2.0;
 
-/// How far a ratio moves from one run of the lab to the next, beyond what its rounds show. Code that differs
-/// in speed also differs in what a neighbour on the machine costs it. docs/method.md has the measurement.
+/// The least that a ratio is taken to move from one run of the lab to the next, beyond what its rounds show. Code that differs
+/// in speed also differs in what a neighbour on the machine costs it. docs/method.md says what was seen.
 const DRIFT_OF_EQUALS: f64 = 0.003;
 const DRIFT_AT_TWICE: f64 = 0.01;
 

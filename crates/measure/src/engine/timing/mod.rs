@@ -16,7 +16,7 @@ use crate::record::{Board, Cell, Rng, Sample};
 use crate::stats::Fit;
 use anyhow::Result;
 use goal::{Heat, Inputs};
-use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, share_budget, worst};
+use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, Search, share_budget, worst};
 use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -40,15 +40,6 @@ const PAGE_BYTES: usize = 4096;
 struct Stage {
     share: f64,
     search: Search,
-}
-
-/// Which inputs a round tries, besides each contender's worst so far.
-#[derive(Clone, Copy, PartialEq)]
-enum Search {
-    EveryInput,
-    Challengers,
-    OthersWorst,
-    Over,
 }
 
 pub trait Clock {
@@ -268,14 +259,8 @@ impl Timing<'_, '_> {
     fn cells(&self, index: usize, search: Search) -> Vec<usize> {
         let Running { heat, job, control, .. } = &self.heats[index];
         let board = self.board(index);
-        let fit = Fit::of(board);
-        let mut cells = match search {
-            Search::EveryInput => heat.rows.concat(),
-            Search::Challengers if heat.inputs != Inputs::Slowest => heat.challengers(&fit),
-            Search::OthersWorst if heat.inputs != Inputs::Slowest => heat.on_others_worst_inputs(&fit),
-            _ => Vec::new(),
-        };
-        cells.extend(heat.rows.iter().map(|row| worst(&fit, row).index).chain([*control]));
+        let mut cells = heat.cells(board, search);
+        cells.push(*control);
         cells.retain(|&cell| !self.failed.contains(&(*job, board.cells[cell].contender.clone())));
         cells.sort_unstable();
         cells.dedup();

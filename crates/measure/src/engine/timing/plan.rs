@@ -1,6 +1,6 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
-use super::goal::{Heat, Precision};
+use super::goal::{Heat, Inputs, Precision};
 use crate::record::Board;
 use crate::record::average::mean;
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
@@ -12,6 +12,15 @@ pub const BLOCK: usize = 4;
 pub const FEWEST_ROUNDS: usize = 2 * BLOCK;
 /// The deviation of one run's log time, until a row has shown its own.
 const ASSUMED_NOISE: f64 = 0.12;
+
+/// Which inputs a round tries, besides each contender's worst so far.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Search {
+    EveryInput,
+    Challengers,
+    OthersWorst,
+    Over,
+}
 
 /// How many rounds a heat should have in all.
 #[derive(Clone, Copy)]
@@ -33,6 +42,22 @@ fn deviation([first, second]: [&Estimate<'_>; 2]) -> Option<f64> {
 }
 
 impl Heat {
+    /// Those that its next round is to try.
+    pub fn cells(&self, board: &Board, search: Search) -> Vec<usize> {
+        if search == Search::EveryInput || self.rows.iter().all(|row| row.len() == 1) {
+            return self.rows.concat();
+        }
+        let fit = Fit::of(board);
+        let mut cells = Vec::from_iter(self.rows.iter().map(|row| worst(&fit, row).index));
+        match search {
+            _ if self.inputs == Inputs::Slowest => {}
+            Search::Challengers => cells.extend(self.challengers(&fit)),
+            Search::OthersWorst => cells.extend(self.on_others_worst_inputs(&fit)),
+            Search::EveryInput | Search::Over => {}
+        }
+        cells
+    }
+
     /// The worst cases that are compared.
     fn compared<'f>(&self, fit: &'f Fit<'f>) -> Vec<[&'f Estimate<'f>; 2]> {
         let mut worst = Vec::from_iter(self.rows.iter().map(|row| worst(fit, row)));
@@ -58,7 +83,7 @@ impl Heat {
     }
 
     /// Of each row, the cell that is likeliest to be slower than its worst so far (Kalyanakrishnan et al., 2012).
-    pub fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
+    fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
         let likeliest = |row: &Vec<usize>| {
             self.contested(fit, row).into_iter().max_by(|one, other| one.0.total_cmp(&other.0))
         };
@@ -67,7 +92,7 @@ impl Heat {
 
     /// The cells on other rows' worst inputs that may be slower than their own row's worst, and lag it in runs.
     /// Without them, two equals could differ by the inputs that each has happened to settle on.
-    pub fn on_others_worst_inputs(&self, fit: &Fit<'_>) -> Vec<usize> {
+    fn on_others_worst_inputs(&self, fit: &Fit<'_>) -> Vec<usize> {
         let inputs = Vec::from_iter(self.rows.iter().map(|row| &worst(fit, row).cell.input));
         let mut cells = Vec::new();
         for row in &self.rows {
