@@ -5,7 +5,7 @@ use crate::bench::Bench;
 use anyhow::Result;
 
 /// The problems to verify, rank and report. Hand it to [`bench_main!`](crate::bench_main) or
-/// [`cli_main!`](crate::cli_main).
+/// `cli_main!`.
 ///
 /// ```
 /// # use constlab_lab as constlab;
