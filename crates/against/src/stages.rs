@@ -1,6 +1,6 @@
-//! Gives the time to the benchmarks that may have changed, by successive halving.
+//! Gives the time to the benchmarks that may have changed, in stages.
 //!
-//! The first stage times every benchmark. Each later one takes half as many: those that are not settled yet,
+//! The first stage times every benchmark. Each later one takes fewer: those that are not settled yet,
 //! and are likeliest to have changed. A verdict is then taken from all of a benchmark's rounds. Each stage is
 //! one more look at its interval, so the chance of a false alarm is at most the stages times the interval's.
 
@@ -10,17 +10,18 @@ use constlab_measure::engine::timing::{self, WallClock};
 use constlab_measure::engine::{Goal, Plan};
 use constlab_measure::record::text::counted;
 use constlab_measure::stats::compare::Thresholds;
-use constlab_measure::stats::{Fit, Ratio};
+use constlab_measure::stats::{Fit, Ratio, trimmed_ratio};
 use std::time::{Duration, Instant};
 
-const STAGES: u32 = 4;
+/// Each stage after the first times one benchmark in so many. While the intervals are wide, the cuts are mild.
+const LATER_STAGES: [usize; 4] = [2, 4, 12, 36];
 /// The default budget is so much for each benchmark, so that 50 take two minutes, within two bounds.
 const BUDGET_EACH: Duration = Duration::from_millis(2400);
 const LEAST_BUDGET: Duration = Duration::from_secs(30);
 const MOST_BUDGET: Duration = Duration::from_secs(600);
 /// The first stage gives each benchmark this many rounds, if the budget holds them, and has at least this share.
 const FIRST_ROUNDS: u32 = 12;
-const FIRST_SHARE: f64 = 0.35;
+const FIRST_SHARE: f64 = 0.3;
 
 pub fn time(suites: &mut [Suite<'_>], budget: Option<Duration>, thresholds: Thresholds) -> Result<()> {
     let all = Vec::from_iter(suites.iter().map(Suite::pairs));
@@ -31,14 +32,20 @@ pub fn time(suites: &mut [Suite<'_>], budget: Option<Duration>, thresholds: Thre
     let budget = budget.unwrap_or(default);
     let deadline = Instant::now() + budget;
 
-    for stage in 0..STAGES {
+    for stage in 0..=LATER_STAGES.len() {
         let left = deadline.saturating_duration_since(Instant::now());
         let (chosen, allowed) = match stage {
             0 => (
                 suites.iter().map(Suite::pairs).collect(),
                 first_rounds.max(budget.mul_f64(FIRST_SHARE)).min(left),
             ),
-            _ => (likeliest(suites, count, count.div_ceil(1 << stage), thresholds), left / (STAGES - stage)),
+            _ => {
+                let stages_left = &LATER_STAGES[stage - 1..];
+                (
+                    likeliest(suites, count, count.div_ceil(stages_left[0]), thresholds),
+                    left / stages_left.len() as u32,
+                )
+            }
         };
         let timed: usize = chosen.iter().map(Vec::len).sum();
         if timed == 0 || left.is_zero() {
@@ -48,7 +55,7 @@ pub fn time(suites: &mut [Suite<'_>], budget: Option<Duration>, thresholds: Thre
         let title =
             format!("timing {}{}", counted(timed, "benchmark"), if stage > 0 { " further" } else { "" });
         let jobs = suites.iter_mut().zip(&goals).map(|(suite, goal)| suite.job(goal));
-        timing::time(jobs.collect(), &Plan::shown(&title, allowed, stage.into()), &WallClock)?;
+        timing::time(jobs.collect(), &Plan::shown(&title, allowed, stage as u64), &WallClock)?;
     }
     Ok(())
 }
@@ -74,7 +81,7 @@ fn likeliest(suites: &[Suite<'_>], count: usize, most: usize, thresholds: Thresh
         for pair in suite.pairs() {
             let [own, other] = pair.cells.map(|cell| &fit.all()[cell]);
             let suspicion =
-                suspicion(fit.ratio_among(count, own, other), thresholds.time_bound_between_sides());
+                suspicion(trimmed_ratio(count, own, other), thresholds.time_bound_between_sides());
             open.extend(suspicion.map(|suspicion| (suspicion, index, pair)));
         }
     }

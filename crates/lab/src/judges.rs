@@ -3,6 +3,7 @@
 use super::contender::{VariantContender, WorkerConfig};
 use super::problem::{AnyProblem, AnyVariant};
 use constlab_measure::engine::{Contender, Judge};
+use constlab_measure::record::sort_by;
 
 /// The oracle where it is quick. Beyond that the variants vote, with others as witnesses, and last
 /// of all the oracle after all. If that settles nothing, the registry's plainest is trusted.
@@ -30,7 +31,7 @@ pub fn second_opinions<'a>(
     let others =
         problem.variants.iter().rev().filter(|other| !other.is_auto() && !judged.contains(&other.name()));
     let mut others: Vec<_> = others.collect();
-    others.sort_by_key(is_kin);
+    sort_by(&mut others, |other| is_kin(other).into());
     others
         .into_iter()
         .map(|other| Box::new(VariantContender::new(problem, other, workers).into_witness()) as _)

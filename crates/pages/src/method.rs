@@ -14,7 +14,7 @@ const ROTATION: &str = "Every round draws new inputs of each kind, and a short c
     predictor learns them. Counts and memory are those of the first input. Counts cover all threads, with caches as warm \
     as they are when the call is timed.";
 const HARNESSES: &str = "Another harness's benchmark is timed by that harness, briefly, on each side in turn. Every round \
-    has fresh processes in the next code layout.";
+    has fresh processes in the next code layout. Its ratio is the 20% trimmed mean of those pairs, in each layout.";
 const PROGRAMS: &str = "A time is that of the whole process, and memory its peak resident size.";
 const ROUNDS: &str = "Those who are compared run in the same rounds, in fresh processes. Short calls alternate in one \
     process. Longer runs take turns on one core and count their CPU time, unless that would change what is measured. \

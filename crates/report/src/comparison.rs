@@ -3,6 +3,7 @@
 use super::{Block, Entry, Table, markdown};
 use anyhow::{Result, ensure};
 use constlab_measure::record::Record;
+use constlab_measure::record::sort_by;
 use constlab_measure::record::text::counted;
 use constlab_measure::record::units::percent;
 use constlab_measure::stats::compare::{Change, Comparison, Thresholds, compare};
@@ -18,9 +19,8 @@ fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
         change.times.map(|times| times.1.estimate).or(change.instruction_ratio).unwrap_or(1.0).ln().abs()
     };
     let mut changes = Vec::from_iter(&found.changes);
-    changes.sort_by(|one, other| {
-        other.is_regression.cmp(&one.is_regression).then(size(other).total_cmp(&size(one)))
-    });
+    sort_by(&mut changes, |change| -size(change));
+    sort_by(&mut changes, |change| (!change.is_regression).into());
     let has_places = changes.iter().any(|change| !change.place.is_empty());
     let has_counts = found.counts_compared > 0;
     let mut table = Table::new().texts(["Benchmark"]).texts(has_places.then_some("On"));

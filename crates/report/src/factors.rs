@@ -1,6 +1,7 @@
 //! A grid's factors and their interactions, in words and as JSON.
 
 use super::document::{Block, Entry, Table};
+use constlab_measure::record::sort_by;
 
 use constlab_measure::stats::{Findings, Grid, Interaction};
 use serde_json::{Value, json};
@@ -12,7 +13,7 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     let factors = grid.factors();
     for factor in &factors {
         let mut levels = factor.levels.clone();
-        levels.sort_by(|one, other| one.1.estimate.total_cmp(&other.1.estimate));
+        sort_by(&mut levels, |level| level.1.estimate);
         levels
             .into_iter()
             .for_each(|(name, ratio)| table.push([factor.name.into(), name.into(), Entry::from(ratio)]));

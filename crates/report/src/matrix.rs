@@ -1,6 +1,7 @@
 //! A package's solutions on its tests: every verdict, what was expected, and a time limit.
 
 use super::document::{Block, Entry, Table};
+use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed_briefly};
 use constlab_measure::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
 
@@ -50,7 +51,7 @@ fn table(matrix: &Matrix, most_tests: usize) -> Block {
     let runs = |test: usize| matrix.rows.iter().map(move |row| row.runs.get(test));
     let mut tests: Vec<_> = (0..matrix.tests.len()).collect();
     if tests.len() > most_tests {
-        tests.sort_by_key(|&test| runs(test).flatten().all(|run| run.verdict.is_none()));
+        sort_by(&mut tests, |&test| runs(test).flatten().all(|run| run.verdict.is_none()).into());
     }
     for test in tests.into_iter().take(most_tests) {
         table.push(

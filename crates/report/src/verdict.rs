@@ -1,5 +1,6 @@
 //! A comparison of two contenders, in words: who wins, why, and on which inputs.
 
+use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed, listed_briefly};
 use constlab_measure::record::units::{events, grouped, percent, three_digits};
 use constlab_measure::stats::{Explanation, Findings, HeadToHead, Measure, Ratio, Reading, TIE};
@@ -101,7 +102,7 @@ pub fn on_each_input(pair: &HeadToHead<'_>) -> Option<String> {
     let inputs = Some(pair.on_each_input().len()).filter(|&inputs| inputs > 1)?;
     let names = pair.names();
     let mut won = [0, 1].map(|side| (names[side], pair.inputs_won_by(side)));
-    won.sort_by_key(|(_, inputs)| std::cmp::Reverse(inputs.len()));
+    sort_by(&mut won, |(_, inputs)| -(inputs.len() as f64));
     let [(leader, most), (other, rest)] = won;
     let which = if rest.is_empty() {
         "none".to_owned()

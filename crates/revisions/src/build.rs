@@ -5,6 +5,7 @@ use crate::{Invocation, Metadata, Surroundings, Target};
 use anyhow::{Context, Result};
 use constlab_measure::os::process::{interrupt, own_executable};
 use constlab_measure::os::{files, layouts, machine, scratch, system};
+use constlab_measure::record::parse_json;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::ffi::OsString;
@@ -87,13 +88,14 @@ impl Invocation {
         words.extend(self.arguments.iter().map(String::as_str).chain(["--", "--list"]));
         let output = wrapped.cargo(&words)?.output();
         let lines = files::open(output.path())?.lines().map_while(Result::ok);
-        let messages = Vec::from_iter(lines.filter_map(|line| serde_json::from_str::<Value>(&line).ok()));
+        let messages = Vec::from_iter(lines.filter_map(|line| parse_json(line.as_bytes()).ok()));
         let benches =
             messages.iter().filter(|one| one["profile"]["test"] == true && one["executable"].is_string());
         let mut built = benches.map(|one| Built::of(one, &messages, scripts)).collect::<Result<Vec<_>>>()?;
         for name in [ORDERS, WRAPPER, &host_runner] {
             built.iter_mut().for_each(|one| one.surroundings.remove(name));
         }
+        // Cargo names them as they are done.
         built.sort_by(|one, other| {
             (&one.manifest, &one.executable).cmp(&(&other.manifest, &other.executable))
         });
@@ -135,7 +137,7 @@ impl Built {
         let report =
             messages.iter().map(|one| &one["surroundings"]).find(|one| one[0] == artifact["executable"]);
         let report = report.context("the `runner` in Cargo's configuration hides how a bench is started")?;
-        let environment = Vec::<(OsString, OsString)>::deserialize(&report[2])?.into_iter().collect();
+        let environment = Vec::<(OsString, OsString)>::deserialize(&report[2])?;
 
         let time = |path: &Path| path.metadata().and_then(|metadata| metadata.modified()).ok();
         let is_current = |path: &PathBuf| time(path) >= time(&executable);

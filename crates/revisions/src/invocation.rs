@@ -4,7 +4,9 @@ use crate::Metadata;
 use anyhow::{Result, bail};
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::{files, system, words};
-use std::collections::BTreeMap;
+use constlab_measure::record::parse_json;
+use serde::Deserialize;
+
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -41,13 +43,13 @@ const PLAIN_FLAGS: [&str; 8] = [
 #[derive(Clone)]
 pub struct Surroundings {
     pub folder: PathBuf,
-    pub environment: BTreeMap<OsString, OsString>,
+    pub environment: Vec<(OsString, OsString)>,
 }
 
 impl Surroundings {
     /// It inherits nothing from the lab.
     pub fn around<'a>(&'a self, mut launch: Launch<'a>) -> Launch<'a> {
-        let removed = std::env::vars_os().filter(|(name, _)| !self.environment.contains_key(name));
+        let removed = std::env::vars_os();
         let given = self.environment.iter().map(|(name, value)| (name.clone(), Some(value.clone())));
         let changes = removed.map(|(name, _)| (name, None)).chain(given);
         // Every launch has its own of these two.
@@ -58,15 +60,16 @@ impl Surroundings {
     }
 
     pub(crate) fn get(&self, name: &str) -> Option<&OsString> {
-        self.environment.get(OsStr::new(name))
+        self.environment.iter().find(|(other, _)| other == name).map(|(_, value)| value)
     }
 
     pub(crate) fn set(&mut self, name: &str, value: impl Into<OsString>) {
-        self.environment.insert(name.into(), value.into());
+        self.remove(name);
+        self.environment.push((name.into(), value.into()));
     }
 
     pub(crate) fn remove(&mut self, name: &str) {
-        self.environment.remove(OsStr::new(name));
+        self.environment.retain(|(other, _)| other != name);
     }
 }
 
@@ -132,7 +135,8 @@ impl Invocation {
         for flag in ["--manifest-path", "--config", "-Z"] {
             words.extend(self.values_of(&[flag]).flat_map(|value| [flag, value]));
         }
-        Ok(serde_json::from_reader(files::open(self.cargo(&words)?.output().path())?)?)
+        let text = std::fs::read(self.cargo(&words)?.output().path())?;
+        Ok(Metadata::deserialize(&parse_json(&text)?)?)
     }
 
     /// Runs it to the end, with these arguments for its benches.

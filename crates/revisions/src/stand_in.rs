@@ -5,6 +5,7 @@
 //! nothing, and says where and with what environment Cargo would have.
 
 use anyhow::{Context, Result};
+use constlab_measure::record::parse_json;
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
@@ -24,7 +25,7 @@ const IDLE_OPTIONS: [&str; 7] =
 pub fn main(arguments: &[OsString]) -> Option<Result<ExitCode>> {
     match arguments {
         [flag, executable, ..] if flag == RUNNER_FLAG => Some(report_surroundings(executable.as_ref())),
-        _ => std::env::var(ORDERS).ok().map(|orders| compile(&serde_json::from_str(&orders)?, arguments)),
+        _ => std::env::var(ORDERS).ok().map(|orders| compile(&parse_json(orders.as_bytes())?, arguments)),
     }
 }
 

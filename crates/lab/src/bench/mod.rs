@@ -11,6 +11,7 @@ pub use routines::drop_later;
 
 use super::problem::variant::{Routine, State};
 use super::problem::{AnyGenerator, AnyProblem, AnyVariant, Case, Items, Lab, Spec};
+use constlab_measure::record::sort_by;
 
 use constlab_measure::record::{ProblemRun, Rng};
 use constlab_variants::common::about::{About, Complexity};
@@ -239,7 +240,9 @@ impl<I: 'static, A, M> Bench<I, A, M> {
     /// ```
     pub fn sizes(mut self, sizes: impl IntoIterator<Item = usize>) -> Self {
         let spec = &mut self.problem().spec;
-        spec.sweep_sizes = std::collections::BTreeSet::from_iter(sizes).into_iter().collect();
+        spec.sweep_sizes = sizes.into_iter().collect();
+        sort_by(&mut spec.sweep_sizes, |&n| n as f64);
+        spec.sweep_sizes.dedup();
         spec.is_sweep_chosen = true;
         self
     }

@@ -4,11 +4,11 @@
 use super::Ranking;
 use super::inputs::generated;
 use anyhow::Result;
-use constlab_measure::engine::{Experiment, Tally, count_all};
+use constlab_measure::engine::{Contender, Experiment, Tally, count_all};
 use constlab_measure::os::callgrind::Events;
 use constlab_measure::os::console::{Progress, stage, tell};
 use constlab_measure::stats::{Estimate, Fit};
-use std::collections::BTreeSet;
+
 use std::time::Duration;
 
 /// How much of Callgrind's time a problem gets, beyond its questions and its two leaders.
@@ -80,7 +80,8 @@ impl Ranking<'_> {
     /// The time that simulating the questions' sides would take, on the input that is hardest for them.
     fn cost_of_questions<'b>(&self, fit: &Fit<'b>) -> Option<(&'b str, Duration)> {
         let questions = self.questions();
-        let sides = Vec::from_iter(BTreeSet::from_iter(questions.iter().flatten().map(String::as_str)));
+        let mut sides = Vec::from_iter(self.contenders.iter().map(Contender::name));
+        sides.retain(|name| questions.iter().flatten().any(|side| side == name));
         let input = hardest_input(fit, &sides)?;
         let cells = Vec::from_iter(sides.iter().filter_map(|side| fit.get(side, input)));
         Some((input, total_time(&cells) * Events::WithMisses.slowdown()))

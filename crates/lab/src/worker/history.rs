@@ -8,6 +8,7 @@ use crate::problem::Rotation;
 use crate::problem::stopwatch::Stopwatch;
 use crate::problem::variant::State;
 use anyhow::Result;
+use constlab_measure::record::sort_by;
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
 
@@ -66,7 +67,7 @@ fn spikes(rotation: &mut Rotation<'_>, deadline: Instant) -> bool {
         }
     });
     let interrupted = start.elapsed().saturating_sub(watch.time);
-    times.sort_unstable();
+    sort_by(&mut times, Duration::as_secs_f64);
     let median = times[times.len() / 2];
     let spikes: Duration = times.iter().filter(|&&time| time > SPIKE * median).sum();
     let total: Duration = times.iter().sum();

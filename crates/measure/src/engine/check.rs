@@ -5,10 +5,11 @@ use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
 use crate::os::console::Progress;
 use crate::os::machine::on_cores;
 use crate::os::scratch::Stored;
+use crate::record::sort_by;
 use crate::record::text::{counted, listed};
 use crate::record::{Board, Cell, Failure, Occupancy, Rng, Skip, TestRun, Verdict};
 use anyhow::Result;
-use std::collections::BTreeMap;
+
 use std::time::Duration;
 
 /// For the calls of all contenders on one input.
@@ -144,7 +145,9 @@ fn run_each<'a>(
     let runs = on_cores(checks_at_once(contenders, board), &order, |&(index, contender, placement)| {
         Ok((index, Run { contender, placement, attempt: contender.answer(test, placement)? }))
     });
-    Ok(runs.into_iter().collect::<Result<BTreeMap<_, _>>>()?.into_values().collect())
+    let mut runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
+    sort_by(&mut runs, |&(index, _)| index as f64);
+    Ok(runs.into_iter().map(|(_, run)| run).collect())
 }
 
 /// A neighbour slows a run by a few percent, so checks go in pairs only where the first input's were long.

@@ -6,6 +6,7 @@ use crate::os::console::Progress;
 use crate::os::machine::on_all_cores;
 use crate::os::process::interrupt;
 use crate::record::Counts;
+use crate::record::sort_by;
 use anyhow::Result;
 use std::time::Duration;
 
@@ -42,13 +43,17 @@ pub struct Counting<'a> {
     events: Events,
 }
 
+impl Counting<'_> {
+    fn cost(&self) -> Duration {
+        self.tests.iter().map(|test| test.1).sum::<Duration>() * self.events.slowdown()
+    }
+}
+
 /// The results are in the order of the countings.
 pub fn count_all(countings: &[Counting<'_>], bar: &Progress) -> Result<Vec<Result<Vec<Counts>>>> {
     // The longest go first, so that the cores finish together.
     let mut order = Vec::from_iter(countings.iter().enumerate());
-    order.sort_by_key(|(_, one)| {
-        std::cmp::Reverse(one.tests.iter().map(|test| test.1).sum::<Duration>() * one.events.slowdown())
-    });
+    sort_by(&mut order, |(_, one)| -one.cost().as_secs_f64());
     let mut results = on_all_cores(&order, |&(place, counting)| {
         let tests = Vec::from_iter(counting.tests.iter().map(|(test, time)| (test, *time)));
         let counts = counting.contender.count(&tests, counting.events);
@@ -56,7 +61,7 @@ pub fn count_all(countings: &[Counting<'_>], bar: &Progress) -> Result<Vec<Resul
         (place, counts)
     });
     interrupt::check()?;
-    results.sort_by_key(|result| result.0);
+    sort_by(&mut results, |&(place, _)| place as f64);
     Ok(results.into_iter().map(|result| result.1).collect())
 }
 

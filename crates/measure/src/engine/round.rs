@@ -6,6 +6,7 @@ use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
+use crate::record::sort_by;
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{Board, Cell, Occupancy, Sample};
 use anyhow::Result;
@@ -133,7 +134,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
     /// Sets the time of each newcomer in short turns against its time alone, on its slowest input here.
     fn try_turns(&mut self, group: &[Entry<'_>]) -> Result<()> {
         let mut entries = Vec::from_iter(group.iter().copied().filter(|entry| self.may_take_turns(entry)));
-        entries.sort_by_key(|entry| std::cmp::Reverse(entry.cell.rough_time().duration()));
+        sort_by(&mut entries, |entry| -entry.cell.rough_time().0);
         let mut seen = HashSet::new();
         let (mut tried, spare): (Vec<_>, Vec<_>) =
             entries.iter().partition(|entry| seen.insert(&entry.cell.contender));
@@ -155,9 +156,12 @@ impl<'e, 'a> Rounds<'e, 'a> {
                 .collect();
             for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, TURN / MAGNIFICATION)?) {
                 let Some(attempt) = attempt.filter(|_| !is_known(&self.takes_turns, entry)) else { continue };
-                let over_the_bound = match (attempt.outcome, self.alone(entry)?) {
+                // The run that checked it was a run alone, which spares most of them another.
+                let checked = entry.cell.cpu_times.first().unwrap_or(&entry.cell.times[0]);
+                let alone = if trial == 1 { Some(*checked) } else { self.alone(entry)?.map(|run| run.time) };
+                let over_the_bound = match (attempt.outcome, alone) {
                     (Outcome::Done(in_turns), Some(alone)) => {
-                        in_turns.time.0 / alone.time.0 / MOST_MAGNIFIED_SLOWDOWN
+                        in_turns.time.0 / alone.0 / MOST_MAGNIFIED_SLOWDOWN
                     }
                     _ => f64::INFINITY,
                 };

@@ -1,5 +1,6 @@
 //! This machine, and the build of the lab that runs on it.
 
+use crate::record::sort_by;
 use crate::record::units::Nanos;
 use crate::record::{Machine, Rng};
 use constlab_variants::common::cpu::VectorPath;
@@ -72,6 +73,6 @@ pub(crate) fn on_cores<T: Sync, R: Send>(most: usize, items: &[T], work: impl Fn
         let threads: Vec<_> = (0..cores().min(most)).map(|_| scope.spawn(serve)).collect();
         threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect()
     });
-    results.sort_by_key(|(index, _)| *index);
+    sort_by(&mut results, |&(index, _)| index as f64);
     results.into_iter().map(|(_, result)| result).collect()
 }

@@ -1,8 +1,10 @@
 //! Averages. Each is None for no values.
 
+use super::sort_by;
+
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     let mut sorted: Vec<_> = values.into_iter().collect();
-    sorted.sort_by(f64::total_cmp);
+    sort_by(&mut sorted, |&value| value);
     Some((sorted.get(sorted.len() / 2)? + sorted[(sorted.len() - 1) / 2]) / 2.0)
 }
 

@@ -11,8 +11,14 @@ use std::collections::{HashMap, HashSet};
 pub const FORMAT: u32 = 3;
 const MOST_LAYOUTS: usize = 64;
 
+/// Each type that is read straight from text brings its own copy of the parser, which is slow to compile.
+/// So all are read from a `Value`.
+pub fn parse_json(text: &[u8]) -> Result<serde_json::Value> {
+    Ok(serde_json::from_slice(text)?)
+}
+
 impl Record {
-    /// Each way through serde is slow to compile, so a record is written only here, and read only from a `Value`.
+    /// A record is written only here, so that this is compiled once.
     pub fn to_json(&self) -> Result<Vec<u8>> {
         Ok(serde_json::to_vec(self)?)
     }
@@ -24,7 +30,7 @@ impl Record {
 
     pub fn read(text: &[u8]) -> Result<Self> {
         const DAMAGED: &str = "this is no run record, or it is damaged";
-        let json: serde_json::Value = serde_json::from_slice(text).context(DAMAGED)?;
+        let json = parse_json(text).context(DAMAGED)?;
         let format = json["format"].as_u64().filter(|&format| format > 0);
         let format = format.context("it has no format version").context(DAMAGED)?;
         ensure!(

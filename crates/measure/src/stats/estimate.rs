@@ -2,11 +2,11 @@
 //!
 //! Everything is in logarithms, in which the machine's changes of speed cancel between the runs of a round.
 
+use super::by_round::ByRound;
 use super::student::critical_value;
 use crate::record::Cell;
 use crate::record::average::mean;
 use crate::record::units::Nanos;
-use std::collections::BTreeMap;
 
 /// The chance that an interval misses.
 pub const ERROR_RATE: f64 = 0.01;
@@ -22,9 +22,9 @@ pub struct Estimate<'a> {
     /// Its time in the fastest and the slowest layout, if those are shown to differ.
     pub layout_range: Option<(Nanos, Nanos)>,
     /// How much longer than usual it took in each round.
-    deviations: BTreeMap<u32, f64>,
+    deviations: ByRound,
     /// Each round's share in the error of the log time. Their squares add up to its variance.
-    errors: BTreeMap<u32, f64>,
+    errors: ByRound,
     /// Degrees of freedom. 0 with too few runs.
     freedom: usize,
 }
@@ -33,30 +33,30 @@ impl<'a> Estimate<'a> {
     /// A `control` has run in all of this cell's rounds and more. It shows how slow the machine was in just
     /// those, which is taken out (Cochran's ratio estimate in double sampling).
     pub(super) fn of(cell: &'a Cell, index: usize, control: Option<&Estimate<'_>>) -> Self {
-        let mut layouts = BTreeMap::<usize, Vec<(u32, f64)>>::new();
+        let mut runs = Vec::new();
+        let mut layouts = Vec::<Vec<f64>>::new();
         for run in cell.pilot_runs..cell.times.len() {
-            let round = cell.rounds[run];
-            let log = cell.times[run].0.ln() - control.map_or(0.0, |control| control.deviations[&round]);
-            layouts.entry(cell.layouts[run]).or_default().push((round, log));
+            let (round, layout) = (cell.rounds[run], cell.layouts[run]);
+            let slowness = control.and_then(|control| control.deviations.get(round)).unwrap_or(0.0);
+            let log = cell.times[run].0.ln() - slowness;
+            layouts.resize(layouts.len().max(layout + 1), Vec::new());
+            layouts[layout].push(log);
+            runs.push((round, layout, log));
         }
-        let mean_of = |runs: &Vec<(u32, f64)>| mean(runs.iter().map(|run| run.1)).unwrap_or(0.0);
-        let means = Vec::from_iter(layouts.values().map(mean_of));
+        let layout_means = Vec::from_iter(layouts.iter().map(|logs| mean(logs.iter().copied())));
+        let means = Vec::from_iter(layout_means.iter().flatten().copied());
         let log_time = mean(means.iter().copied()).unwrap_or(0.0);
 
         // Layouts are strata: every one is timed, so their differences are no error, once they can be told from it.
-        let is_stratified = layouts.values().all(|runs| runs.len() >= FEWEST_RUNS);
-        let runs = cell.timed_runs();
-        let freedom = if is_stratified { runs - layouts.len() } else { runs - 1 };
-        let correction = (runs as f64 / freedom.max(1) as f64).sqrt();
-        let mut deviations = BTreeMap::new();
+        let is_stratified = layouts.iter().all(|logs| logs.is_empty() || logs.len() >= FEWEST_RUNS);
+        let freedom = runs.len() - if is_stratified { means.len() } else { 1 };
+        let correction = (runs.len() as f64 / freedom.max(1) as f64).sqrt();
+        let mut deviations = ByRound::default();
         let mut errors = control.map(|control| control.errors.clone()).unwrap_or_default();
-        for (in_layout, &layout_mean) in layouts.values().zip(&means) {
-            let centre = if is_stratified { layout_mean } else { log_time };
-            let weight = correction / (layouts.len() * in_layout.len()) as f64;
-            for &(round, log) in in_layout {
-                deviations.insert(round, log - centre);
-                *errors.entry(round).or_default() += (log - centre) * weight;
-            }
+        for (round, layout, log) in runs {
+            let deviation = log - layout_means[layout].filter(|_| is_stratified).unwrap_or(log_time);
+            *deviations.entry(round) = deviation;
+            *errors.entry(round) += deviation * correction / (means.len() * layouts[layout].len()) as f64;
         }
         let freedom = if deviations.len() < FEWEST_RUNS { 0 } else { freedom.min(deviations.len() - 1) };
 
@@ -70,12 +70,13 @@ impl<'a> Estimate<'a> {
 
     pub(super) fn can_control(&self, cell: &Cell) -> bool {
         let rounds = cell.timed_rounds();
-        self.deviations.len() > rounds.len() && rounds.iter().all(|round| self.deviations.contains_key(round))
+        self.deviations.len() > rounds.len()
+            && rounds.iter().all(|&round| self.deviations.get(round).is_some())
     }
 
     /// Of the log time. None with too few runs.
     pub fn standard_error(&self) -> Option<f64> {
-        (self.freedom > 0).then(|| self.errors.values().map(|error| error * error).sum::<f64>().sqrt())
+        (self.freedom > 0).then(|| self.errors.sum_of_squares().sqrt())
     }
 
     fn range_over(&self, layouts: &[f64]) -> Option<(Nanos, Nanos)> {
@@ -101,13 +102,9 @@ impl LogRatio {
     /// For two cells with the same rounds, this is the paired t statistic. Rounds that only one of them
     /// has count as independent samples.
     pub fn between(over: &Estimate<'_>, under: &Estimate<'_>) -> Self {
-        let mut errors = over.errors.clone();
-        for (&round, error) in &under.errors {
-            *errors.entry(round).or_default() -= error;
-        }
         Self {
             value: (over.time.0 / under.time.0).ln(),
-            variance: errors.values().map(|error| error * error).sum(),
+            variance: over.errors.minus(&under.errors).sum_of_squares(),
             freedom: over.freedom.min(under.freedom) as f64,
         }
     }
@@ -115,9 +112,13 @@ impl LogRatio {
     /// The mean of a sample.
     pub fn of_sample(logs: &[f64]) -> Self {
         let value = mean(logs.iter().copied()).unwrap_or(0.0);
-        let freedom = if logs.len() < FEWEST_RUNS { 0.0 } else { logs.len() as f64 - 1.0 };
-        let squares: f64 = logs.iter().map(|log| (log - value).powi(2)).sum();
-        Self { value, variance: squares / freedom.max(1.0) / logs.len() as f64, freedom }
+        Self::of_mean(value, logs.iter().map(|log| (log - value).powi(2)).sum(), logs.len())
+    }
+
+    /// The mean of so many values, whose squared deviations add up to `squares`.
+    pub(super) fn of_mean(value: f64, squares: f64, count: usize) -> Self {
+        let freedom = if count < FEWEST_RUNS { 0.0 } else { count as f64 - 1.0 };
+        Self { value, variance: squares / freedom.max(1.0) / count as f64, freedom }
     }
 
     /// Independent terms, each with a weight. The degrees of freedom are Welch and Satterthwaite's.

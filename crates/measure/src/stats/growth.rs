@@ -2,6 +2,7 @@
 
 use super::{Findings, Fit};
 use crate::record::Input;
+use crate::record::sort_by;
 
 /// One size of the sweep, and where its times come from.
 pub(super) struct Stop<'s, 'a> {
@@ -55,7 +56,7 @@ impl<'a> Findings<'a> {
         let mut leads: Vec<Lead<'_>> = Vec::new();
         for Stop { n, fit, input } in self.stops() {
             let mut timed = Vec::from_iter(names.iter().filter_map(|name| fit.get(name, &input.name)));
-            timed.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+            sort_by(&mut timed, |one| one.time.0);
             let [fastest, next, ..] = timed[..] else { continue };
             let name = &*fastest.cell.contender;
             let is_shown = fit.ratio(next, fastest).is_above_one();

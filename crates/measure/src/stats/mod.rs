@@ -1,5 +1,6 @@
 //! What a record shows. Everything here is a pure function of it.
 
+mod by_round;
 mod causes;
 pub mod compare;
 mod doubts;
@@ -12,6 +13,7 @@ mod head_to_head;
 pub mod ranking;
 mod ratio;
 mod student;
+mod trimmed;
 
 pub use causes::Explanation;
 pub use doubts::{Doubt, FirstCall};
@@ -25,3 +27,4 @@ pub use head_to_head::{HeadToHead, Measure};
 pub use ranking::Standing;
 pub use ratio::{Ratio, Reading, TIE};
 pub(crate) use student::critical_value;
+pub use trimmed::trimmed_ratio;

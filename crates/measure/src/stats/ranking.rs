@@ -2,6 +2,7 @@
 
 use super::{Estimate, Fit, Ratio};
 use crate::record::average::geometric_mean;
+use crate::record::sort_by;
 use crate::record::units::{Bytes, Nanos};
 use std::collections::HashSet;
 
@@ -24,7 +25,7 @@ impl Fit<'_> {
         let mut seen = HashSet::new();
         let names = self.board.cells.iter().map(|cell| &*cell.contender).filter(|name| seen.insert(*name));
         let mut order: Vec<_> = names.filter_map(|name| self.worst(name)).collect();
-        order.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+        sort_by(&mut order, |one| one.time.0);
 
         let ranks = ranks(order.len(), |row, first| self.ratio_of_worst(order[row], order[first]));
         let standings = order.iter().zip(ranks).map(|(&worst, rank)| {

@@ -1,6 +1,8 @@
 //! Builds candidates and has the engine check and time them, within one budget for everything.
 
+mod admission;
 mod conditional;
+mod schedule;
 mod vetting;
 
 pub use vetting::{Cost, Fault, Withdrawn};
@@ -17,39 +19,19 @@ use constlab_measure::engine::{Contender, Engine, Experiment, Goal, Plan, Precis
 use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::on_all_cores;
-use constlab_measure::record::profile::{self, Profile};
-use constlab_measure::record::text::{counted, listed_briefly};
+use constlab_measure::record::profile::Profile;
+use constlab_measure::record::text::listed_briefly;
 use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::record::{Board, Failure};
 use constlab_measure::stats::{Fit, Ratio};
-use constlab_profile::{analysis, observe};
 use itertools::Itertools;
+use schedule::{FEWEST_RUNS, LATE_SHARE};
 use std::collections::HashMap;
-use std::ops::Range;
 use std::time::{Duration, Instant};
 use vetting::Probe;
 
-/// The original stops being run on further inputs when this share of the budget is spent.
-const ADMISSION_SHARE: f64 = 0.3;
-/// A short original is sampled again and again for this share.
-const PROFILE_SHARE: f64 = 0.015;
-/// Shares of the budget: for one run on all the inputs that are timed, for the runs that screen a
-/// candidate or weigh a change, for fresh inputs, and for the last measurement.
-const PASS_SHARE: f64 = 0.01;
-const CANDIDATE_SHARE: f64 = 0.03;
-const FRESH_SHARE: f64 = 0.08;
-const LAST_SHARE: Range<f64> = 0.1..0.2;
-/// What a measurement that must be made may take, even past the deadline.
-const LATE_SHARE: f64 = 0.1;
-/// A run in each layout.
-const FEWEST_RUNS: u32 = 4;
-const FEWEST_LAST_RUNS: u32 = 6;
 const MOST_SCREENING_RUNS: usize = 12;
 const MOST_CLOSE_RUNS: usize = 60;
-/// A candidate that takes this many times as long is given up at once. A bad layout can double a time.
-const HOPELESS: u32 = 3;
-const LEAST_PATIENCE: Duration = Duration::from_millis(100);
-
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct OriginalFailed(pub Failure);
@@ -123,73 +105,6 @@ impl<'a> Bench<'a> {
         }
     }
 
-    /// Checks the original. Where nothing else gives the right answer, its own becomes that. Returns
-    /// what the user should know of that.
-    pub fn admit_original(&mut self, mut tests: Vec<Test>) -> Result<Vec<String>> {
-        let original = self.grid.original.clone();
-        self.build(&[&original])?;
-        self.lone_build_time = self.build_time;
-        let judge = self.setup.judge(&[])?;
-        tests.iter_mut().try_for_each(|test| judge.ask_references(test))?;
-        let (large, small): (Vec<_>, Vec<_>) = tests.into_iter().partition(|test| test.is_timed);
-        self.run(&[&original], small.clone(), Duration::MAX, None)?;
-        for test in small {
-            self.probes.extend(self.probe(test)?);
-        }
-        self.tests = self.probes.iter().map(|probe| probe.test.clone()).collect();
-        let (mut timed, mut left_out) = (Vec::new(), 0);
-        for test in large {
-            if !timed.is_empty() && self.left() < self.budget.mul_f64(1.0 - ADMISSION_SHARE) {
-                left_out += 1;
-                continue;
-            }
-            let experiment = self.run(&[&original], vec![test], Duration::MAX, None)?;
-            for cell in &experiment.board.cells {
-                let test = experiment.test(&cell.input);
-                self.probes.push(Probe { test: test.clone(), cost: Cost::of_cell(cell) });
-                timed.push((cell.rough_time().duration(), test.clone()));
-            }
-        }
-        timed.sort_by_key(|&(time, _)| std::cmp::Reverse(time));
-        let mut times = Vec::new();
-        for (time, test) in timed {
-            if times.is_empty() || times.iter().sum::<Duration>() + time <= self.budget.mul_f64(PASS_SHARE) {
-                times.push(time);
-                self.tests.push(test);
-            } else {
-                self.spare_time += time;
-            }
-        }
-        self.times.insert(original, times);
-        self.given_inputs = self.probes.len();
-        let left_out = (left_out > 0).then(|| {
-            format!(
-                "There was no time to run anything on {}. More --seconds would check them.",
-                counted(left_out, "input")
-            )
-        });
-        Ok(judge.disagreements().into_iter().chain(left_out).collect())
-    }
-
-    /// Of the original on its slowest input. Empty where the system allows none, since it only orders the search.
-    pub fn profile(&self) -> Profile {
-        let (source, original) = (self.knobs.source, self.program(&self.grid.original));
-        let name = source.path.file_name();
-        let find = |path: &str| {
-            let text = || String::from_utf8_lossy(&source.text).into_owned();
-            (std::path::Path::new(path).file_name() == name)
-                .then(|| profile::Source { file: path.to_owned(), text: text() })
-        };
-        let test = self
-            .tests
-            .iter()
-            .find(|test| test.is_timed)
-            .filter(|_| self.left() > self.pass(&self.grid.original) * 5);
-        let observed =
-            test.and_then(|test| observe(&original, test, self.budget.mul_f64(PROFILE_SHARE)).ok());
-        observed.map(|(observed, _)| analysis::profile(&observed, &find)).unwrap_or_default()
-    }
-
     /// Before the search begins.
     pub fn add_edits(&mut self, edits: &[SourceEdit], profile: &Profile) {
         self.knobs.add_edits(edits, profile);
@@ -245,54 +160,6 @@ impl<'a> Bench<'a> {
 
     fn timed_tests(&self) -> Vec<Test> {
         self.tests.iter().filter(|test| test.is_timed).cloned().collect()
-    }
-
-    fn left(&self) -> Duration {
-        self.deadline.saturating_duration_since(Instant::now())
-    }
-
-    fn pass(&self, candidate: &Candidate) -> Duration {
-        self.times.get(candidate).into_iter().flatten().sum()
-    }
-
-    fn slowest(&self, candidate: &Candidate) -> Duration {
-        self.times.get(candidate).into_iter().flatten().copied().max().unwrap_or_default()
-    }
-
-    /// After this long on one input, a candidate is given up.
-    fn patience(&self, beside: &Candidate) -> Duration {
-        self.slowest(beside) * HOPELESS + LEAST_PATIENCE
-    }
-
-    /// For one candidate's runs. A slow program gets fewer, which still show a large gain.
-    fn screening_time(&self, leader: &Candidate) -> Duration {
-        let pass = self.pass(leader);
-        (pass * FEWEST_RUNS).min(self.budget.mul_f64(CANDIDATE_SHARE)).max(pass)
-    }
-
-    /// For making fresh inputs and running on them.
-    fn fresh_time(&self) -> Duration {
-        self.budget.mul_f64(FRESH_SHARE)
-    }
-
-    /// For vetting the winner and measuring it afresh.
-    fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
-        let runs = (self.pass(&self.grid.original) + self.pass(leader)) * FEWEST_LAST_RUNS;
-        let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
-        let fresh = if self.setup.source().is_ok() { self.fresh_time() } else { Duration::ZERO };
-        self.spare_time.mul_f64(pace)
-            + fresh
-            + runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
-    }
-
-    /// Time is kept only for the work that the leader so far would need. A late winner may make the command late.
-    fn left_for_searching(&self, leader: &Candidate) -> Duration {
-        let weighing = self.lone_build_time + self.budget.mul_f64(CANDIDATE_SHARE);
-        let kept = match self.grid.changed_knobs(leader).len() {
-            0 => self.kept_for_the_last(leader).saturating_sub(self.budget.mul_f64(LATE_SHARE)),
-            changes => self.kept_for_the_last(leader) + weighing * changes as u32,
-        };
-        self.left().saturating_sub(kept + self.kept_for_conditional_edits(leader))
     }
 
     fn build(&mut self, candidates: &[&Candidate]) -> Result<()> {

@@ -6,6 +6,7 @@
 use anyhow::Result;
 use constlab_measure::os::files::{self, digest};
 use constlab_measure::record::Record;
+use constlab_measure::record::parse_json;
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, is_separator};
@@ -16,7 +17,7 @@ const LONGEST_NAME: usize = 255;
 
 /// For a record that is to be stored.
 pub fn record(record: &Record) -> Result<Record> {
-    let mut json = serde_json::from_slice(&record.to_json()?)?;
+    let mut json = parse_json(&record.to_json()?)?;
     let (mut strings, here) = (strings_in(&mut json), std::env::current_dir().ok());
     let taken: HashSet<_> = strings.iter().map(|string| string.to_string()).collect();
     for string in strings.iter_mut().filter(|string| string.contains(is_separator)) {

@@ -1,5 +1,6 @@
 //! What timing is to find out, and which contenders must run together for that.
 
+use crate::record::sort_by;
 use crate::record::units::Nanos;
 use crate::record::{Board, ContenderInfo};
 use crate::stats::Fit;
@@ -8,10 +9,6 @@ use crate::stats::Fit;
 const LEADING: f64 = 4.0;
 /// A shorter call costs as much to time as this one does, so it is timed with the leaders.
 const CHEAP_CALL: Nanos = Nanos(1e6);
-
-/// The half-widths of interval that come before all else, in logarithms.
-const ANSWER: f64 = 0.025;
-const LEADER: f64 = 0.1;
 
 #[derive(Clone)]
 pub enum Goal {
@@ -62,8 +59,18 @@ pub(super) struct Heat {
     /// Rows to compare. With none, each is compared with the next slower one.
     pub pairs: Vec<[usize; 2]>,
     pub inputs: Inputs,
-    /// The half-width that its comparisons must reach before any heat gets more.
-    pub required: Option<f64>,
+    pub stake: Stake,
+}
+
+/// What rests on a heat.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stake {
+    /// A ratio that the report answers a question with.
+    Answer,
+    /// The order of those who may win.
+    Order,
+    /// The places of those who are far behind.
+    Place,
 }
 
 /// Which of a row's cells run.
@@ -96,30 +103,29 @@ impl Goal {
         pairs.map(Self::Cells)
     }
 
-    pub(super) fn heats(&self, board: &Board) -> Vec<Heat> {
+    pub(super) fn heats(&self, fit: &Fit<'_>) -> Vec<Heat> {
         match self {
             Self::Cells(pairs) => {
-                let pairs = pairs.iter().filter(|pair| pair.iter().all(|&cell| cell < board.cells.len()));
-                linked(pairs.map(|pair| pair.map(|cell| vec![cell])), Inputs::Slowest, LEADER)
+                let pairs = pairs.iter().filter(|pair| pair.iter().all(|&cell| cell < fit.all().len()));
+                linked(pairs.map(|pair| pair.map(|cell| vec![cell])), Inputs::Slowest, Stake::Order)
             }
             Self::Heats(heats) => {
                 let rows = |pairs: &Vec<[usize; 2]>| {
                     Vec::from_iter(pairs.iter().map(|pair| pair.map(|cell| vec![cell])))
                 };
                 let heats = heats.iter().filter(|pairs| !pairs.is_empty());
-                heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, LEADER)).collect()
+                heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, Stake::Order)).collect()
             }
-            Self::Ranking { questions, pairs } => for_ranking(board, questions, pairs),
+            Self::Ranking { questions, pairs } => for_ranking(fit, questions, pairs),
         }
     }
 }
 
-fn for_ranking(board: &Board, questions: &[[String; 2]], pairs: &[[String; 2]]) -> Vec<Heat> {
-    let fit = Fit::of(board);
+fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], pairs: &[[String; 2]]) -> Vec<Heat> {
     let row = |name: &str| Vec::from_iter(fit.of_contender(name).map(|one| one.index));
-    let timed = questions.iter().chain(pairs).filter(|pair| pair.iter().all(|name| board.has(name)));
+    let timed = questions.iter().chain(pairs).filter(|pair| pair.iter().all(|name| fit.board.has(name)));
     let mut heats =
-        linked(timed.map(|pair| pair.each_ref().map(|name| row(name))), Inputs::Contested, ANSWER);
+        linked(timed.map(|pair| pair.each_ref().map(|name| row(name))), Inputs::Contested, Stake::Answer);
     for heat in &mut heats {
         if questions.iter().any(|pair| pair.iter().all(|name| heat.rows.contains(&row(name)))) {
             heat.inputs = Inputs::EveryOne;
@@ -129,21 +135,29 @@ fn for_ranking(board: &Board, questions: &[[String; 2]], pairs: &[[String; 2]]) 
     let ranking = fit.ranking();
     let best = ranking.first().map_or(0.0, |first| first.worst.time.0);
     let mut leaders =
-        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, required: Some(LEADER) };
-    let mut field = Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Slowest, required: None };
-    for standing in ranking {
+        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, stake: Stake::Order };
+    let mut field =
+        Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Slowest, stake: Stake::Place };
+    for standing in &ranking {
         let cells = row(standing.name);
         if heats.iter().all(|heat| !heat.rows.contains(&cells)) {
             let is_leading = standing.worst.time.0 <= LEADING * best.max(CHEAP_CALL.0);
             if is_leading { &mut leaders } else { &mut field }.rows.push(cells);
         }
     }
-    heats.extend([leaders, field].into_iter().filter(|heat| !heat.rows.is_empty()));
+    for mut heat in [leaders, field].into_iter().filter(|heat| !heat.rows.is_empty()) {
+        // Every row is shown over the best, and so runs beside it.
+        let best = row(ranking[0].name);
+        if !heat.rows.contains(&best) {
+            heat.rows.push(best);
+        }
+        heats.push(heat);
+    }
     heats
 }
 
 /// A heat for each set of rows that the pairs link.
-fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, required: f64) -> Vec<Heat> {
+fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, stake: Stake) -> Vec<Heat> {
     let mut sets: Vec<Vec<[Vec<usize>; 2]>> = Vec::new();
     for pair in pairs {
         let touching = sets.extract_if(.., |set| set.iter().flatten().any(|row| pair.contains(row)));
@@ -151,13 +165,13 @@ fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, required
         set.push(pair);
         sets.push(set);
     }
-    sets.iter().map(|set| heat_of(set, inputs, required)).collect()
+    sets.iter().map(|set| heat_of(set, inputs, stake)).collect()
 }
 
-fn heat_of(set: &[[Vec<usize>; 2]], inputs: Inputs, required: f64) -> Heat {
+fn heat_of(set: &[[Vec<usize>; 2]], inputs: Inputs, stake: Stake) -> Heat {
     let mut rows = Vec::from_iter(set.iter().flatten().cloned());
-    rows.sort();
+    sort_by(&mut rows, |row| row[0] as f64);
     rows.dedup();
     let pairs = set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
-    Heat { pairs: pairs.collect(), rows, inputs, required: Some(required) }
+    Heat { pairs: pairs.collect(), rows, inputs, stake }
 }

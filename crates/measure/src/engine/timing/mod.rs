@@ -12,11 +12,12 @@ pub use goal::{Goal, Precision};
 use super::Placement;
 use crate::os::console::{Progress, stage};
 use crate::os::process::on_one_core;
+use crate::record::sort_by;
 use crate::record::{Board, Cell, Rng, Sample};
 use crate::stats::Fit;
 use anyhow::Result;
 use goal::{Heat, Inputs};
-use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, Search, share_budget, worst};
+use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, Search, share_budget};
 use std::collections::HashSet;
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
@@ -26,12 +27,12 @@ const SURVEY_SHARE: f64 = 0.1;
 /// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
 const STAGES: [Stage; 4] = [
     Stage { share: 0.2, search: Search::Challengers },
-    Stage { share: 0.5, search: Search::OthersWorst },
-    Stage { share: 1.0, search: Search::OthersWorst },
-    Stage { share: 1.0, search: Search::OthersWorst },
+    Stage { share: 0.5, search: Search::WhereInputsDiffer },
+    Stage { share: 1.0, search: Search::WhereInputsDiffer },
+    Stage { share: 1.0, search: Search::WhereInputsDiffer },
 ];
-/// The plan leaves the rest of the budget for worst cases that turn up late.
-const PLANNED_SHARE: f64 = 0.95;
+/// The plan leaves this share of the budget for worst cases that turn up late.
+const RESERVE_SHARE: f64 = 0.04;
 const MOST_ROUNDS: usize = 1000;
 /// What a run costs besides its own time, until that has been seen.
 const PROCESS_START: Duration = Duration::from_millis(3);
@@ -105,7 +106,8 @@ pub struct Job<'a> {
 pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     let mut heats = Vec::new();
     for (index, job) in jobs.iter().enumerate() {
-        heats.extend(job.goal.heats(job.board).into_iter().map(|heat| Running::new(heat, index, job.board)));
+        let fit = Fit::of(job.board);
+        heats.extend(job.goal.heats(&fit).into_iter().map(|heat| Running::new(heat, index, &fit)));
     }
     let last_round = jobs.iter().flat_map(|job| &job.board.cells).filter_map(|cell| cell.rounds.last()).max();
     let mut timing = Timing {
@@ -144,8 +146,8 @@ struct Running {
 }
 
 impl Running {
-    fn new(heat: Heat, job: usize, board: &Board) -> Self {
-        Self { control: heat.cheapest_worst_case(board), heat, job, rounds: 0, overhead: PROCESS_START }
+    fn new(heat: Heat, job: usize, fit: &Fit<'_>) -> Self {
+        Self { control: heat.cheapest_worst_case(fit), heat, job, rounds: 0, overhead: PROCESS_START }
     }
 }
 
@@ -186,7 +188,8 @@ impl Timing<'_, '_> {
                 }
                 self.run_if_there_is_time(heat, search)?;
                 if round == 0 && search == Search::EveryInput {
-                    self.heats[heat].control = self.heats[heat].heat.cheapest_worst_case(self.board(heat));
+                    self.heats[heat].control =
+                        self.heats[heat].heat.cheapest_worst_case(&Fit::of(self.board(heat)));
                 }
             }
         }
@@ -196,7 +199,8 @@ impl Timing<'_, '_> {
     /// Fixes each heat's number of rounds, and runs a share of them.
     fn follow_a_plan(&mut self, stage: Stage) -> Result<()> {
         let claims = Vec::from_iter((0..self.heats.len()).map(|heat| self.claim(heat, stage.search)));
-        let mut planned = share_budget(&claims, self.left().mul_f64(PLANNED_SHARE));
+        let mut planned =
+            share_budget(&claims, self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE)));
         planned.iter_mut().for_each(|rounds| *rounds = (*rounds as f64 * stage.share).ceil() as usize);
         let mut done = vec![0; planned.len()];
         loop {
@@ -225,8 +229,8 @@ impl Timing<'_, '_> {
         let allowed = self.plan.most_rounds.saturating_sub(running.rounds);
         let more = |total: usize| total.saturating_sub(done).min(allowed);
         let rounds = Rounds { required: more(total.required), wanted: more(total.wanted) };
-        let weight = running.heat.pairs.len().max(1) as u32;
-        Claim { rounds, cost: self.cost(index, &self.cells(index, search)), weight }
+        let ratios = running.heat.pairs.len().max(1);
+        Claim { rounds, cost: self.cost(index, &self.cells(index, search)), ratios }
     }
 
     /// A row is ranked by its largest time, so that must not be a few unlucky runs.
@@ -235,17 +239,10 @@ impl Timing<'_, '_> {
         loop {
             let before = self.round;
             for heat in 0..self.heats.len() {
-                let mut cells = self.cells(heat, Search::Over);
-                let Running { control, .. } = self.heats[heat];
-                let fit = Fit::of(self.board(heat));
-                let rows = self.heats[heat].heat.rows.iter();
-                let short = Vec::from_iter(
-                    rows.map(|row| worst(&fit, row))
-                        .filter(|one| one.cell.timed_runs() < enough)
-                        .map(|one| one.index),
-                );
-                cells.retain(|cell| short.contains(cell) || *cell == control);
-                if cells.iter().any(|cell| short.contains(cell)) && self.cost(heat, &cells) <= self.left() {
+                let unsettled = self.heats[heat].heat.unsettled(&Fit::of(self.board(heat)), enough);
+                let cells = self.with_control(heat, unsettled.clone());
+                if cells.iter().any(|cell| unsettled.contains(cell)) && self.cost(heat, &cells) <= self.left()
+                {
                     self.run_round(heat, cells)?;
                 }
             }
@@ -257,12 +254,16 @@ impl Timing<'_, '_> {
 
     /// Those of the heat's next round.
     fn cells(&self, index: usize, search: Search) -> Vec<usize> {
-        let Running { heat, job, control, .. } = &self.heats[index];
+        self.with_control(index, self.heats[index].heat.cells(self.board(index), search))
+    }
+
+    /// Each once, and none that has failed.
+    fn with_control(&self, index: usize, mut cells: Vec<usize>) -> Vec<usize> {
+        let Running { job, control, .. } = &self.heats[index];
         let board = self.board(index);
-        let mut cells = heat.cells(board, search);
         cells.push(*control);
         cells.retain(|&cell| !self.failed.contains(&(*job, board.cells[cell].contender.clone())));
-        cells.sort_unstable();
+        sort_by(&mut cells, |&cell| cell as f64);
         cells.dedup();
         cells
     }
@@ -284,8 +285,9 @@ impl Timing<'_, '_> {
         // The runs on one input come together, in a fresh order.
         self.rng.shuffle(&mut indices);
         let inputs = Vec::from_iter(indices.iter().map(|&cell| &board.cells[cell].input));
-        indices
-            .sort_by_cached_key(|&cell| inputs.iter().position(|&input| *input == board.cells[cell].input));
+        sort_by(&mut indices, |&cell| {
+            inputs.iter().take_while(|&&input| *input != board.cells[cell].input).count() as f64
+        });
 
         let placement = Placement {
             layout: running.rounds,

@@ -1,8 +1,9 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
-use super::goal::{Heat, Inputs, Precision};
-use crate::record::Board;
+use super::goal::{Heat, Inputs, Precision, Stake};
 use crate::record::average::mean;
+use crate::record::sort_by;
+use crate::record::{Board, Cell};
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
 use std::time::Duration;
 
@@ -10,15 +11,21 @@ use std::time::Duration;
 pub const BLOCK: usize = 4;
 /// A pilot's spread is too rough to promise that fewer will do.
 pub const FEWEST_ROUNDS: usize = 2 * BLOCK;
+/// The half-width, in logarithms, that an answer must reach before anything else gets more. It is a little
+/// under 3%, since the spread that the plan rests on is itself an estimate.
+const ANSWER: f64 = 0.027;
 /// The deviation of one run's log time, until a row has shown its own.
 const ASSUMED_NOISE: f64 = 0.12;
+
+/// A cell that may be the worst keeps up with the worst, to within this factor in runs.
+const LAG: usize = 4;
 
 /// Which inputs a round tries, besides each contender's worst so far.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
     EveryInput,
     Challengers,
-    OthersWorst,
+    WhereInputsDiffer,
     Over,
 }
 
@@ -30,7 +37,7 @@ pub struct Rounds {
 }
 
 /// The cell of a row that has the largest time. Of equals it is the first, as in a ranking.
-pub fn worst<'f>(fit: &'f Fit<'f>, row: &[usize]) -> &'f Estimate<'f> {
+fn worst<'f>(fit: &'f Fit<'f>, row: &[usize]) -> &'f Estimate<'f> {
     let cells = row.iter().rev().map(|&cell| &fit.all()[cell]);
     cells.max_by(|one, other| one.time.0.total_cmp(&other.time.0)).expect("a row has a cell")
 }
@@ -39,6 +46,12 @@ pub fn worst<'f>(fit: &'f Fit<'f>, row: &[usize]) -> &'f Estimate<'f> {
 fn deviation([first, second]: [&Estimate<'_>; 2]) -> Option<f64> {
     let runs = first.cell.timed_runs().min(second.cell.timed_runs());
     Some(LogRatio::between(second, first).standard_error()? * (runs as f64).sqrt())
+}
+
+/// Of one run's log time, with the machine's changes of speed in it. None with too few runs.
+fn own_deviation(cell: &Cell) -> Option<f64> {
+    let logs = Vec::from_iter(cell.times[cell.pilot_runs..].iter().map(|time| time.0.ln()));
+    Some(LogRatio::of_sample(&logs).standard_error()? * (logs.len() as f64).sqrt())
 }
 
 impl Heat {
@@ -51,8 +64,11 @@ impl Heat {
         let mut cells = Vec::from_iter(self.rows.iter().map(|row| worst(&fit, row).index));
         match search {
             _ if self.inputs == Inputs::Slowest => {}
-            Search::Challengers => cells.extend(self.challengers(&fit)),
-            Search::OthersWorst => cells.extend(self.on_others_worst_inputs(&fit)),
+            Search::Challengers => cells.extend(self.challengers(&fit, 0)),
+            // Where all have one worst input, a second that is as bad would give about the same ratios.
+            Search::WhereInputsDiffer
+                if cells.iter().all(|&cell| board.cells[cell].input == board.cells[cells[0]].input) => {}
+            Search::WhereInputsDiffer => cells.extend(self.challengers(&fit, LAG)),
             Search::EveryInput | Search::Over => {}
         }
         cells
@@ -64,7 +80,7 @@ impl Heat {
         if !self.pairs.is_empty() {
             return self.pairs.iter().map(|pair| pair.map(|row| worst[row])).collect();
         }
-        worst.sort_by(|one, other| one.time.0.total_cmp(&other.time.0));
+        sort_by(&mut worst, |one| one.time.0);
         worst.windows(2).map(|next| [next[0], next[1]]).collect()
     }
 
@@ -73,9 +89,10 @@ impl Heat {
     fn contested(&self, fit: &Fit<'_>, row: &[usize]) -> Vec<(f64, usize)> {
         let noise = mean(self.compared(fit).into_iter().filter_map(deviation)).unwrap_or(ASSUMED_NOISE);
         let worst = worst(fit, row);
+        let unpaired_noise = own_deviation(worst.cell).unwrap_or(0.0).max(ASSUMED_NOISE);
         let lead = |one: &Estimate<'_>| {
             let is_unpaired = one.cell.timed_rounds() == [0];
-            let noise = if is_unpaired { noise.max(ASSUMED_NOISE) } else { noise };
+            let noise = if is_unpaired { noise.max(unpaired_noise) } else { noise };
             (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
         };
         let others = row.iter().filter(|&&cell| cell != worst.index);
@@ -83,32 +100,26 @@ impl Heat {
     }
 
     /// Of each row, the cell that is likeliest to be slower than its worst so far (Kalyanakrishnan et al., 2012).
-    fn challengers(&self, fit: &Fit<'_>) -> Vec<usize> {
+    /// It has under one run for every `lag` of that.
+    fn challengers(&self, fit: &Fit<'_>, lag: usize) -> Vec<usize> {
         let likeliest = |row: &Vec<usize>| {
-            self.contested(fit, row).into_iter().max_by(|one, other| one.0.total_cmp(&other.0))
+            let runs = worst(fit, row).cell.timed_runs();
+            let mut contested = self.contested(fit, row);
+            contested.retain(|&(_, cell)| lag * fit.board.cells[cell].timed_runs() < runs);
+            contested.into_iter().max_by(|one, other| one.0.total_cmp(&other.0))
         };
         self.rows.iter().filter_map(likeliest).map(|(_, cell)| cell).collect()
     }
 
-    /// The cells on other rows' worst inputs that may be slower than their own row's worst, and lag it in runs.
-    /// Without them, two equals could differ by the inputs that each has happened to settle on.
-    fn on_others_worst_inputs(&self, fit: &Fit<'_>) -> Vec<usize> {
-        let inputs = Vec::from_iter(self.rows.iter().map(|row| &worst(fit, row).cell.input));
-        let mut cells = Vec::new();
-        for row in &self.rows {
-            let runs = worst(fit, row).cell.timed_runs();
-            let contested = self.contested(fit, row).into_iter().map(|(_, cell)| &fit.all()[cell]);
-            let lagging =
-                contested.filter(|one| inputs.contains(&&one.cell.input) && 2 * one.cell.timed_runs() < runs);
-            cells.extend(lagging.map(|one| one.index));
-        }
-        cells
+    pub fn cheapest_worst_case(&self, fit: &Fit<'_>) -> usize {
+        let worst = self.rows.iter().map(|row| worst(fit, row));
+        worst.min_by_key(|one| one.time.duration()).expect("a heat has a row").index
     }
 
-    pub fn cheapest_worst_case(&self, board: &Board) -> usize {
-        let fit = Fit::of(board);
-        let worst = self.rows.iter().map(|row| worst(&fit, row));
-        worst.min_by_key(|one| one.time.duration()).expect("a heat has a row").index
+    /// The worst cases that have fewer runs than this.
+    pub fn unsettled(&self, fit: &Fit<'_>, enough: usize) -> Vec<usize> {
+        let worst = self.rows.iter().map(|row| worst(fit, row));
+        worst.filter(|one| one.cell.timed_runs() < enough).map(|one| one.index).collect()
     }
 
     /// The fewest runs that any row's worst case rests on.
@@ -117,15 +128,17 @@ impl Heat {
     }
 
     pub fn rounds(&self, fit: &Fit<'_>, precision: Precision, most: usize) -> Rounds {
-        let mut rounds = Rounds { required: 0, wanted: FEWEST_ROUNDS.min(most) };
+        let fewest = FEWEST_ROUNDS.min(most);
+        let mut rounds =
+            Rounds { required: if self.stake == Stake::Place { 0 } else { fewest }, wanted: fewest };
         for [first, second] in self.compared(fit) {
             let gap = LogRatio::between(second, first);
             let deviation = deviation([first, second]).unwrap_or(0.0);
             let intervals =
                 if self.rows[0].len() > 1 { fit.rivals(first).max(fit.rivals(second)) } else { 1 };
             let to_reach = |half_width| rounds_to_reach(half_width, deviation, intervals, most);
-            if let Some(half_width) = self.required {
-                rounds.required = rounds.required.max(to_reach(half_width - Ratio::drift(gap.value.exp())));
+            if self.stake == Stake::Answer {
+                rounds.required = rounds.required.max(to_reach(ANSWER - Ratio::drift(gap.value.exp())));
             }
             rounds.wanted = rounds.wanted.max(to_reach(precision.for_gap(gap.value))).max(rounds.required);
         }
@@ -145,24 +158,26 @@ fn rounds_to_reach(half_width: f64, deviation: f64, intervals: usize, most: usiz
 pub struct Claim {
     pub rounds: Rounds,
     pub cost: Duration,
-    /// How many answers rest on it, and at least 1.
-    pub weight: u32,
+    /// How many ratios rest on it, and at least 1.
+    pub ratios: usize,
 }
 
 /// The rounds that each heat gets: first what is required, and then what is wanted. Where that does not fit,
-/// each answer gets equal time, so that one which is too noisy to be settled starves no other.
+/// a heat's time grows with the root of what it lacks, which gives the least variance in all (Neyman, 1934).
 pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
     let mut granted = vec![0; claims.len()];
     let mut spare = budget;
     for goal in [|rounds: Rounds| rounds.required, |rounds: Rounds| rounds.wanted] {
         let missing =
             Vec::from_iter(claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has));
-        let mut order = Vec::from_iter(0..claims.len());
-        order.sort_by_key(|&heat| claims[heat].cost * missing[heat] as u32 / claims[heat].weight);
-        let mut waiting: u32 = claims.iter().map(|claim| claim.weight).sum();
-        for heat in order {
-            let share = spare * claims[heat].weight / waiting;
-            waiting -= claims[heat].weight;
+        let lack = |heat: usize| claims[heat].cost.as_secs_f64() * missing[heat] as f64;
+        let weight = |heat: usize| (lack(heat) * claims[heat].ratios as f64).sqrt();
+        // Those who need less than their share go first, and leave the rest to the others.
+        let mut order = Vec::from_iter((0..claims.len()).filter(|&heat| lack(heat) > 0.0));
+        sort_by(&mut order, |&heat| lack(heat) / weight(heat));
+        for (place, &heat) in order.iter().enumerate() {
+            let waiting: f64 = order[place..].iter().map(|&heat| weight(heat)).sum();
+            let share = spare.mul_f64(weight(heat) / waiting);
             let rounds = (share.div_duration_f64(claims[heat].cost) as usize).min(missing[heat]);
             granted[heat] += rounds;
             spare = spare.saturating_sub(claims[heat].cost * rounds as u32);
@@ -180,10 +195,10 @@ mod tests {
         let claim = |required, wanted| Claim {
             rounds: Rounds { required, wanted },
             cost: Duration::from_secs(1),
-            weight: 1,
+            ratios: 1,
         };
-        let claims = [claim(20, 22), claim(10, 500), claim(10, 500)];
-        assert_eq!(share_budget(&claims, Duration::from_secs(35)), [15, 10, 10]);
-        assert_eq!(share_budget(&claims, Duration::from_secs(62)), [22, 20, 20]);
+        let claims = [claim(36, 36), claim(9, 409), claim(0, 100)];
+        assert_eq!(share_budget(&claims, Duration::from_secs(19)), [13, 6, 0]);
+        assert_eq!(share_budget(&claims, Duration::from_secs(76)), [36, 30, 10]);
     }
 }

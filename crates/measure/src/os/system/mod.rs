@@ -27,7 +27,7 @@ pub use this::{TRAITS, all_cores, ancestor, cpu_name, free_memory, on_one_core, 
 pub struct Started {
     pub arguments: Vec<String>,
     pub folder: std::path::PathBuf,
-    pub environment: std::collections::BTreeMap<std::ffi::OsString, std::ffi::OsString>,
+    pub environment: Vec<(std::ffi::OsString, std::ffi::OsString)>,
 }
 
 /// What a system is like, as far as data can say.

@@ -3,11 +3,12 @@
 use super::likeness::{self, Unlike};
 use super::{Change, Comparison, SKIP_FACTOR, Thresholds, push_once};
 use crate::record::average::{geometric_mean, mean, median, robust_deviation};
+use crate::record::sort_by;
 use crate::record::text::listed_briefly;
 use crate::record::units::{Nanos, percent, times};
 use crate::record::{Kind, Machine, ProblemRun, Record};
 use crate::stats::{Estimate, Fit, Ratio};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 const INSTRUCTION_THRESHOLD: f64 = 0.02;
 const TIME_THRESHOLD: f64 = 0.15;
@@ -149,7 +150,7 @@ impl Comparison {
     ) -> Vec<Matched<'a>> {
         let old_inputs =
             old.iter().flat_map(|fit| fit.board.inputs.iter().map(move |one| (&one.digest, (fit, one))));
-        let (old_inputs, run) = (BTreeMap::from_iter(old_inputs), sides.runs[1]);
+        let (old_inputs, run) = (HashMap::<_, _>::from_iter(old_inputs), sides.runs[1]);
         let mut all = Vec::new();
         for (fit, board) in new.iter().map(|fit| (fit, fit.board)) {
             let unmatched = board.inputs.iter().filter(|input| !old_inputs.contains_key(&input.digest));
@@ -215,7 +216,7 @@ impl Comparison {
             (!other_paths).then(|| (is.instructions as f64 / was.instructions as f64, &new.cell.input))
         });
         let mut ratios: Vec<_> = ratios.collect();
-        ratios.sort_by(|one, other| one.0.total_cmp(&other.0));
+        sort_by(&mut ratios, |ratio| ratio.0);
         self.counts_compared += ratios.len();
         let change = |&(ratio, input): &(f64, &String)| match ratio {
             _ if matched.is_in_doubt => format!("{} the instructions on {input}", times(ratio)),

@@ -3,9 +3,10 @@
 
 use super::likeness::UNSEEN_INPUTS;
 use super::{Change, Comparison, Thresholds, push_once};
+use crate::record::sort_by;
 use crate::record::units::{Nanos, percent, times};
 use crate::record::{Board, Cell, ContenderInfo, Counterpart};
-use crate::stats::{Estimate, Findings, Fit, Measure, Ratio};
+use crate::stats::{Estimate, Findings, Fit, Measure, Ratio, trimmed_ratio};
 
 /// A slowdown is a regression if it is shown to be larger than this.
 const TIME_THRESHOLD: f64 = 0.01;
@@ -63,10 +64,10 @@ struct Sides<'a> {
 
 /// Its two cells on one input.
 struct Pair<'a> {
-    fit: &'a Fit<'a>,
     old: &'a Estimate<'a>,
     new: &'a Estimate<'a>,
-    /// Its interval holds together with all the others of the comparison.
+    ratio: Ratio,
+    /// The same, with an interval that holds together with all the others of the comparison.
     shown: Ratio,
     /// The input, and its size where there are several.
     place: String,
@@ -85,12 +86,15 @@ impl<'a> Sides<'a> {
                 let mut place = input.name.clone();
                 place.extend((fits.len() > 1).then(|| format!(" {}", fit.board.place())));
                 let is_unseen = self.counterpart.is_older && run.is_bench() && input.fingerprint.is_none();
-                let mut shown = fit.ratio_among(self.ratios, new, old);
+                let [ratio, mut shown] = [1, self.ratios].map(|ratios| match run.harness {
+                    Some(_) => trimmed_ratio(ratios, new, old),
+                    None => fit.ratio_among(ratios, new, old),
+                });
                 // One run of another harness may be several times off, so no gap is believed without an interval.
                 if run.harness.is_some() && shown.interval.is_none() {
                     shown = Ratio::within(shown.estimate, Some((0.0, f64::INFINITY)));
                 }
-                pairs.push(Pair { fit, old, new, shown, place, is_unseen });
+                pairs.push(Pair { old, new, ratio, shown, place, is_unseen });
             }
         }
         pairs
@@ -133,12 +137,13 @@ impl<'a> Sides<'a> {
 }
 
 impl Pair<'_> {
-    fn ratio(&self) -> Ratio {
-        self.fit.ratio(self.new, self.old)
+    /// The old and the new. A trimmed ratio is not quite that of the two means.
+    fn times(&self) -> [Nanos; 2] {
+        [self.old.time, Nanos::rounded(self.old.time.0 * self.ratio.estimate)]
     }
 
     fn takes(&self) -> String {
-        format!("takes {} the time", self.ratio())
+        format!("takes {} the time", self.ratio)
     }
 
     fn instructions(&self) -> Option<f64> {
@@ -167,9 +172,8 @@ impl Comparison {
         }
         // The largest slowdown comes first, and one that can have a verdict before any that cannot.
         let mut pairs = sides.pairs();
-        pairs.sort_by(|one, other| {
-            one.is_unseen.cmp(&other.is_unseen).then(other.shown.estimate.total_cmp(&one.shown.estimate))
-        });
+        sort_by(&mut pairs, |pair| -pair.shown.estimate);
+        sort_by(&mut pairs, |pair| pair.is_unseen.into());
         if pairs.iter().any(|pair| pair.is_unseen) {
             push_once(&mut self.unjudged, format!("{}: {UNSEEN_INPUTS}", findings.run.name));
         }
@@ -195,7 +199,7 @@ impl Comparison {
             problem: findings.run.name.clone(),
             name: new.name.clone(),
             place: pair.place.clone(),
-            times: Some(([pair.old.time, pair.new.time], pair.ratio())),
+            times: Some((pair.times(), pair.ratio)),
             instruction_ratio: pair.instructions(),
             is_regression: self.has_regressed(label),
             source_differs: counterpart.source_differs,

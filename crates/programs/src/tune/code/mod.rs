@@ -80,7 +80,13 @@ impl Code {
         preprocess: Preprocess<'_>,
         varied: &[Range<usize>],
     ) -> Result<Result<Self, String>> {
-        Ok(Expansion::of(&source.text, &source.program, preprocess)?.and_then(|expansion| {
+        Ok(Expansion::of(&source.text, &source.program, preprocess)?.and_then(|mut expansion| {
+            // To the grammar, the brackets in these two names are one token.
+            for (apart, joined) in
+                [("operator  (  )", "operator  ()  "), ("operator  [  ]", "operator  []  ")]
+            {
+                expansion.text = expansion.text.replace(apart, joined);
+            }
             let left_out = left_out::find(source, &expansion);
             let mut code = Self {
                 expansion,

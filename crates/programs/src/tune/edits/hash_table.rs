@@ -4,6 +4,7 @@
 //! while the table grows.
 
 use super::declaration::names_in;
+use super::open_addressing;
 use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
 use crate::tune::code::{Code, Doubt, Node, Region, Type, among};
 use constlab_measure::record::profile::Cause;
@@ -74,11 +75,12 @@ fn rewrite(code: &Code, written: Node<'_>, names: &[Node<'_>]) -> Result<Vec<Spl
     let (kind, close) = template
         .and_then(|template| Some((template.last_name(), template.tokens().next_back()?)))
         .ok_or(written.doubt("the alias {} hides the type"))?;
-    let mut splices = vec![
-        Splice::Prelude(PRELUDE),
-        Splice::before(kind, "unordered_"),
-        Splice::before(close, ", MixedHash"),
-    ];
+    let mut splices = vec![Splice::Prelude(PRELUDE)];
+    splices.extend(
+        open_addressing::rewrite(code, written, kind, names).unwrap_or_else(|| {
+            vec![Splice::before(kind, "unordered_"), Splice::before(close, ", MixedHash")]
+        }),
+    );
     for name in names {
         forbid(name.initializer().filter(|value| !value.is("initializer_list")), "it starts from {}")?;
         let uses = name.uses()?;
@@ -101,7 +103,7 @@ fn rewrite(code: &Code, written: Node<'_>, names: &[Node<'_>]) -> Result<Vec<Spl
 }
 
 /// Whether it is the range of a loop that leaves its keys alone.
-fn is_looped_over(mention: Node<'_>) -> bool {
+pub fn is_looped_over(mention: Node<'_>) -> bool {
     let body = mention.parent().field("body").filter(|_| mention.parent().is("for_range_loop"));
     let is_untouched = |word: Node<'_>| word.text() != mention.text() || only_looks(word, mention);
     body.is_some_and(|body| Region::of(vec![body]).tokens().all(is_untouched))

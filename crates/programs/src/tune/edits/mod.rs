@@ -13,6 +13,7 @@ mod endl;
 mod flat;
 mod hash_table;
 mod narrow;
+mod open_addressing;
 mod reference;
 mod reserve;
 mod rust_output;

@@ -96,11 +96,13 @@ fn each_edit_is_made_where_it_is_safe_and_nowhere_else() {
 }
 
 /// Where contest code puts what a case has in `main`, which is `BODY` here, and what the gap then holds.
-const SETTINGS: [(&str, &str); 9] = [
+const SETTINGS: [(&str, &str); 11] = [
     ("void run(signed depth) BODY signed main() { run(0); }", "if (depth > 0) run(depth - 1); @"),
     ("struct Solver { void run() BODY }; signed main() { Solver().run(); }", "@"),
     ("struct Solver { Solver() BODY }; signed main() { Solver solver; }", "@"),
     ("struct Solver { ~Solver(); }; Solver::~Solver() BODY signed main() { Solver solver; }", "@"),
+    ("struct Solver { void operator()() BODY }; signed main() { Solver()(); }", "@"),
+    ("struct Solver { void operator[](signed) BODY }; signed main() { Solver solver; solver[0]; }", "@"),
     ("signed main() { auto run = [&](auto self) -> void BODY; run(run); }", "@"),
     ("template <class U> void run(U) BODY signed main() { run(0); }", "@"),
     ("namespace task { void run() BODY } signed main() { task::run(); }", "@"),
@@ -135,6 +137,32 @@ fn no_setting_hides_a_hazard() {
         faults
     });
     assert!(faults.concat().is_empty(), "{}", faults.concat().join("\n"));
+}
+
+#[test]
+fn values_move_only_where_nothing_can_hold_on_to_one() {
+    let holders = [
+        "int main() { m[1] = m[2]; }",
+        "int main() { m[1] += g(); } int g() { m[2]++; return 1; }",
+        "int g(int x) { if (x) m[x] = g(x - 1); return x; } int main() { g(9); }",
+        "int main() { auto g = [&] { m[2]++; return 1; }; m[1] += g(); }",
+        "int main() { int &held = m[1]; m[2]++; held++; }",
+        "int main() { const int &held = max(m[1], 0); m[2]++; return held; }",
+        "int main() { int *held; held = &m[1]; m[2]++; ++*held; }",
+        "int main() { auto held = minmax(m[1], 0); m[2]++; return held.first; }",
+        "int main() { decltype(auto) held = m[1]; m[2]++; held++; }",
+        "using R = int &; int main() { R held = m[1]; m[2]++; held++; }",
+        "struct H { const int *at; void operator=(const int &x) { at = &x; } } h; int main() { h = m[1]; }",
+        "struct X { operator int() { m[2]++; return 1; } } x; int main() { m[1] += x; }",
+    ];
+    let is_flat = |rest: &str| {
+        let text = format!("{HEAD}map<int, int> m;\nint f(int x) {{ m[x]++; return 0; }}\n{rest}\n");
+        edit("a.cpp", &text, "hash table").is_ok_and(|(text, _)| text.contains("FlatMap<int, int> m"))
+    };
+    if has_gcc() {
+        assert!(is_flat("int main() { int n = m[1] + 1; if (m.count(n) && m[n]) cout << f(n); }"));
+        assert_eq!(holders.into_iter().filter(|holder| is_flat(holder)).collect_vec(), [""; 0]);
+    }
 }
 
 #[test]
