@@ -44,6 +44,8 @@ pub fn play(role: &[String]) {
             (0..5_000_000).for_each(|step| _ = black_box(step));
             println!("{}", sum());
         }
+        ["thread"] => std::thread::spawn(|| ()).join().unwrap(),
+        ["cores"] => println!("{}", std::thread::available_parallelism().unwrap()),
         ["nap"] => {
             std::thread::sleep(Duration::from_millis(100));
             println!("{}", sum());

@@ -15,9 +15,15 @@ mod planted;
 mod portable;
 mod revisions;
 
+use constlab_measure::os::process::supervisor;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
+    let arguments = Vec::from_iter(std::env::args_os().skip(1));
+    if arguments.first().is_some_and(|flag| flag == supervisor::FLAG) {
+        supervisor::main(&arguments[1..]).unwrap();
+        return ExitCode::SUCCESS;
+    }
     if let Some(role) = actor::role() {
         actor::play(&role);
         return ExitCode::SUCCESS;

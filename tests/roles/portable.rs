@@ -2,6 +2,7 @@
 
 use crate::actor;
 use crate::desk::{Desk, Ran, eventually};
+use constlab_measure::os::process::{Cores, Launch, Limits};
 use libtest_mimic::Trial;
 use std::process::Stdio;
 
@@ -74,6 +75,18 @@ fn long_runs_take_turns_unless_they_sleep() {
     }
 }
 
+fn a_thread_is_noticed_and_a_process_can_be_kept_to_one_core() {
+    let run = |role: &str, cores| {
+        let words = [std::env::current_exe().unwrap().into_os_string(), actor::FLAG.into(), role.into()];
+        Launch { cores, ..Launch::new(words, Limits::wall_only(std::time::Duration::MAX)) }.run().unwrap()
+    };
+    assert!(!run("thread", Cores::AllAndWatched).usage.had_one_thread);
+    if cfg!(target_os = "linux") {
+        assert!(run("cores", Cores::AllAndWatched).usage.had_one_thread);
+        assert_eq!(std::fs::read_to_string(run("cores", Cores::One).output().path()).unwrap(), "1\n");
+    }
+}
+
 fn sources_are_built_and_commands_find_their_files() {
     let desk = desk();
     desk.write("my code/a.cpp", "right");
@@ -138,6 +151,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         a_race_gives_each_verdict,
         long_runs_take_turns_unless_they_sleep,
+        a_thread_is_noticed_and_a_process_can_be_kept_to_one_core,
         sources_are_built_and_commands_find_their_files,
         a_package_is_built_and_held_to_its_limits,
         stress_finds_a_fault_and_shrinks_it,

@@ -1,6 +1,6 @@
 //! One bench target on every side: its benchmarks are the contenders of one board.
 
-use crate::harness::{self, Harness, Listing, Process, Reading};
+use crate::harness::{self, Harness, Listing, Process, Reading, Threads};
 use crate::source;
 use anyhow::Result;
 use constlab_measure::engine::timing::{Job, Run};
@@ -56,6 +56,7 @@ pub struct Pair {
 pub struct Suite<'a> {
     name: String,
     harness: Box<dyn Harness>,
+    threads: Threads,
     sides: Vec<Side<'a>>,
     /// By their contenders' names.
     entries: HashMap<String, Entry>,
@@ -72,6 +73,7 @@ impl<'a> Suite<'a> {
         Self {
             name,
             harness,
+            threads: Threads::default(),
             sides,
             entries: HashMap::new(),
             order: Vec::new(),
@@ -108,9 +110,9 @@ impl<'a> Suite<'a> {
             let names = Vec::from_iter(names.iter().filter(is_compared).map(|name| name.as_str()));
             let limit = if side == 0 { HANG_LIMITS * RUN_LIMIT } else { RUN_LIMIT };
             let (mut readings, mut start) = (Vec::new(), Instant::now());
-            for reading in bar
-                .over(self.harness.time(Process { limit, ..Process::first(self.sides[side].built) }, names))
-            {
+            let process =
+                Process { limit, threads: self.threads.clone(), ..Process::first(self.sides[side].built) };
+            for reading in bar.over(self.harness.time(process, names)) {
                 readings.push((reading?, std::mem::replace(&mut start, Instant::now()).elapsed()));
             }
             let readings =
@@ -212,9 +214,10 @@ impl<'a> Suite<'a> {
     }
 
     pub fn job<'j>(&'j mut self, goal: &'j Goal) -> Job<'j> {
-        let Self { harness, sides, entries, board, .. } = self;
-        let runner =
-            Box::new(move |cells: &[&Cell], placement| round(&**harness, sides, entries, cells, placement));
+        let Self { harness, threads, sides, entries, board, .. } = self;
+        let runner = Box::new(move |cells: &[&Cell], placement| {
+            round(&**harness, threads, sides, entries, cells, placement)
+        });
         Job { board, goal, runner }
     }
 
@@ -235,6 +238,7 @@ impl<'a> Suite<'a> {
 /// Each side times one benchmark and waits for the others, so that a pair meets the same moment of the machine.
 fn round(
     harness: &dyn Harness,
+    threads: &Threads,
     sides: &[Side<'_>],
     entries: &mut HashMap<String, Entry>,
     cells: &[&Cell],
@@ -250,7 +254,12 @@ fn round(
     }
     let start = |(side, mut names): (usize, Vec<_>)| {
         names.sort();
-        let process = Process { built: sides[side].built, placement, limit: HANG_LIMITS * RUN_LIMIT };
+        let process = Process {
+            built: sides[side].built,
+            placement,
+            limit: HANG_LIMITS * RUN_LIMIT,
+            threads: threads.clone(),
+        };
         (&sides[side], harness.time(process, names))
     };
     let mut running = Vec::from_iter(wanted.into_iter().map(start));

@@ -145,7 +145,7 @@ impl<'a> Run<'a> {
         }
         let filter = format!("^(?:{})$", &patterns[1..]);
         let words = ["--bench"].iter().chain(pace.flags()).copied().chain([&*filter]);
-        Ok((Session::start(self.process, words.map(str::to_owned).collect())?, pace, names))
+        Ok((Session::start(&self.process, words.map(str::to_owned).collect())?, pace, names))
     }
 }
 

@@ -45,19 +45,20 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn start(process: Process<'_>, arguments: Vec<String>) -> Result<Self> {
+    pub fn start(process: &Process<'_>, arguments: Vec<String>) -> Result<Self> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).context("cannot listen for criterion")?;
         let address = listener.local_addr()?;
         let (watched, lifeline) = std::io::pipe()?;
-        let (built, placement) = (process.built.clone(), process.placement);
+        let (built, placement, threads) = (process.built.clone(), process.placement, process.threads.clone());
         let run = move || {
             // Without this, criterion asks Cargo for the target folder each time.
             let home = scratch::folder()?;
             // The session has the limits, since the process also waits for the other sides.
-            let launch =
-                Process { built: &built, placement, limit: Duration::from_secs(86_400) }.launch(arguments);
-            let launch = launch.with_variable(PORT_VARIABLE, address.port().to_string());
-            launch.with_variable("CRITERION_HOME", home.path()).run_while_open(&watched)
+            let process = Process { built: &built, placement, limit: Duration::from_secs(86_400), threads };
+            let launch = process.launch(arguments).with_variable(PORT_VARIABLE, address.port().to_string());
+            let finished = launch.with_variable("CRITERION_HOME", home.path()).run_while_open(&watched)?;
+            process.threads.note(placement, &finished);
+            Ok(finished)
         };
         let process = std::thread::spawn(move || {
             let finished = run();

@@ -4,6 +4,9 @@ mod criterion;
 mod criterion_session;
 mod divan;
 mod libtest;
+mod threads;
+
+pub use threads::Threads;
 
 use anyhow::Result;
 use constlab_measure::engine::Placement;
@@ -48,12 +51,13 @@ pub enum Reading {
 }
 
 /// How one side's executable is to be started.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Process<'a> {
     pub built: &'a Built,
     pub placement: Placement,
     /// For one benchmark.
     pub limit: Duration,
+    pub threads: Threads,
 }
 
 /// A target's benchmarks.
@@ -65,22 +69,23 @@ pub struct Listing {
 
 impl<'a> Process<'a> {
     pub fn first(built: &'a Built) -> Self {
-        Self { built, placement: Placement::default(), limit: SET_UP_LIMIT }
+        Self { built, placement: Placement::default(), limit: SET_UP_LIMIT, threads: Threads::default() }
     }
 
-    pub fn launch(self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch<'a> {
+    pub fn launch(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Launch<'a> {
         let Built { layouts, surroundings, .. } = self.built;
         let executable = &layouts[self.placement.layout % layouts.len()];
         let mut launch = Launch::new([executable], Limits::wall_only(self.limit))
             .with_variable("RUST_BACKTRACE", "0")
             .with_variable(PADDING_VARIABLE, "x".repeat(self.placement.padding_bytes));
         launch.words.extend(arguments.into_iter().map(|word| word.as_ref().to_owned()));
-        surroundings.around(launch)
+        surroundings.around(Launch { cores: self.threads.cores(self.placement), ..launch })
     }
 
     /// For a harness that prints its result, and has a process for each benchmark.
-    fn read(self, arguments: &[&str], parse: fn(&str) -> Option<Reading>) -> Result<Reading> {
+    fn read(&self, arguments: &[&str], parse: fn(&str) -> Option<Reading>) -> Result<Reading> {
         let finished = self.launch(arguments).run()?;
+        self.threads.note(self.placement, &finished);
         let printed = files::end_of(finished.output().path(), 1 << 20);
         Ok(match finished.failure() {
             Some(failure) => Reading::Failed(failure),

@@ -47,6 +47,17 @@ pub struct Launch<'a> {
     pub folder: Option<&'a Path>,
     /// Its input is NAME.in in a private folder, and its output NAME.out. `INPUT,OUTPUT` names both in full.
     pub file_io: Option<&'a str>,
+    pub cores: Cores,
+}
+
+/// Where a process may run.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Cores {
+    All,
+    /// All, and its `Usage` says whether one would have done.
+    AllAndWatched,
+    /// The one that the lab is on.
+    One,
 }
 
 /// The lab's file, from which it starts copies of itself.
@@ -81,6 +92,7 @@ impl<'a> Launch<'a> {
             private_files: None,
             folder: None,
             file_io: None,
+            cores: Cores::All,
         }
     }
 
@@ -142,12 +154,14 @@ impl<'a> Launch<'a> {
             };
         }
         let input = self.input.filter(|_| !is_named(names[0])).map(|_| copy.clone());
+        let has_one_core = start == Some(Start::AtOnce) || self.cores == Cores::One;
         let order = Order {
             limits: self.limits,
             input,
             folder: folder.path().to_owned(),
-            cores: if start == Some(Start::AtOnce) { system::this_core() } else { system::all_cores() },
+            cores: if has_one_core { system::this_core() } else { system::all_cores() },
             start,
+            watches_threads: self.cores == Cores::AllAndWatched,
         };
         // Ctrl-C must not kill it before it has cleaned up.
         let supervisor = system::shield(&mut supervisor)

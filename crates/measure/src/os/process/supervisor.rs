@@ -35,6 +35,7 @@ pub struct Order {
     pub cores: Vec<usize>,
     /// For a child that takes turns.
     pub start: Option<Start>,
+    pub watches_threads: bool,
 }
 
 /// What a supervisor reports of a run.
@@ -43,6 +44,8 @@ pub struct Usage {
     pub wall: Nanos,
     pub resources: Resources,
     pub exit: Exit,
+    /// False unless it was watched for that.
+    pub had_one_thread: bool,
     pub(super) stopped_for: Option<Stop>,
 }
 
@@ -115,7 +118,13 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
             // As a shell would have it: the program's failure, with status 127.
             fs::write(order.folder.join(MESSAGES), format!("it could not be started: {error}"))?;
             let resources = Resources::default();
-            return Ok(Usage { wall: Nanos(0.0), resources, exit: Exit::Status(127), stopped_for: None });
+            return Ok(Usage {
+                wall: Nanos(0.0),
+                resources,
+                exit: Exit::Status(127),
+                had_one_thread: true,
+                stopped_for: None,
+            });
         }
     };
     STARTED.get_or_init(|| start);
@@ -126,10 +135,12 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
     if order.start.is_some() && fs::write(order.folder.join(PID_FILE), format!("{}\n", child.id())).is_err() {
         family.stop();
     }
+    let had_one_thread = order.watches_threads && system::Held::ends_with_one_thread(&child);
     let ended = child.wait();
     let (wall, stopped_for) = (start.elapsed().into(), STOPPED_FOR.get().copied());
     let resources = family.end(&child);
-    Ok(Usage { wall, resources, exit: system::exit_of(ended.context("cannot wait for it")?), stopped_for })
+    let exit = system::exit_of(ended.context("cannot wait for it")?);
+    Ok(Usage { wall, resources, exit, had_one_thread, stopped_for })
 }
 
 fn watch(family: &Family, limits: Limits) {

@@ -68,6 +68,10 @@ pub mod without_turns {
             match *self {}
         }
 
+        pub fn ends_with_one_thread(_child: &std::process::Child) -> bool {
+            false
+        }
+
         pub fn keep_to(&self, _cores: &[usize]) {}
 
         pub fn run_for(&self, _turn: Duration) -> bool {

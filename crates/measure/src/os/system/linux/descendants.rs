@@ -67,6 +67,15 @@ pub(super) fn state(pid: Pid) -> Option<String> {
     stat(folder(pid)).into_iter().next()
 }
 
+/// Any other thread has touched a stack, and so had a page fault. A child counts once it has run for a
+/// tick, since criterion starts one to look for gnuplot.
+pub(super) fn main_thread_did_it_all(pid: Pid) -> bool {
+    let [process, thread] =
+        [folder(pid), folder(pid).join(format!("task/{}", pid.as_raw_nonzero()))].map(stat);
+    // `minflt`, and then `cutime` and `cstime`, in proc_pid_stat(5).
+    process.get(7) == thread.get(7) && process.get(13..15).is_some_and(|ticks| ticks == ["0", "0"])
+}
+
 fn folder(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_nonzero()).into()
 }

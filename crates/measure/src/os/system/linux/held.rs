@@ -26,6 +26,13 @@ impl Held {
         let _ = os::kill_process_group(Pid::from_child(child), Signal::STOP);
     }
 
+    /// Waits for a child to end, and leaves it to be reaped. True if it started no thread and no process.
+    pub fn ends_with_one_thread(child: &std::process::Child) -> bool {
+        let pid = Pid::from_child(child);
+        os::waitid(os::WaitId::Pid(pid), os::WaitIdOptions::EXITED | os::WaitIdOptions::NOWAIT).is_ok()
+            && super::descendants::main_thread_did_it_all(pid)
+    }
+
     /// None if it has ended.
     pub fn find(pid: u32) -> Option<Self> {
         let pid = Pid::from_raw(pid as i32)?;
