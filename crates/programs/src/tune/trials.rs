@@ -145,7 +145,7 @@ impl<'a> Bench<'a> {
         let tests =
             self.timed_tests().into_iter().chain(slowest.cloned()).unique_by(|test| test.about.name.clone());
         let (original, tests) = (self.grid.original.clone(), tests.collect());
-        let end = self.deadline.max(Instant::now() + self.budget.mul_f64(LATE_SHARE));
+        let end = self.deadline.max(Instant::now() + self.last_measuring_time(winner));
         let timing = Timing { precision: closely(0.1), end, most_runs: MOST_CLOSE_RUNS };
         let board = self.run(&[&original, winner], tests, Duration::MAX, Some(timing))?.board;
         let fit = Fit::of(&board);

@@ -5,7 +5,7 @@
 
 use super::declaration::names_in;
 use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
-use crate::tune::code::{Access, Code, Doubt, Node, Step, Type};
+use crate::tune::code::{Access, Code, Doubt, Node, Step, Type, among};
 use constlab_measure::record::profile::Cause;
 use itertools::Itertools;
 
@@ -23,12 +23,16 @@ pub fn find(code: &Code) -> Vec<Proposal> {
         let of = one.as_type();
         of.is("vector") && of.element().is_bool()
     });
-    let splices = vectors.flat_map(Node::arguments).map(|element| Splice::instead(element, "BoolByte"));
-    let splices = std::iter::once(Splice::Prelude(PRELUDE)).chain(splices).collect_vec();
+    let mut splices = vec![Splice::Prelude(PRELUDE)];
+    splices.extend(vectors.flat_map(Node::arguments).map(|element| Splice::instead(element, "BoolByte")));
     let names = code.all("identifier field_identifier").filter(|name| name.names_a_variable());
     let names = names.filter(|name| name.declared_type().holds_bits()).collect_vec();
     if names.is_empty() {
         return Vec::new();
+    }
+    let steps = names.iter().flat_map(|name| name.trail().ok()).flat_map(|trail| trail.steps);
+    for branch in steps.filter(is_a_branch) {
+        splices.extend([Splice::before(branch.node, "bool("), Splice::after(branch.node, ")")]);
     }
     let change = Change::from(ensure_free(code, "BoolByte").map(|()| splices)).provided(
         "no element is kept as an `auto` or a template's argument",
@@ -37,6 +41,11 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     let distinct = names.iter().copied().unique_by(|name| name.text()).collect_vec();
     let title = format!("store {} in bytes, not bits", quoted(&distinct));
     vec![Proposal { title, lines: lines_using(names), cures: Cures::Only(&[Cause::PackedBits]), change }]
+}
+
+/// In `flag ? a[i] : false`, a byte and a `bool` would each convert to the other, which is ambiguous.
+fn is_a_branch(step: &Step<'_>) -> bool {
+    step.of.is_bool() && step.access == Access::Read && step.node.is("subscript_expression") && among(step.node.role(), "consequence alternative")
 }
 
 fn ensure_no_bit_is_kept(code: &Code, names: &[Node<'_>]) -> Result<(), Doubt> {

@@ -16,6 +16,7 @@ mod narrow;
 mod open_addressing;
 mod reference;
 mod reserve;
+mod rolling;
 mod rust_output;
 mod splice;
 mod streams;
@@ -40,7 +41,7 @@ pub use splice::clash;
 use splice::{Splice, carried_back, touch};
 use std::ops::Range;
 
-const FINDERS: [fn(&Code) -> Vec<Proposal>; 13] = [
+const FINDERS: [fn(&Code) -> Vec<Proposal>; 14] = [
     endl::find,
     streams::find,
     constant::find,
@@ -52,6 +53,7 @@ const FINDERS: [fn(&Code) -> Vec<Proposal>; 13] = [
     hash_table::find,
     struct_of_arrays::find,
     array_of_structs::find,
+    rolling::find,
     narrow::find,
     reserve::find,
 ];

@@ -37,7 +37,7 @@ pub fn find(code: &Code) -> Vec<Proposal> {
     for &name in &tables {
         if !done.contains(&name) {
             let group = with_partners(name, &tables);
-            proposals.extend(proven(code, name).or_else(|| conditional(&group)));
+            proposals.extend(proven(code, name).or_else(|| conditional(code, &group)));
             done.extend(group);
         }
     }
@@ -60,10 +60,13 @@ fn proven(code: &Code, name: Node<'_>) -> Option<Proposal> {
     Some(proposal(&[name], words, change.into()))
 }
 
-fn conditional(group: &[Node<'_>]) -> Option<Proposal> {
+fn conditional(code: &Code, group: &[Node<'_>]) -> Option<Proposal> {
     let Type::Number(wide) = group[0].written_type().cell() else { return None };
     // A table that is written out in the source is too small to matter.
     if group[0].initializer().is_some_and(|list| list.is("initializer_list") && list.children().count() > 1) {
+        return None;
+    }
+    if group.iter().any(|&name| value_bound::is_given_more_than(code, name, i32::MAX.into())) {
         return None;
     }
     // With no bound to go by, a table that cannot even be rewritten is worth no suggestion.

@@ -20,6 +20,18 @@ pub fn of_cells(code: &Code, table: &Table<'_>) -> Option<f64> {
     stored.chain(table.fill.map(Some)).try_fold(0.0, |largest, value| Some(bound(code, value?)?.max(largest)))
 }
 
+/// Whether a table is filled with such a constant, or has one stored in it, as an infinity of 10¹⁸ is.
+pub fn is_given_more_than(code: &Code, name: Node<'_>, limit: f64) -> bool {
+    let mut given = Vec::from_iter(name.initializer().into_iter().flat_map(Node::descendants));
+    for statement in name.uses().unwrap_or_default().into_iter().filter_map(|one| one.inside("expression_statement")) {
+        let first = statement.tokens().next().filter(|first| first.text() == name.text() || first.text() == "fill");
+        let Some(action) = first.and(statement.children().next()) else { continue };
+        given.extend(action.field("right").filter(|_| action.operator() == "="));
+        given.extend(action.field("arguments").into_iter().flat_map(Node::descendants));
+    }
+    given.into_iter().filter_map(|value| bound(code, value)).any(|size| size > limit)
+}
+
 /// What the size of a value cannot exceed.
 fn bound(code: &Code, value: Node<'_>) -> Option<f64> {
     let of = |role| bound(code, value.field(role)?);

@@ -15,7 +15,8 @@ const LAST_SHARE: Range<f64> = 0.1..0.2;
 pub(super) const LATE_SHARE: f64 = 0.1;
 /// A run in each layout.
 pub(super) const FEWEST_RUNS: u32 = 4;
-const FEWEST_LAST_RUNS: u32 = 6;
+/// Eight rounds, and the runs that check the two and try them in turns.
+const FEWEST_LAST_RUNS: u32 = 12;
 /// A candidate that takes this many times as long is given up at once. A bad layout can double a time.
 const HOPELESS: u32 = 3;
 const LEAST_PATIENCE: Duration = Duration::from_millis(100);
@@ -49,14 +50,19 @@ impl Bench<'_> {
         self.budget.mul_f64(FRESH_SHARE)
     }
 
+    /// For measuring the winner afresh. With less, even a large gain may get no interval.
+    pub(super) fn last_measuring_time(&self, winner: &Candidate) -> Duration {
+        let runs = (self.pass(&self.grid.original) + self.pass(winner)) * FEWEST_LAST_RUNS;
+        runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
+    }
+
     /// For vetting the winner and measuring it afresh.
     pub(super) fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
-        let runs = (self.pass(&self.grid.original) + self.pass(leader)) * FEWEST_LAST_RUNS;
         let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
         let fresh = if self.setup.source().is_ok() { self.fresh_time() } else { Duration::ZERO };
         self.spare_time.mul_f64(pace)
             + fresh
-            + runs.clamp(self.budget.mul_f64(LAST_SHARE.start), self.budget.mul_f64(LAST_SHARE.end))
+            + self.last_measuring_time(leader)
     }
 
     /// Time is kept only for the work that the leader so far would need. A late winner may make the command late.
