@@ -14,6 +14,7 @@ use constlab_measure::os::callgrind::Events;
 use constlab_measure::os::callgrind::{self, Scope};
 use constlab_measure::os::process::turns::{Entrant, Start};
 use constlab_measure::os::process::{Limits, own_executable};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{
     ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
@@ -106,7 +107,7 @@ impl VariantContender {
                 .levels
                 .iter()
                 .map(|&(factor, name)| Level { factor: factor.into(), name: name.into() })
-                .collect(),
+                .collect_vec(),
             part_of: about
                 .part_of
                 .map(|(problem, variant)| Whole { problem: problem.into(), variant: variant.into() }),
@@ -144,7 +145,7 @@ impl VariantContender {
 
     /// Looks for rare costs on these tests. Noise differs from process to process, so it takes two to agree.
     pub fn look_into_history(&self, tests: &[Test]) -> Result<()> {
-        let job = History(tests.iter().map(Into::into).collect());
+        let job = History(tests.iter().map(Into::into).collect_vec());
         let worker = self.worker(Placement::default(), HANG_LIMITS * self.workers.call_limit);
         if matches!(worker.ask(&job)?, Ok(true)) && matches!(worker.ask(&job)?, Ok(true)) {
             self.habits().with_history.insert(self.name().to_owned());
@@ -328,7 +329,7 @@ impl Contender for VariantContender {
         if !self.shares_processes {
             return Ok(None);
         }
-        let entries = cells.iter().map(|(name, test)| self.entry(name, test, placement)).collect();
+        let entries = cells.iter().map(|(name, test)| self.entry(name, test, placement)).collect_vec();
         Ok(self.timing_worker(placement).ask(&Time { entries, run_time: RUN_TIME, takes_turns: false })?.ok())
     }
 

@@ -3,6 +3,7 @@
 use super::contender::{VariantContender, WorkerConfig};
 use super::problem::{AnyProblem, AnyVariant};
 use constlab_measure::engine::{Contender, Judge};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::sort_by;
 
 /// The oracle where it is quick. Beyond that the variants vote, with others as witnesses, and last
@@ -12,7 +13,7 @@ pub fn of_variants<'a>(problem: &AnyProblem, judged: &[&str], workers: &WorkerCo
     judge.references.push(Box::new(VariantContender::oracle(problem, problem.spec.oracle_max_n, workers)));
     judge.witnesses = second_opinions(problem, judged, workers);
     judge.witnesses.push(Box::new(VariantContender::oracle(problem, usize::MAX, workers)));
-    judge.most_trusted = problem.variants.iter().map(|variant| variant.name().to_owned()).collect();
+    judge.most_trusted = problem.variants.iter().map(|variant| variant.name().to_owned()).collect_vec();
     judge
 }
 
@@ -30,10 +31,10 @@ pub fn second_opinions<'a>(
     };
     let others =
         problem.variants.iter().rev().filter(|other| !other.is_auto() && !judged.contains(&other.name()));
-    let mut others: Vec<_> = others.collect();
+    let mut others = others.collect_vec();
     sort_by(&mut others, |other| is_kin(other).into());
     others
         .into_iter()
         .map(|other| Box::new(VariantContender::new(problem, other, workers).into_witness()) as _)
-        .collect()
+        .collect_vec()
 }

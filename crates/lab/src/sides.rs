@@ -6,6 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use constlab_measure::engine::{Contender, Placement, Test};
 use constlab_measure::os::console::tell;
 use constlab_measure::os::process::Limits;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::listed_briefly;
 use constlab_revisions::cargo::Cargo;
 use constlab_revisions::{Build, Built, Checkout, Invocation, Layouts, Revision};
@@ -113,7 +114,7 @@ impl Side {
         notes.extend_from_slice(&self.notes);
         let mut asked = own[0].clone().into_oracle();
         asked.workers = workers.clone();
-        let job = Describe { recipes: tests.iter().filter_map(|test| test.recipe.clone()).collect() };
+        let job = Describe { recipes: tests.iter().filter_map(|test| test.recipe.clone()).collect_vec() };
         let described = asked
             .worker(Placement::default(), DESCRIBING_LIMIT)
             .ask(&job)?
@@ -139,14 +140,14 @@ impl Side {
         let removed = variants.iter().map(|one| one.0.clone()).filter(|one| !all_own_names.contains(&&**one));
         for (what, names) in [
             (format!("Left out, since {name} lacks these inputs or makes them otherwise"), changed),
-            (format!("Not in {name}, and so not compared"), added.collect()),
-            (format!("Only in {name}, and so not compared"), removed.collect()),
+            (format!("Not in {name}, and so not compared"), added.collect_vec()),
+            (format!("Only in {name}, and so not compared"), removed.collect_vec()),
         ] {
             notes.extend((!names.is_empty()).then(|| format!("{what}: {}.", listed_briefly(&names))));
         }
         Ok(own
             .iter()
             .filter_map(|one| Some(one.on_side((name, self.checkout.is_some()), &workers, max_n(one)?)))
-            .collect())
+            .collect_vec())
     }
 }

@@ -11,7 +11,7 @@
 //! | Module | Job |
 //! |:--|:--|
 //! | `opening` | The first screen: what was measured, the answers and the winners |
-//! | `picker`, `inputs`, `changes`, `growth`, `memory` | What is folded away under each ranking |
+//! | `picker`, `inputs`, `changes`, `growth`, `memory`, `shares` | What is folded away under each ranking |
 //! | [`lines`] | Where the time moved between two contenders |
 //! | `method` | The machine, and how the figures were taken |
 //! | `charts`, `canvas`, `axis` | Charts as SVG |
@@ -30,6 +30,7 @@ mod memory;
 mod method;
 mod opening;
 mod picker;
+mod shares;
 #[cfg(test)]
 mod tests;
 
@@ -38,7 +39,7 @@ use constlab_measure::record::Kind;
 use constlab_measure::stats::Findings;
 use constlab_measure::stats::compare::{Thresholds, compare_sides};
 use constlab_report::folder::{self, Files, scrub};
-use constlab_report::{Block, Report, TITLE, comparison, factors, markdown, matrix, ranking, shares};
+use constlab_report::{Block, Report, TITLE, comparison, factors, markdown, matrix, ranking};
 
 /// With several problems, a ranking of more rows than this is folded.
 const MOST_OPEN_ROWS: usize = 8;

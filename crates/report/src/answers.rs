@@ -3,6 +3,7 @@
 use super::document::{Block, Entry, Table};
 use super::head_to_head::ratio;
 use super::verdict::{claim, gap, verdict};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::capitalised;
 use constlab_measure::record::{Contrast, Question};
 use constlab_measure::stats::{Findings, HeadToHead, Measure};
@@ -61,7 +62,7 @@ pub fn reasons(answers: &[Answer<'_>]) -> Vec<String> {
         let verdict = verdict(answer.findings, &answer.pair, answer.sides());
         format!("{}, {verdict}", capitalised(&answer.contrast.setting))
     };
-    let mut sentences = Vec::from_iter(answers.iter().map(reason));
+    let mut sentences = answers.iter().map(reason).collect_vec();
     if let [one, other] = answers {
         sentences.extend(interaction(&one.pair, &other.pair).map(str::to_owned));
     }

@@ -2,6 +2,7 @@
 
 use super::{Block, Entry, Table, markdown};
 use anyhow::{Result, ensure};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::Record;
 use constlab_measure::record::sort_by;
 use constlab_measure::record::text::counted;
@@ -35,7 +36,7 @@ fn table(found: &Comparison, most_rows: usize) -> Vec<Block> {
         row.extend(has_counts.then(|| change.instruction_ratio.map(Entry::times).into()));
         table.push(row);
     }
-    let mut blocks = Vec::from_iter((!shown.is_empty()).then(|| table.into_block()));
+    let mut blocks = (!shown.is_empty()).then(|| table.into_block()).into_iter().collect_vec();
     if changes.len() > shown.len() {
         blocks.push(Block::text(format!("{} more changed less.", changes.len() - shown.len())));
     }

@@ -1,6 +1,7 @@
 //! A report before it has a format. All strings but a chart's are plain text, which each renderer
 //! escapes, so no section can forget to.
 
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::printable;
 use constlab_measure::record::units::{Bytes, Nanos, events, times};
 use constlab_measure::stats::Ratio;
@@ -95,14 +96,14 @@ impl Block {
     pub fn charts(&self) -> Vec<&Chart> {
         match self {
             Self::Chart(chart) => vec![chart],
-            Self::Folded { blocks, .. } => blocks.iter().flat_map(Self::charts).collect(),
+            Self::Folded { blocks, .. } => blocks.iter().flat_map(Self::charts).collect_vec(),
             _ => Vec::new(),
         }
     }
 
     /// None for no items.
     pub fn list(items: impl IntoIterator<Item = String>) -> Option<Self> {
-        let items: Vec<_> = items.into_iter().map(|item| printable(&item)).collect();
+        let items = items.into_iter().map(|item| printable(&item)).collect_vec();
         (!items.is_empty()).then_some(Self::List(items))
     }
 }
@@ -143,7 +144,7 @@ impl Table {
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = impl Into<Entry>>) {
-        let mut row: Vec<_> = row.into_iter().map(Into::into).collect();
+        let mut row = row.into_iter().map(Into::into).collect_vec();
         row.resize_with(self.columns.len(), Entry::default);
         self.rows.push(row);
     }

@@ -1,6 +1,7 @@
 //! A grid's factors and their interactions, in words and as JSON.
 
 use super::document::{Block, Entry, Table};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::sort_by;
 
 use constlab_measure::stats::{Findings, Grid, Interaction};
@@ -21,7 +22,7 @@ pub fn section(findings: &Findings<'_>) -> Vec<Block> {
     table.is_fixed = true;
     let mut blocks = vec![table.into_block()];
     if factors.len() > 1 {
-        let found = Vec::from_iter(grid.interactions().iter().map(sentence));
+        let found = grid.interactions().iter().map(sentence).collect_vec();
         let none = found.is_empty().then(|| "No factor is shown to change what another does.".to_owned());
         let means =
             "Each ratio is a geometric mean of worst cases, over the other factors' levels.".to_owned();

@@ -2,6 +2,7 @@
 
 use super::document::{Block, Entry, Table};
 use super::verdict::verdict;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::grouped;
 use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::stats::{Findings, HeadToHead, Measure};
@@ -78,11 +79,14 @@ pub fn table(pair: &HeadToHead<'_>) -> Vec<Block> {
             table.push([title(measure).into()].into_iter().chain(figures).chain([Entry::from(ratio)]));
         }
     }
-    [table.into_block()].into_iter().chain(mixes_paths(pair).then(|| Block::text(OTHER_PATH_NOTE))).collect()
+    [table.into_block()]
+        .into_iter()
+        .chain(mixes_paths(pair).then(|| Block::text(OTHER_PATH_NOTE)))
+        .collect_vec()
 }
 
 pub fn blocks(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Vec<Block> {
-    [Block::text(verdict(findings, pair, pair.names()))].into_iter().chain(table(pair)).collect()
+    [Block::text(verdict(findings, pair, pair.names()))].into_iter().chain(table(pair)).collect_vec()
 }
 
 /// Nothing unless exactly two were ranked. The faster is first.
@@ -94,5 +98,5 @@ pub fn of_the_only_two(findings: &Findings<'_>) -> Vec<Block> {
     [Block::heading(3, "Head to head")]
         .into_iter()
         .chain(pair.iter().flat_map(|pair| blocks(findings, pair)))
-        .collect()
+        .collect_vec()
 }

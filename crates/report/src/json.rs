@@ -1,6 +1,7 @@
 //! Rankings and answers for scripts.
 
 use super::Report;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::ProblemRun;
 use constlab_measure::record::text::is_unprintable;
 use constlab_measure::record::units::Nanos;
@@ -26,7 +27,7 @@ impl Report<'_> {
             problem
         };
         json!({
-            "problems": self.findings.iter().map(problem).collect::<Vec<_>>(),
+            "problems": self.findings.iter().map(problem).collect_vec(),
             "measured_the_older_way": self.record.is_measured_the_older_way(),
             "notes": self.record.notes,
         })
@@ -47,7 +48,7 @@ pub fn ranking(findings: &Findings<'_>) -> Vec<Value> {
     let skipped = skips.map(|skip| unranked(&skip.contender, json!("skipped"), &skip.reason.to_string()));
     let failed =
         findings.run.failed().map(|(name, failure)| unranked(name, json!(failure.verdict), &failure.detail));
-    ranked.chain(skipped).chain(failed).collect()
+    ranked.chain(skipped).chain(failed).collect_vec()
 }
 
 fn row(findings: &Findings<'_>, standing: &Standing<'_>) -> Value {
@@ -86,5 +87,5 @@ fn questions(findings: &Findings<'_>) -> Vec<Value> {
 "inputs_won": [pair.inputs_won_by(0).len(), pair.inputs_won_by(1).len()],
         })
     });
-    entries.collect()
+    entries.collect_vec()
 }

@@ -13,7 +13,7 @@
 //! | Module | Job |
 //! |:--|:--|
 //! | [`document`] | Blocks and tables |
-//! | [`ranking`], [`answers`], [`factors`], [`shares`], [`matrix`], [`comparison`] | A section each |
+//! | [`ranking`], [`answers`], [`factors`], [`matrix`], [`comparison`] | A section each |
 //! | [`head_to_head`], [`verdict`] | Two contenders, in figures and in words |
 //! | [`terminal`], [`markdown`], [`json`], `bencher` | The formats |
 //! | [`folder`] | A run's folder, which holds none of the user's paths and replaces none of their files |
@@ -30,12 +30,12 @@ pub mod markdown;
 pub mod matrix;
 mod notes;
 pub mod ranking;
-pub mod shares;
 pub mod terminal;
 pub mod verdict;
 
 pub use document::{Block, Entry, Table};
 
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::{Kind, Record};
 use constlab_measure::stats::Findings;
 
@@ -50,7 +50,7 @@ pub struct Report<'a> {
 
 impl<'a> Report<'a> {
     pub fn of(record: &'a Record) -> Self {
-        Self { record, findings: record.problems.iter().map(Findings::of).collect() }
+        Self { record, findings: record.problems.iter().map(Findings::of).collect_vec() }
     }
 
     /// Another harness's benchmarks come after these, and are only compared between sides.
@@ -60,8 +60,11 @@ impl<'a> Report<'a> {
 
     /// What a run prints when it ends. The answers come last, where they stay on the screen.
     pub fn brief(&self) -> Vec<Block> {
-        let mut blocks: Vec<_> =
-            self.ranked().iter().flat_map(|findings| ranking::brief(self.record.kind, findings)).collect();
+        let mut blocks = self
+            .ranked()
+            .iter()
+            .flat_map(|findings| ranking::brief(self.record.kind, findings))
+            .collect_vec();
         for findings in &self.findings {
             let factors = factors::section(findings);
             if !factors.is_empty() {
@@ -80,7 +83,11 @@ impl<'a> Report<'a> {
 
     pub fn warnings(&self) -> Vec<Block> {
         let older = self.record.is_measured_the_older_way().then_some(OLDER_WAY);
-        older.into_iter().chain(self.record.notes.iter().map(String::as_str)).map(Block::warning).collect()
+        older
+            .into_iter()
+            .chain(self.record.notes.iter().map(String::as_str))
+            .map(Block::warning)
+            .collect_vec()
     }
 }
 

@@ -2,9 +2,10 @@
 
 use super::CHART_FOLDER;
 use super::document::{Block, Entry, Table};
+use constlab_measure::record::CollectVec;
 
 pub fn render(blocks: &[Block]) -> String {
-    blocks.iter().map(render_block).filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n")
+    blocks.iter().map(render_block).filter(|text| !text.is_empty()).collect_vec().join("\n")
 }
 
 fn render_block(block: &Block) -> String {
@@ -34,10 +35,10 @@ fn render_table(table: &Table) -> String {
     let has_meanings = table.rows.iter().any(|entries| !meaning(entries).is_empty());
     let titles = table.columns.iter().map(|column| escaped(&column.title));
     let rules = table.columns.iter().map(|column| if column.is_figure { "--:" } else { ":--" }.to_owned());
-    let mut text = row(titles.chain(has_meanings.then(|| "What it is".to_owned())).collect());
-    text += &row(rules.chain(has_meanings.then(|| ":--".to_owned())).collect());
+    let mut text = row(titles.chain(has_meanings.then(|| "What it is".to_owned())).collect_vec());
+    text += &row(rules.chain(has_meanings.then(|| ":--".to_owned())).collect_vec());
     for entries in &table.rows {
-        text += &row(entries.iter().map(entry).chain(has_meanings.then(|| meaning(entries))).collect());
+        text += &row(entries.iter().map(entry).chain(has_meanings.then(|| meaning(entries))).collect_vec());
     }
     text
 }

@@ -1,6 +1,7 @@
 //! A package's solutions on its tests: every verdict, what was expected, and a time limit.
 
 use super::document::{Block, Entry, Table};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed_briefly};
 use constlab_measure::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
@@ -43,13 +44,13 @@ pub fn section(run: &ProblemRun, most_tests: usize) -> Vec<Block> {
 
 fn table(matrix: &Matrix, most_tests: usize) -> Block {
     let file_name = |row: &MatrixRow| row.contender.rsplit('/').next().unwrap_or_default().to_owned();
-    let file_names: Vec<_> = matrix.rows.iter().map(file_name).collect();
+    let file_names = matrix.rows.iter().map(file_name).collect_vec();
     let titles = matrix.rows.iter().zip(&file_names).map(|(row, name)| {
         if file_names.iter().filter(|other| *other == name).count() == 1 { &**name } else { &*row.contender }
     });
     let mut table = Table::new().texts(["Test"]).figures(titles);
     let runs = |test: usize| matrix.rows.iter().map(move |row| row.runs.get(test));
-    let mut tests: Vec<_> = (0..matrix.tests.len()).collect();
+    let mut tests = (0..matrix.tests.len()).collect_vec();
     if tests.len() > most_tests {
         sort_by(&mut tests, |&test| runs(test).flatten().all(|run| run.verdict.is_none()).into());
     }
@@ -77,7 +78,7 @@ fn expectations(matrix: &Matrix) -> Block {
         });
         let answer =
             matrix.is_as_expected(row).map_or("unfinished", |is_so| if is_so { "yes" } else { "NO" });
-        table.push([&*row.contender, &row.expected, answer, &stops.collect::<Vec<_>>().join("; ")]);
+        table.push([&*row.contender, &row.expected, answer, &stops.collect_vec().join("; ")]);
     }
     table.into_block()
 }
@@ -88,7 +89,7 @@ pub fn stoppers<'a>(
     counts: impl Fn(Verdict) -> bool,
 ) -> Vec<&'a String> {
     let runs = matrix.tests.iter().zip(&row.runs);
-    runs.filter(|(_, run)| run.verdict.is_some_and(&counts)).map(|(test, _)| test).collect()
+    runs.filter(|(_, run)| run.verdict.is_some_and(&counts)).map(|(test, _)| test).collect_vec()
 }
 
 fn advice_text(advice: &LimitAdvice, run: &ProblemRun, matrix: &Matrix) -> String {

@@ -3,6 +3,7 @@
 use super::head_to_head::OTHER_PATH_NOTE;
 use super::ranking::layout_range;
 use constlab_measure::record::Calling;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::{listed, listed_briefly};
 use constlab_measure::record::units::times;
 use constlab_measure::stats::{Doubt, Findings, Fit, Reading, Standing};
@@ -12,7 +13,7 @@ const NOTABLE_DROP: f64 = 0.1;
 
 pub fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
     let unchecked = "These variants have no answers to compare, so nothing shows that they do the same job.";
-    let mut notes = Vec::from_iter(findings.run.is_unchecked.then(|| unchecked.to_owned()));
+    let mut notes = findings.run.is_unchecked.then(|| unchecked.to_owned()).into_iter().collect_vec();
     for skip in &fit.board.skips {
         let measured = findings.run.boards.iter().find(|other| other.has(&skip.contender));
         let measured = measured.map_or(String::new(), |other| format!(" It is measured {}.", other.place()));
@@ -35,7 +36,7 @@ pub fn notes(findings: &Findings<'_>, fit: &Fit<'_>) -> Vec<String> {
 
 pub fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<String> {
     let names = |holds: &dyn Fn(&Standing<'_>) -> bool| -> Vec<_> {
-        standings.iter().filter(|standing| holds(standing)).map(|standing| standing.name).collect()
+        standings.iter().filter(|standing| holds(standing)).map(|standing| standing.name).collect_vec()
     };
     let depending = names(&|standing| layout_range(standing).is_some());
     let fixed =

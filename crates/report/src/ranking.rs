@@ -4,6 +4,7 @@ use super::document::{Block, Entry, Table};
 use super::head_to_head::{OTHER_PATH, title};
 use super::notes::{self, bench_notes, layout_notes, notes};
 use super::{memory_title, noun};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::listed_briefly;
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{Calling, Kind, ProblemRun};
@@ -16,7 +17,7 @@ const NOTABLE_SPREAD: f64 = 1.03;
 pub fn section(kind: Kind, findings: &Findings<'_>) -> Vec<Block> {
     let Some(fit) = findings.fits.first() else { return Vec::new() };
     let failures = findings.run.failed().map(|(name, failure)| format!("{name} is not ranked. {failure}"));
-    let mut blocks = Vec::from_iter(failures.map(Block::warning));
+    let mut blocks = failures.map(Block::warning).collect_vec();
     blocks.push(table(kind, findings, fit, &[]));
     let calling = findings.run.calling.map(|calling| notes::calling(calling).to_owned());
     blocks.extend(Block::list(all_notes(findings, fit).chain(calling)));
@@ -63,8 +64,8 @@ pub fn winner(findings: &Findings<'_>) -> String {
     let standings = fit.ranking();
     let best = &standings[0];
     let place = fit.board.place();
-    let first = Vec::from_iter(standings.iter().filter(|standing| standing.rank == 1));
-    let names = listed_briefly(&Vec::from_iter(first.iter().map(|standing| standing.name)));
+    let first = standings.iter().filter(|standing| standing.rank == 1).collect_vec();
+    let names = listed_briefly(&first.iter().map(|standing| standing.name).collect_vec());
     let all_are = |reading| first[1..].iter().all(|standing| standing.ratio.reading() == reading);
     let claim = match findings.doubt(best.name).filter(|_| standings.len() > 1) {
         Some(Doubt::KeepsState(_)) => {

@@ -1,6 +1,7 @@
 //! A document as plain text.
 
 use super::document::{Block, Table};
+use constlab_measure::record::CollectVec;
 use unicode_width::UnicodeWidthStr;
 
 pub fn render(blocks: &[Block]) -> String {
@@ -12,13 +13,13 @@ pub fn render(blocks: &[Block]) -> String {
         Block::Command(command) => Some(format!("  {command}\n")),
         Block::Chart(_) | Block::Links(_) | Block::Folded { .. } | Block::Picker { .. } => None,
     });
-    texts.collect::<Vec<_>>().join("\n")
+    texts.collect_vec().join("\n")
 }
 
 fn render_table(table: &Table) -> String {
-    let titles = Vec::from_iter(table.columns.iter().map(|column| &*column.title));
+    let titles = table.columns.iter().map(|column| &*column.title).collect_vec();
     let mut rows = vec![titles];
-    rows.extend(table.rows.iter().map(|row| Vec::from_iter(row.iter().map(|entry| &*entry.text))));
+    rows.extend(table.rows.iter().map(|row| row.iter().map(|entry| &*entry.text).collect_vec()));
     let mut lines = vec![String::new(); rows.len()];
     for (place, column) in table.columns.iter().enumerate() {
         let width = rows.iter().map(|row| row[place].width()).max().unwrap_or(0);

@@ -1,5 +1,6 @@
 //! A comparison of two contenders, in words: who wins, why, and on which inputs.
 
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed, listed_briefly};
 use constlab_measure::record::units::{events, grouped, percent, three_digits};
@@ -42,7 +43,7 @@ pub fn verdict(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2])
         pair.time
     );
     let sentences = [Some(figures), why(findings, pair), on_each_input(pair)];
-    Vec::from_iter(sentences.into_iter().flatten()).join(" ")
+    sentences.into_iter().flatten().collect_vec().join(" ")
 }
 
 fn noun(measure: Measure) -> &'static str {
@@ -73,7 +74,7 @@ pub fn why(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Option<String> {
         0.0 => format!("no {}, against {}", noun(measure), events(other as u64)),
         _ => format!("{} {}", fewer(own, other), noun(measure)),
     };
-    let savings = Vec::from_iter(pair.savings().into_iter().map(saving));
+    let savings = pair.savings().into_iter().map(saving).collect_vec();
     let mut sentences = Vec::new();
     if let Some(counted) = pair.counted.filter(|_| !savings.is_empty()) {
         let size = counted.n.filter(|_| !pair.is_counted_at_its_size());
@@ -90,7 +91,7 @@ pub fn why(findings: &Findings<'_>, pair: &HeadToHead<'_>) -> Option<String> {
         Explanation::InstructionsAlone => "The instructions are enough to explain the gap.".to_owned(),
         Explanation::PointsTo(causes) if causes.is_empty() => "No count explains the gap.".to_owned(),
         Explanation::PointsTo(causes) => {
-            let causes = Vec::from_iter(causes.into_iter().map(|cause| format!("the {}", noun(cause))));
+            let causes = causes.into_iter().map(|cause| format!("the {}", noun(cause))).collect_vec();
             format!("The figures point to {}.", listed(&causes))
         }
     }));

@@ -5,6 +5,7 @@ use crate::{Invocation, Metadata, Surroundings, Target};
 use anyhow::{Context, Result};
 use constlab_measure::os::process::{interrupt, own_executable};
 use constlab_measure::os::{files, layouts, machine, scratch, system};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::parse_json;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -88,7 +89,7 @@ impl Invocation {
         words.extend(self.arguments.iter().map(String::as_str).chain(["--", "--list"]));
         let output = wrapped.cargo(&words)?.output();
         let lines = files::open(output.path())?.lines().map_while(Result::ok);
-        let messages = Vec::from_iter(lines.filter_map(|line| parse_json(line.as_bytes()).ok()));
+        let messages = lines.filter_map(|line| parse_json(line.as_bytes()).ok()).collect_vec();
         let benches =
             messages.iter().filter(|one| one["profile"]["test"] == true && one["executable"].is_string());
         let mut built = benches.map(|one| Built::of(one, &messages, scripts)).collect::<Result<Vec<_>>>()?;
@@ -143,9 +144,8 @@ impl Built {
         let is_current = |path: &PathBuf| time(path) >= time(&executable);
         let options = Some(executable.with_added_extension(OPTIONS)).filter(is_current);
         let names = scripts.iter().filter_map(|script| script.file_name());
-        let shifted = Vec::from_iter(
-            names.map(|name| executable.with_added_extension(name).with_added_extension("out")),
-        );
+        let shifted =
+            names.map(|name| executable.with_added_extension(name).with_added_extension("out")).collect_vec();
         let has_layouts = shifted.iter().all(is_current) && layouts::are_shifted(&shifted);
         Ok(Self {
             target: Target::deserialize(&artifact["target"])?,

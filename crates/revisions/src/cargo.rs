@@ -7,6 +7,7 @@ use crate::{Built, Invocation, Layouts, Metadata, Surroundings};
 use anyhow::{Context, Result};
 use constlab_measure::os::process::own_executable;
 use constlab_measure::os::{files, system, words};
+use constlab_measure::record::CollectVec;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -55,7 +56,7 @@ impl BenchTarget {
         for (name, value) in libraries.filter_map(|name| Some((name, std::env::var_os(name)?))) {
             surroundings.set(name, value);
         }
-        let mut words = Vec::from_iter(cargo.arguments.into_iter().skip(1));
+        let mut words = cargo.arguments.into_iter().skip(1).collect_vec();
         if !words.iter().any(|word| word == "bench") {
             let listed = Invocation::new(program.clone(), surroundings.clone(), &[]).cargo(&["--list"])?;
             words = without_aliases(words, &files::start_of(listed.output().path(), 1 << 20));
@@ -71,7 +72,7 @@ impl BenchTarget {
             let name = name.to_string_lossy();
             ["CARGO_PKG_", "CARGO_MANIFEST_", "OUT_DIR"].iter().any(|start| name.starts_with(start))
         };
-        let environment = std::env::vars_os().filter(|(name, _)| !is_cargos(name)).collect();
+        let environment = std::env::vars_os().filter(|(name, _)| !is_cargos(name)).collect_vec();
         let mut surroundings = Surroundings { folder: self.manifest_folder.into(), environment };
         // It may be relative to a folder that is not known.
         if let Some(named) = surroundings.get("CARGO_TARGET_DIR").cloned()
@@ -131,7 +132,7 @@ impl Cargo {
 
 /// `listed` is the output of `cargo --list`, with lines such as `perf   alias: bench --features fast`.
 fn without_aliases(mut words: Vec<String>, listed: &str) -> Vec<String> {
-    let mut aliases = Vec::from_iter(listed.lines().filter_map(|line| line.split_once(" alias: ")));
+    let mut aliases = listed.lines().filter_map(|line| line.split_once(" alias: ")).collect_vec();
     // An alias may name another, and each is used once at most.
     while let Some(at) = words.iter().position(|word| !word.starts_with('-'))
         && let Some(found) = aliases.iter().position(|(name, _)| name.trim() == words[at])

@@ -8,6 +8,7 @@ use crate::{Built, Invocation, Metadata, Revision};
 use anyhow::{Context, Result, ensure};
 use constlab_measure::os::process::interrupt;
 use constlab_measure::os::{files, system};
+use constlab_measure::record::CollectVec;
 use std::fs::{self, File};
 use std::path::{Component, Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
@@ -45,7 +46,7 @@ impl Revision {
         let workspace = workspace.context("the workspace's root is outside the repository")?;
 
         let kept = self.kept_files(project, &top)?;
-        let versions = Vec::from_iter(kept.iter().map(|path| (path, version(path))));
+        let versions = kept.iter().map(|path| (path, version(path))).collect_vec();
         let stamp = files::digest(format!("{:?}", (&self.commit, &checkout.tree, versions)).as_bytes())?;
         if fs::read_to_string(&checkout.stamp).ok().as_ref() != Some(&stamp) || !checkout.tree.exists() {
             _ = (fs::remove_file(&checkout.stamp), fs::remove_dir_all(&top));
@@ -71,9 +72,8 @@ impl Revision {
         };
         let walk = |path| WalkDir::new(path).follow_root_links(false).sort_by_file_name().into_iter();
         let ignored = self.ignored()?.into_iter().flat_map(|path| walk(path).filter_entry(is_input));
-        let mut kept = Vec::from_iter(
-            ignored.flatten().filter(|one| !one.file_type().is_dir()).map(DirEntry::into_path),
-        );
+        let mut kept =
+            ignored.flatten().filter(|one| !one.file_type().is_dir()).map(DirEntry::into_path).collect_vec();
         // Without a lock file, the dependencies would get other versions than the new side has.
         kept.push(files::real(&project.workspace_root)?.join("Cargo.lock"));
         // What is above the cache too, or in Cargo's home, would count twice.

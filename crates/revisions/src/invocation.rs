@@ -4,6 +4,7 @@ use crate::Metadata;
 use anyhow::{Result, bail};
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::{files, system, words};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::parse_json;
 use serde::Deserialize;
 
@@ -86,7 +87,7 @@ pub struct Invocation {
 impl Invocation {
     /// `cargo bench ARGUMENTS`, as if it were typed in the lab's place. A `+toolchain` may be among them.
     pub fn here(arguments: &[String]) -> Result<Self> {
-        let environment = std::env::vars_os().collect();
+        let environment = std::env::vars_os().collect_vec();
         let mut surroundings = Surroundings { folder: std::env::current_dir()?, environment };
         let mut arguments = arguments.to_vec();
         for toolchain in arguments.extract_if(.., |word| word.starts_with('+')) {
@@ -116,7 +117,7 @@ impl Invocation {
             }
         }
         arguments.extend(["--bench", name]);
-        Self { arguments: arguments.into_iter().map(str::to_owned).collect(), ..self.clone() }
+        Self { arguments: arguments.into_iter().map(str::to_owned).collect_vec(), ..self.clone() }
     }
 
     /// The command, as it could be typed.
@@ -173,7 +174,7 @@ impl Invocation {
         // The first error is the cause, and the line after it says where.
         let said = finished.end_of_messages();
         let lines = said.lines().skip_while(|line| !line.starts_with("error")).map(str::trim);
-        let cause = Vec::from_iter(lines.filter(|line| !["", "Caused by:"].contains(line)).take(2));
+        let cause = lines.filter(|line| !["", "Caused by:"].contains(line)).take(2).collect_vec();
         bail!("Cargo says: {}", if cause.is_empty() { failure.detail } else { cause.join(" ") })
     }
 
@@ -194,7 +195,7 @@ fn with_values_apart(words: &[String]) -> Vec<String> {
         });
         split.unwrap_or_else(|| vec![word.clone()])
     };
-    words.iter().flat_map(apart).collect()
+    words.iter().flat_map(apart).collect_vec()
 }
 
 #[cfg(test)]

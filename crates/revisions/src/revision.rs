@@ -4,6 +4,7 @@
 use anyhow::{Context, Result, ensure};
 use constlab_measure::os::files;
 use constlab_measure::os::process::{Launch, Limits};
+use constlab_measure::record::CollectVec;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -50,7 +51,7 @@ impl Revision {
     /// What git ignores in the working tree. A folder stands for all that is in it.
     pub(crate) fn ignored(&self) -> Result<Vec<PathBuf>> {
         let words = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
-        Ok(git(&self.root, &words)?.split_terminator('\0').map(|name| self.root.join(name)).collect())
+        Ok(git(&self.root, &words)?.split_terminator('\0').map(|name| self.root.join(name)).collect_vec())
     }
 }
 

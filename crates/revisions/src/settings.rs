@@ -3,6 +3,7 @@
 use crate::{Built, Invocation, Metadata};
 use anyhow::{Context, Error, Result, bail, ensure};
 use constlab_measure::os::files;
+use constlab_measure::record::CollectVec;
 use std::str::FromStr;
 
 const PROFILE_KEYS: [&str; 5] = ["opt-level", "lto", "codegen-units", "overflow-checks", "debug-assertions"];
@@ -49,7 +50,7 @@ impl FromStr for Build {
 
 impl std::fmt::Display for Build {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let settings = Vec::from_iter(self.settings.iter().map(|(key, value)| format!("{key}={value}")));
+        let settings = self.settings.iter().map(|(key, value)| format!("{key}={value}")).collect_vec();
         write!(f, "{}={}", self.name, settings.join(","))
     }
 }

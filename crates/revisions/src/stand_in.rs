@@ -5,6 +5,7 @@
 //! nothing, and says where and with what environment Cargo would have.
 
 use anyhow::{Context, Result};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::parse_json;
 use serde_json::{Value, json};
 use std::ffi::OsString;
@@ -32,7 +33,7 @@ pub fn main(arguments: &[OsString]) -> Option<Result<ExitCode>> {
 /// One more line among Cargo's own messages.
 fn report_surroundings(executable: &Path) -> Result<ExitCode> {
     let folder = std::env::current_dir()?;
-    let environment = Vec::from_iter(std::env::vars_os());
+    let environment = std::env::vars_os().collect_vec();
     let report = (folder.join(executable), folder, environment);
     println!("{}", json!({ "surroundings": serde_json::to_value(report)? }));
     Ok(ExitCode::SUCCESS)
@@ -40,13 +41,13 @@ fn report_surroundings(executable: &Path) -> Result<ExitCode> {
 
 /// `arguments` are the compiler and its own.
 fn compile(orders: &Value, arguments: &[OsString]) -> Result<ExitCode> {
-    let mut line = Vec::from_iter(orders["wrapper"].as_str().map(OsString::from));
+    let mut line = orders["wrapper"].as_str().map(OsString::from).into_iter().collect_vec();
     line.extend_from_slice(arguments);
     line.extend(orders["options"].as_array().into_iter().flatten().filter_map(Value::as_str).map(Into::into));
     let mut compiler = Command::new(line.first().context("the compiler is not named")?);
     compiler.args(&line[1..]);
 
-    let words = Vec::from_iter(line.iter().map(|word| word.to_string_lossy().into_owned()));
+    let words = line.iter().map(|word| word.to_string_lossy().into_owned()).collect_vec();
     let Some(bench) = bench_executable(&words) else { return status_of(&mut compiler) };
     let status = if let Some(link_each) = orders["linker"].as_str() {
         let linker =
@@ -88,7 +89,7 @@ fn code_options(words: &[String]) -> Vec<String> {
         "--cfg" => pair[1] != "test" && pair[1] != "feature=\"default\"",
         _ => false,
     };
-    words.windows(2).filter(decides).map(|pair| pair[1].clone()).collect()
+    words.windows(2).filter(decides).map(|pair| pair[1].clone()).collect_vec()
 }
 
 #[cfg(test)]

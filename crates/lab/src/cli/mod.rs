@@ -14,6 +14,7 @@ use crate::worker;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::process::interrupt::{self, Interrupted};
 use constlab_measure::os::process::supervisor;
+use constlab_measure::record::CollectVec;
 use constlab_revisions::cargo::BenchTarget;
 
 use anyhow::{Context, Result};
@@ -47,7 +48,7 @@ pub fn bench_main(lab: &Lab, target: BenchTarget) -> ExitCode {
 /// Plays the roles that need no lab: a supervisor, or Cargo's wrapper or runner. They start in any folder,
 /// where the user's code that makes the lab might fail.
 pub fn serve() -> Option<ExitCode> {
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments = std::env::args_os().skip(1).collect_vec();
     let served = match arguments.split_first() {
         Some((flag, rest)) if flag == supervisor::FLAG => supervisor::main(rest).map(|()| ExitCode::SUCCESS),
         _ => constlab_revisions::stand_in::main(&arguments)?,
@@ -59,7 +60,7 @@ pub fn main(lab: &Lab, command: impl FnOnce(&[OsString]) -> Result<Status>) -> E
     if let Some(status) = serve() {
         return status;
     }
-    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let arguments = std::env::args_os().skip(1).collect_vec();
     let status = match arguments.split_first() {
         #[cfg(feature = "profile")]
         Some((flag, rest)) if flag == constlab_profile::sampler::FLAG => {
@@ -102,7 +103,7 @@ pub fn print_blocks(blocks: &[Block]) -> Result<()> {
 
 /// The command line of this process, as it could be typed again after `start`.
 pub fn command_line(start: &str) -> Option<String> {
-    let words: Vec<_> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect_vec();
     let words =
         constlab_measure::os::words::join(words.iter().map(String::as_str).filter(|&word| word != "--bench"))
             .ok()?;

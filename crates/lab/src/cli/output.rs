@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use constlab_measure::engine::Measured;
 use constlab_measure::os::console::{tell, warn};
 use constlab_measure::os::process::interrupt::Interrupted;
+use constlab_measure::record::CollectVec;
 use constlab_measure::stats::compare::Comparison;
 use constlab_report::{Report, comparison, folder, json, markdown, terminal};
 use serde_json::Value;
@@ -63,7 +64,7 @@ pub fn print_report(
             let has_older_side =
                 contenders.any(|one| one.counterpart.as_ref().is_some_and(|other| other.is_older));
             let rest = if has_older_side { report.warnings() } else { report.brief() };
-            print_blocks(&Vec::from_iter(comparison::blocks(found).into_iter().chain(rest)))
+            print_blocks(&comparison::blocks(found).into_iter().chain(rest).collect_vec())
         }
     }
 }

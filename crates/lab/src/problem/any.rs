@@ -4,6 +4,7 @@ use super::{AnyGenerator, AnyVariant, InputError, Problem, Reader, Spec, find_by
 use crate::bench::agreement::{Agreement, Equality};
 use crate::bench::identity::Fingerprinter;
 use anyhow::{Context, Result, bail, ensure};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::grouped;
 use constlab_measure::record::{Calling, Rng};
 use std::any::Any;
@@ -87,8 +88,8 @@ impl AnyProblem {
     pub fn of<P: Problem>() -> Self {
         Self {
             spec: P::spec(),
-            variants: P::variants().into_iter().map(|variant| variant.0).collect(),
-            generators: P::generators().into_iter().map(|generator| generator.0).collect(),
+            variants: P::variants().into_iter().map(|variant| variant.0).collect_vec(),
+            generators: P::generators().into_iter().map(|generator| generator.0).collect_vec(),
             has_text: true,
             calling: Rc::new(Cell::new(Calling::AsOnAJudge)),
             fingerprinter: Cell::default(),
@@ -99,9 +100,9 @@ impl AnyProblem {
             case_text: |case| P::case_text(case.get::<P>()),
             oracle: |case| P::oracle(case.get::<P>()).to_string(),
             samples: || {
-                P::samples().into_iter().map(|(case, answer)| (Case::new::<P>(case), answer)).collect()
+                P::samples().into_iter().map(|(case, answer)| (Case::new::<P>(case), answer)).collect_vec()
             },
-            small_cases: || P::small_cases().into_iter().map(Case::new::<P>).collect(),
+            small_cases: || P::small_cases().into_iter().map(Case::new::<P>).collect_vec(),
             mutate: |case, other, rng| P::mutate(case.get::<P>(), other.get::<P>(), rng).map(Case::new::<P>),
             simpler: |case| Box::new(P::simpler(case.get::<P>()).map(Case::new::<P>)),
             read_case: |reader| P::read_case(reader).map(Case::new::<P>),

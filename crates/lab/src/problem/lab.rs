@@ -3,6 +3,7 @@
 use super::{AnyProblem, Problem, find_by_name, suite};
 use crate::bench::Bench;
 use anyhow::Result;
+use constlab_measure::record::CollectVec;
 
 /// The problems to verify, rank and report. Hand it to [`bench_main!`](crate::bench_main) or
 /// `cli_main!`.
@@ -116,7 +117,7 @@ impl Lab {
     pub fn problems_or_all(&self, name: Option<&str>) -> Result<Vec<&AnyProblem>> {
         match name {
             Some(name) => Ok(vec![self.problem(name)?]),
-            None => Ok(self.problems.iter().collect()),
+            None => Ok(self.problems.iter().collect_vec()),
         }
     }
 }

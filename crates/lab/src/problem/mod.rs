@@ -25,6 +25,7 @@ pub use variant::AnyVariant;
 pub use variant::Variant;
 
 use anyhow::{Context, Result};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::Rng;
 use std::fmt::Display;
 
@@ -147,7 +148,7 @@ pub(crate) fn find_by_name<'a, T>(
     name: &str,
 ) -> Result<&'a T> {
     items.iter().find(|item| name_of(item) == name).with_context(|| {
-        let names: Vec<_> = items.iter().map(&name_of).collect();
+        let names = items.iter().map(&name_of).collect_vec();
         format!("there is no {kind} {name:?}; choose from {}", names.join(", "))
     })
 }

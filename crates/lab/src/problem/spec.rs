@@ -1,5 +1,6 @@
 //! A problem's name, sizes and limits.
 
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::Bytes;
 use constlab_measure::record::{Contrast, JudgeLimits, Question};
 use std::ops::RangeInclusive;
@@ -70,7 +71,7 @@ impl Spec {
             accepted_n: 1..=usual_n.saturating_mul(100),
             oracle_max_n: usual_n.min(50),
             boundary_sizes: &[],
-            sweep_sizes: super::sweep_sizes().collect(),
+            sweep_sizes: super::sweep_sizes().collect_vec(),
             is_sweep_chosen: false,
             counts_cases: true,
             judge_n: 1..=usual_n,
@@ -183,7 +184,7 @@ impl Spec {
                 first: first.into(),
                 second: second.into(),
             })
-            .collect();
+            .collect_vec();
         self.questions.push(Question { title: title.into(), sides: None, contrasts });
         self
     }
@@ -214,6 +215,6 @@ impl Spec {
     pub fn judge_file_sizes(&self) -> Vec<usize> {
         let starts = (0..self.judge_total_n).step_by((*self.judge_n.end()).max(1));
         let sizes = starts.map(|start| (self.judge_total_n - start).min(*self.judge_n.end()));
-        sizes.filter(|size| self.judge_n.contains(size)).take(self.most_cases_a_file()).collect()
+        sizes.filter(|size| self.judge_n.contains(size)).take(self.most_cases_a_file()).collect_vec()
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{AnyProblem, AnyVariant, Case};
 use crate::bench::agreement;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::excerpt;
 use constlab_measure::record::{Failure, Rng, Verdict};
 use constlab_variants::common::cpu::VectorPath;
@@ -41,7 +42,7 @@ pub fn suite(problem: &AnyProblem) -> Vec<(Case, String)> {
         let answer = (problem.oracle)(&case);
         (case, answer)
     });
-    (problem.samples)().into_iter().map(|(case, answer)| (case, answer.to_owned())).chain(cases).collect()
+    (problem.samples)().into_iter().map(|(case, answer)| (case, answer.to_owned())).chain(cases).collect_vec()
 }
 
 /// A case from any generator, mutated half of the time.
@@ -57,8 +58,7 @@ pub fn check(
     variant: &AnyVariant,
     suite: &[(Case, String)],
 ) -> Result<Passed, Failure> {
-    let suite: Vec<_> =
-        suite.iter().filter(|(case, _)| (problem.size)(case) <= variant.about.max_n).collect();
+    let suite = suite.iter().filter(|(case, _)| (problem.size)(case) <= variant.about.max_n).collect_vec();
     let mut vector_paths = Vec::new();
     for path in usable_paths() {
         VectorPath::take_last_used();

@@ -8,6 +8,7 @@ use anyhow::Result;
 use constlab_measure::engine::{Contender, Experiment, Outcome, Placement, Test};
 use constlab_measure::os::console::{stage, tell};
 use constlab_measure::os::machine::on_all_cores;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::counted;
 use constlab_measure::record::units::Nanos;
 
@@ -47,7 +48,7 @@ impl Ranking<'_> {
         let is_short = |one: &&VariantContender| {
             board.cells_of(one.name()).next().is_some_and(|cell| cell.rough_time() <= LONGEST_PROBED_CALL)
         };
-        let probed = Vec::from_iter(self.contenders.iter().filter(is_short));
+        let probed = self.contenders.iter().filter(is_short).collect_vec();
         on_all_cores(&probed, |contender| contender.look_into_history(tests))
             .into_iter()
             .collect::<Result<()>>()?;
@@ -96,7 +97,7 @@ impl Ranking<'_> {
             Some(n) != main_n && spec.accepted_n.contains(&n) && (!self.settings.quick || Some(n) < main_n)
         };
         let own = &self.contenders[..request.variants.len()];
-        let names = Vec::from_iter(request.problem.variants.iter().map(|one| one.name()));
+        let names = request.problem.variants.iter().map(|one| one.name()).collect_vec();
         for &n in spec.sweep_sizes.iter().rev().filter(is_wanted) {
             let mut tests = generated(request, &request.generators, n, self.settings.seed)?;
             for side in sides {

@@ -2,6 +2,7 @@
 
 use crate::problem::{AnyGenerator, AnyProblem, AnyVariant, Lab};
 use anyhow::{Result, ensure};
+use constlab_measure::record::CollectVec;
 use std::path::PathBuf;
 
 /// What to measure of one problem.
@@ -25,7 +26,7 @@ impl Request<'_> {
             .variants
             .iter()
             .flat_map(|variant| self.generators.iter().map(move |generator| (variant, generator)));
-        pairs.map(|(variant, generator)| id(self.problem, variant, generator)).collect()
+        pairs.map(|(variant, generator)| id(self.problem, variant, generator)).collect_vec()
     }
 }
 
@@ -61,7 +62,7 @@ impl Choice {
         self.variants.iter().try_for_each(|name| known(&|problem| problem.variant(name).map(drop)))?;
         self.generators.iter().try_for_each(|name| known(&|problem| problem.generator(name).map(drop)))?;
 
-        let mut requests: Vec<_> = problems.into_iter().map(|problem| self.request(problem)).collect();
+        let mut requests = problems.into_iter().map(|problem| self.request(problem)).collect_vec();
         requests.retain(|request| {
             !request.variants.is_empty() && request.generators.len() + request.files.len() > 0
         });
@@ -98,8 +99,8 @@ impl Choice {
         });
         Request {
             problem,
-            variants: variants.collect(),
-            generators: generators.collect(),
+            variants: variants.collect_vec(),
+            generators: generators.collect_vec(),
             files: self.files.clone(),
             n: self.n,
         }

@@ -7,6 +7,7 @@ use anyhow::Result;
 use constlab_measure::engine::{Contender, Experiment, Tally, count_all};
 use constlab_measure::os::callgrind::Events;
 use constlab_measure::os::console::{Progress, stage, tell};
+use constlab_measure::record::CollectVec;
 use constlab_measure::stats::{Estimate, Fit};
 
 use std::time::Duration;
@@ -32,7 +33,7 @@ pub(super) fn count(rankings: &mut [Ranking<'_>]) -> Result<()> {
     rankings
         .iter_mut()
         .try_for_each(|ranking| ranking.check_a_size_for_questions(FOR_QUESTIONS / problems))?;
-    let tallies = Vec::from_iter(rankings.iter().map(|ranking| ranking.tallies(problems)));
+    let tallies = rankings.iter().map(|ranking| ranking.tallies(problems)).collect_vec();
     let mut countings = Vec::new();
     for (ranking, tallies) in rankings.iter().zip(&tallies) {
         countings.extend(tallies.iter().map(|tally| ranking.engine.counting(&ranking.experiments, tally)));
@@ -73,17 +74,17 @@ impl Ranking<'_> {
     /// Whether some variant may get no count at the main size.
     pub(super) fn is_too_slow_to_count(&self) -> bool {
         let fit = Fit::of(&self.experiments[0].board);
-        let worst = Vec::from_iter(fit.ranking().iter().map(|row| row.worst));
+        let worst = fit.ranking().iter().map(|row| row.worst).collect_vec();
         !self.is_a_glance() && total_time(&worst) * Events::WithMisses.slowdown() > 2 * USUAL.total
     }
 
     /// The time that simulating the questions' sides would take, on the input that is hardest for them.
     fn cost_of_questions<'b>(&self, fit: &Fit<'b>) -> Option<(&'b str, Duration)> {
         let questions = self.questions();
-        let mut sides = Vec::from_iter(self.contenders.iter().map(Contender::name));
+        let mut sides = self.contenders.iter().map(Contender::name).collect_vec();
         sides.retain(|name| questions.iter().flatten().any(|side| side == name));
         let input = hardest_input(fit, &sides)?;
-        let cells = Vec::from_iter(sides.iter().filter_map(|side| fit.get(side, input)));
+        let cells = sides.iter().filter_map(|side| fit.get(side, input)).collect_vec();
         Some((input, total_time(&cells) * Events::WithMisses.slowdown()))
     }
 
@@ -113,7 +114,7 @@ impl Ranking<'_> {
             tell(self.titled("instructions are counted from --seconds 1 up"));
             return Vec::new();
         }
-        let fits = Vec::from_iter(self.experiments.iter().map(|experiment| Fit::of(&experiment.board)));
+        let fits = self.experiments.iter().map(|experiment| Fit::of(&experiment.board)).collect_vec();
         let allowance = if self.is_compared() { FOR_A_COMPARISON } else { USUAL };
         // Without another size, a variant that is left out here would have no count at all.
         let spare = if fits.len() > 1 { allowance.total / problems } else { FOR_A_COMPARISON.total };
@@ -126,7 +127,7 @@ impl Ranking<'_> {
             }
         }
         for (size, fit) in fits.iter().enumerate().skip(1 + usize::from(self.has_a_size_for_questions)) {
-            let names = Vec::from_iter(fit.ranking().iter().map(|row| row.name));
+            let names = fit.ranking().iter().map(|row| row.name).collect_vec();
             let input = hardest_input(fit, &names);
             let is_counted = |one: &&Estimate<'_>| self.is_compared() || Some(&*one.cell.input) == input;
             for one in fit.all().iter().filter(is_counted) {
@@ -147,15 +148,15 @@ impl Ranking<'_> {
     fn at_the_main_size(&self, fit: &Fit<'_>, every_input: Duration, mut spare: Duration) -> Vec<Tally> {
         let ranking = fit.ranking();
         let questions = self.questions();
-        let sides = Vec::from_iter(questions.iter().flatten().map(String::as_str));
-        let leaders = Vec::from_iter(ranking.iter().take(2).map(|row| row.name));
+        let sides = questions.iter().flatten().map(String::as_str).collect_vec();
+        let leaders = ranking.iter().take(2).map(|row| row.name).collect_vec();
 
         let mut tallies = Vec::new();
         for row in &ranking {
             // Those whom the report sets against each other are counted on one input.
             let group = [&sides, &leaders].into_iter().find(|group| group.contains(&row.name));
             let shared = group.and_then(|group| fit.get(row.name, hardest_input(fit, group)?));
-            let mut cells = Vec::from_iter(fit.of_contender(row.name));
+            let mut cells = fit.of_contender(row.name).collect_vec();
             if total_time(&cells) > every_input {
                 cells = vec![shared.unwrap_or(row.worst)];
             }
@@ -165,7 +166,7 @@ impl Ranking<'_> {
                 spare = left;
             }
             let events = if sides.contains(&row.name) { Events::WithMisses } else { Events::Instructions };
-            let cells = cells.iter().map(|one| (0, one.index)).collect();
+            let cells = cells.iter().map(|one| (0, one.index)).collect_vec();
             tallies.push((Tally { contender: row.name.to_owned(), cells, events }, time));
         }
         for (tally, time) in tallies.iter_mut().filter(|(tally, _)| tally.events == Events::Instructions) {
@@ -176,6 +177,6 @@ impl Ranking<'_> {
                 tally.events = Events::WithMisses;
             }
         }
-        tallies.into_iter().map(|(tally, _)| tally).collect()
+        tallies.into_iter().map(|(tally, _)| tally).collect_vec()
     }
 }

@@ -21,6 +21,7 @@ use constlab_measure::engine::{
     Contender, Engine, Experiment, Measured, Recorder, Test, borrowed, was_interrupted,
 };
 use constlab_measure::os::users_files::Given;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::profile::Difference;
 use constlab_measure::record::{Board, Kind, ProblemRun};
 use constlab_revisions::cargo::Cargo;
@@ -77,9 +78,9 @@ pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
         .map(|(request, (_, tests))| contenders(request, &workers, &sides, tests, &mut recorder.notes));
     let contenders = entered.collect::<Result<Vec<_>>>()?;
     let start = |(request, contenders)| Ranking::new(request, settings, contenders, &workers);
-    let mut rankings: Vec<_> = requests.iter().zip(contenders.iter().map(Vec::as_slice)).map(start).collect();
+    let mut rankings = requests.iter().zip(contenders.iter().map(Vec::as_slice)).map(start).collect_vec();
     let is_interrupted = was_interrupted(measure(&mut rankings, mains, &sides, counts))?;
-    let runs = rankings.into_iter().map(|ranking| ranking.finish(&mut recorder.notes)).collect();
+    let runs = rankings.into_iter().map(|ranking| ranking.finish(&mut recorder.notes)).collect_vec();
     Ok(Measured { record: recorder.finish(Kind::Variants, settings.quick, runs), is_interrupted, given })
 }
 
@@ -94,15 +95,17 @@ fn contenders(
     let (problem, call_limit) =
         (request.problem, if request.is_chosen() { CHOSEN_CALL_LIMIT } else { CALL_LIMIT });
     let workers = WorkerConfig { call_limit, ..workers.clone() };
-    let mut own = Vec::from_iter(
-        request.variants.iter().map(|variant| VariantContender::new(problem, variant, &workers)),
-    );
+    let mut own = request
+        .variants
+        .iter()
+        .map(|variant| VariantContender::new(problem, variant, &workers))
+        .collect_vec();
     // Two builds cannot share a process, and all must be timed in the same way.
     if sides.is_empty() {
         own = VariantContender::sharing_processes(own);
     }
     let (names, mut all, mut said) =
-        (Vec::from_iter(problem.variants.iter().map(|one| one.name())), own.clone(), Vec::new());
+        (problem.variants.iter().map(|one| one.name()).collect_vec(), own.clone(), Vec::new());
     for side in sides {
         all.extend(side.contenders((&own, &names), tests, &mut said)?);
     }
@@ -136,7 +139,7 @@ impl<'a> Ranking<'a> {
         contenders: &'a [VariantContender],
         workers: &WorkerConfig,
     ) -> Self {
-        let names: Vec<_> = contenders.iter().map(Contender::name).collect();
+        let names = contenders.iter().map(Contender::name).collect_vec();
         let engine = Engine::new(borrowed(contenders), judges::of_variants(request.problem, &names, workers));
         Self {
             request,
@@ -169,7 +172,7 @@ impl<'a> Ranking<'a> {
     fn finish(mut self, notes: &mut Vec<String>) -> ProblemRun {
         let spec = &self.request.problem.spec;
         notes.extend(self.engine.notes.iter().map(|note| format!("{}: {note}", spec.name)));
-        let mut boards: Vec<_> = self.experiments.into_iter().map(|experiment| experiment.board).collect();
+        let mut boards = self.experiments.into_iter().map(|experiment| experiment.board).collect_vec();
         boards.iter_mut().chain(&mut self.sweep).for_each(|board| self.engine.tidy(board));
         let is_usual = boards.first().is_some_and(|board| board.n == Some(spec.usual_n));
         ProblemRun {

@@ -6,6 +6,7 @@ use anyhow::Result;
 use constlab_measure::engine::timing::{self, WallClock};
 use constlab_measure::engine::{Contender, Goal, Plan, Precision};
 use constlab_measure::os::console::tell;
+use constlab_measure::record::CollectVec;
 use constlab_measure::stats::Fit;
 use std::time::{Duration, Instant};
 
@@ -44,7 +45,7 @@ pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
         }
     }
 
-    let goals = Vec::from_iter(rankings.iter_mut().map(|ranking| ranking.goal(0)));
+    let goals = rankings.iter_mut().map(|ranking| ranking.goal(0)).collect_vec();
     let jobs = rankings
         .iter_mut()
         .zip(&goals)
@@ -52,7 +53,7 @@ pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
     // A sweep of sizes that a bench names can overrun, and must not leave the ranking untimed.
     let left = deadline.saturating_duration_since(Instant::now()).max(budget / 2);
     let shown = Plan::shown("timing the rankings", left, settings.seed);
-    timing::time(jobs.collect(), &Plan { precision, ..shown }, &WallClock)
+    timing::time(jobs.collect_vec(), &Plan { precision, ..shown }, &WallClock)
 }
 
 impl Ranking<'_> {
@@ -71,7 +72,7 @@ impl Ranking<'_> {
             return vec![[first.name().to_owned(), second.name().to_owned()]];
         }
         let contrasts = self.request.problem.spec.questions.iter().flat_map(|question| &question.contrasts);
-        contrasts.map(|contrast| [contrast.first.clone(), contrast.second.clone()]).collect()
+        contrasts.map(|contrast| [contrast.first.clone(), contrast.second.clone()]).collect_vec()
     }
 
     /// The best own variant, against each outside crate that may be the best.
@@ -82,6 +83,6 @@ impl Ranking<'_> {
         let (crates, own): (Vec<_>, Vec<_>) = fit.ranking().into_iter().partition(|row| is_a_crate(row.name));
         let (Some(best_crate), Some(best_own)) = (crates.first(), own.first()) else { return Vec::new() };
         let close = crates.iter().filter(|row| row.worst.time.0 <= MAY_BE_BEST * best_crate.worst.time.0);
-        close.map(|row| [best_own.name.to_owned(), row.name.to_owned()]).collect()
+        close.map(|row| [best_own.name.to_owned(), row.name.to_owned()]).collect_vec()
     }
 }

@@ -4,6 +4,7 @@
 use super::{Inputs, Job, Subject, WARM_UP_BELOW, constlab_watched_calls, vector_path_used};
 use anyhow::Result;
 use constlab_measure::engine::Test;
+use constlab_measure::record::CollectVec;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 
@@ -28,7 +29,7 @@ impl Count {
     pub fn of(tests: &[(&Test, Duration)], if_short: WarmUp) -> Self {
         let warm_up = |native| if native < WARM_UP_BELOW { if_short } else { WarmUp::None };
         Self {
-            inputs: tests.iter().map(|&(test, native)| (test.into(), warm_up(native))).collect(),
+            inputs: tests.iter().map(|&(test, native)| (test.into(), warm_up(native))).collect_vec(),
             ends_with_the_call: false,
         }
     }

@@ -5,6 +5,7 @@ use anyhow::Result;
 use constlab_measure::engine::Recipe;
 use constlab_measure::os::files;
 use constlab_measure::os::process::{Launch, Limits};
+use constlab_measure::record::CollectVec;
 use constlab_revisions::Built;
 use serde::{Deserialize, Serialize};
 
@@ -50,7 +51,11 @@ impl Job for Describe {
             problem.fingerprint(&mut test).map(|()| Some((test.about.digest, test.about.fingerprint)))
         };
         Ok(Some(Description {
-            variants: problem.variants.iter().map(|one| (one.name().to_owned(), one.about.max_n)).collect(),
+            variants: problem
+                .variants
+                .iter()
+                .map(|one| (one.name().to_owned(), one.about.max_n))
+                .collect_vec(),
             inputs: self.recipes.into_iter().map(input).collect::<Result<_>>()?,
         }))
     }

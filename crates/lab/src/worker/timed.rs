@@ -11,6 +11,7 @@ use crate::problem::{Case, Rotation};
 use anyhow::Result;
 use constlab_measure::os::machine::yardstick;
 use constlab_measure::os::process::turns::wait_for_turns;
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::Sample;
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
@@ -86,7 +87,7 @@ pub(super) fn alternate(mut variants: Vec<Ready<'_>>, takes_turns: bool) -> Vec<
         vector_path,
         ..watch.sample(inputs)
     };
-    variants.into_iter().map(sample).collect()
+    variants.into_iter().map(sample).collect_vec()
 }
 
 impl Job for Time {
@@ -118,6 +119,6 @@ impl Job for Time {
         }
         let samples = alternate(ready, self.takes_turns);
         let yardstick = Some(yardstick());
-        Ok(samples.into_iter().map(|sample| Sample { yardstick, ..sample }).collect())
+        Ok(samples.into_iter().map(|sample| Sample { yardstick, ..sample }).collect_vec())
     }
 }

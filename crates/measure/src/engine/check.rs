@@ -5,6 +5,7 @@ use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
 use crate::os::console::Progress;
 use crate::os::machine::on_cores;
 use crate::os::scratch::Stored;
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::text::{counted, listed};
 use crate::record::{Board, Cell, Failure, Occupancy, Rng, Skip, TestRun, Verdict};
@@ -79,7 +80,7 @@ impl<'a> Engine<'a> {
             is_own_reference = is_references && self.judge.is_one_program_with(entered);
         }
         let runs = run_each(entered, &test, &experiment.board, Rng::new(experiment.tests.len() as u64))?;
-        let outputs: Vec<_> = runs.iter().filter_map(|run| Some((run.contender, run.output()?))).collect();
+        let outputs = runs.iter().filter_map(|run| Some((run.contender, run.output()?))).collect_vec();
         let basis = self.judge.vote(&mut test, &outputs)?;
         let mut outcomes =
             runs.iter().map(|run| self.judge.assess(&test, &run.attempt)).collect::<Result<Vec<_>>>()?;
@@ -140,14 +141,14 @@ fn run_each<'a>(
     let placed = |(index, &contender): (usize, &&'a dyn Contender)| {
         (index, contender, Placement { layout: rng.below(contender.info().layouts), ..Placement::default() })
     };
-    let mut order = Vec::from_iter(contenders.iter().enumerate().map(placed));
+    let mut order = contenders.iter().enumerate().map(placed).collect_vec();
     rng.shuffle(&mut order);
     let runs = on_cores(checks_at_once(contenders, board), &order, |&(index, contender, placement)| {
         Ok((index, Run { contender, placement, attempt: contender.answer(test, placement)? }))
     });
     let mut runs = runs.into_iter().collect::<Result<Vec<_>>>()?;
     sort_by(&mut runs, |&(index, _)| index as f64);
-    Ok(runs.into_iter().map(|(_, run)| run).collect())
+    Ok(runs.into_iter().map(|(_, run)| run).collect_vec())
 }
 
 /// A neighbour slows a run by a few percent, so checks go in pairs only where the first input's were long.

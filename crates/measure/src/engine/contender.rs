@@ -5,6 +5,7 @@ use crate::os::callgrind::Events;
 use crate::os::process::Finished;
 use crate::os::process::turns::Entrant;
 use crate::os::scratch::Stored;
+use crate::record::CollectVec;
 use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Took};
 use anyhow::Result;
 use std::time::Duration;
@@ -97,5 +98,5 @@ impl From<Outcome> for Attempt {
 }
 
 pub fn borrowed<C: Contender>(contenders: &[C]) -> Vec<&dyn Contender> {
-    contenders.iter().map(|contender| contender as _).collect()
+    contenders.iter().map(|contender| contender as _).collect_vec()
 }

@@ -5,6 +5,7 @@ use crate::os::callgrind::Events;
 use crate::os::console::Progress;
 use crate::os::machine::on_all_cores;
 use crate::os::process::interrupt;
+use crate::record::CollectVec;
 use crate::record::Counts;
 use crate::record::sort_by;
 use anyhow::Result;
@@ -52,22 +53,22 @@ impl Counting<'_> {
 /// The results are in the order of the countings.
 pub fn count_all(countings: &[Counting<'_>], bar: &Progress) -> Result<Vec<Result<Vec<Counts>>>> {
     // The longest go first, so that the cores finish together.
-    let mut order = Vec::from_iter(countings.iter().enumerate());
+    let mut order = countings.iter().enumerate().collect_vec();
     sort_by(&mut order, |(_, one)| -one.cost().as_secs_f64());
     let mut results = on_all_cores(&order, |&(place, counting)| {
-        let tests = Vec::from_iter(counting.tests.iter().map(|(test, time)| (test, *time)));
+        let tests = counting.tests.iter().map(|(test, time)| (test, *time)).collect_vec();
         let counts = counting.contender.count(&tests, counting.events);
         bar.step();
         (place, counts)
     });
     interrupt::check()?;
     sort_by(&mut results, |&(place, _)| place as f64);
-    Ok(results.into_iter().map(|result| result.1).collect())
+    Ok(results.into_iter().map(|result| result.1).collect_vec())
 }
 
 impl<'a> Engine<'a> {
     pub fn count(&mut self, experiments: &mut [Experiment], tallies: &[Tally], bar: &Progress) -> Result<()> {
-        let countings = Vec::from_iter(tallies.iter().map(|tally| self.counting(experiments, tally)));
+        let countings = tallies.iter().map(|tally| self.counting(experiments, tally)).collect_vec();
         for (tally, counts) in tallies.iter().zip(count_all(&countings, bar)?) {
             self.keep_counts(experiments, tally, counts);
         }
@@ -80,7 +81,7 @@ impl<'a> Engine<'a> {
             (experiments[experiment].test(&cell.input).clone(), cell.rough_time().duration())
         };
         let contender = self.contenders[self.index(&tally.contender)];
-        Counting { contender, tests: tally.cells.iter().map(test).collect(), events: tally.events }
+        Counting { contender, tests: tally.cells.iter().map(test).collect_vec(), events: tally.events }
     }
 
     pub fn keep_counts(

@@ -24,6 +24,7 @@ pub use test::{Recipe, Test};
 pub use timing::{Goal, Plan, Precision};
 
 use crate::os::console::tell;
+use crate::record::CollectVec;
 use crate::record::{Board, ContenderInfo, Failure, TestRun};
 use anyhow::Result;
 use timing::{Clock, Job, WallClock};
@@ -69,7 +70,7 @@ impl Experiment {
 impl<'a> Engine<'a> {
     /// The contenders' names differ.
     pub fn new(contenders: Vec<&'a dyn Contender>, judge: Judge<'a>) -> Self {
-        let failures = contenders.iter().map(|contender| contender.info().failure.clone()).collect();
+        let failures = contenders.iter().map(|contender| contender.info().failure.clone()).collect_vec();
         Self {
             contenders,
             judge,
@@ -89,13 +90,13 @@ impl<'a> Engine<'a> {
                 failure: failure.clone(),
                 ..contender.info().clone()
             })
-            .collect()
+            .collect_vec()
     }
 
     /// Those that have not failed.
     pub fn sound(&self) -> Vec<&'a dyn Contender> {
         let all = self.contenders.iter().zip(&self.failures);
-        all.filter(|(_, failure)| failure.is_none()).map(|(&contender, _)| contender).collect()
+        all.filter(|(_, failure)| failure.is_none()).map(|(&contender, _)| contender).collect_vec()
     }
 
     fn index(&self, name: &str) -> usize {

@@ -6,6 +6,7 @@ use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::units::{Bytes, Nanos};
 use crate::record::{Board, Cell, Occupancy, Sample};
@@ -55,15 +56,19 @@ impl<'e, 'a> Rounds<'e, 'a> {
     }
 
     pub fn run(&mut self, cells: &[&Cell], placement: Placement) -> Result<Vec<Option<Run>>> {
-        let entries = Vec::from_iter(cells.iter().map(|&cell| {
-            let contender = self.engine.contenders[self.engine.index(&cell.contender)];
-            let placement = Placement { layout: placement.layout % contender.info().layouts, ..placement };
-            Entry { cell, contender, test: self.tests[&*cell.input], placement }
-        }));
+        let entries = cells
+            .iter()
+            .map(|&cell| {
+                let contender = self.engine.contenders[self.engine.index(&cell.contender)];
+                let placement =
+                    Placement { layout: placement.layout % contender.info().layouts, ..placement };
+                Entry { cell, contender, test: self.tests[&*cell.input], placement }
+            })
+            .collect_vec();
         let mut runs = Vec::new();
         for group in groups(&entries) {
             let together = match in_one_process(group)? {
-                Some(samples) => samples.into_iter().map(Some).collect(),
+                Some(samples) => samples.into_iter().map(Some).collect_vec(),
                 None => self.in_turns(group)?,
             };
             for (entry, sample) in group.iter().zip(together) {
@@ -133,7 +138,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
 
     /// Sets the time of each newcomer in short turns against its time alone, on its slowest input here.
     fn try_turns(&mut self, group: &[Entry<'_>]) -> Result<()> {
-        let mut entries = Vec::from_iter(group.iter().copied().filter(|entry| self.may_take_turns(entry)));
+        let mut entries = group.iter().copied().filter(|entry| self.may_take_turns(entry)).collect_vec();
         sort_by(&mut entries, |entry| -entry.cell.rough_time().0);
         let mut seen = HashSet::new();
         let (mut tried, spare): (Vec<_>, Vec<_>) =
@@ -153,7 +158,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
             tried = open
                 .into_iter()
                 .chain(known.into_iter().max_by_key(|entry: &Entry<'_>| entry.cell.peak))
-                .collect();
+                .collect_vec();
             for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, TURN / MAGNIFICATION)?) {
                 let Some(attempt) = attempt.filter(|_| !is_known(&self.takes_turns, entry)) else { continue };
                 // The run that checked it was a run alone, which spares most of them another.
@@ -200,7 +205,7 @@ fn in_one_process(group: &[Entry<'_>]) -> Result<Option<Vec<Sample>>> {
     if group.iter().any(|entry| entry.cell.rough_time() > SHORT_CALL) {
         return Ok(None);
     }
-    let cells = Vec::from_iter(group.iter().map(|entry| (entry.contender.name(), entry.test)));
+    let cells = group.iter().map(|entry| (entry.contender.name(), entry.test)).collect_vec();
     group[0].contender.time_together(&cells, group[0].placement)
 }
 
@@ -210,7 +215,7 @@ fn take_turns(
     is_wanted: impl Fn(&Entry<'_>) -> bool,
     turn: Duration,
 ) -> Result<Vec<Option<Attempt>>> {
-    let mut attempts = Vec::from_iter(group.iter().map(|_| None));
+    let mut attempts = group.iter().map(|_| None).collect_vec();
     let mut entrants = Vec::new();
     let mut readers = Vec::new();
     for (place, entry) in

@@ -3,6 +3,7 @@
 use super::machine::first_line;
 use super::process::{Launch, Limits};
 use super::scratch;
+use crate::record::CollectVec;
 use crate::record::Counts;
 use crate::record::sort_by;
 use anyhow::{Result, bail};
@@ -115,9 +116,9 @@ fn read_dumps(folder: &Path) -> Result<Vec<String>> {
 
 /// Of the dumps that counted anything, in the order in which they were written.
 pub fn totals(dumps: &[String]) -> Vec<Counts> {
-    let mut parts: Vec<_> = dumps.iter().filter_map(|dump| parse_dump(dump)).collect();
+    let mut parts = dumps.iter().filter_map(|dump| parse_dump(dump)).collect_vec();
     sort_by(&mut parts, |&(part, _)| part.into());
-    parts.into_iter().map(|(_, counts)| counts).filter(|counts| counts.instructions > 0).collect()
+    parts.into_iter().map(|(_, counts)| counts).filter(|counts| counts.instructions > 0).collect_vec()
 }
 
 /// None for a file that is no dump.

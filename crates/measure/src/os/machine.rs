@@ -1,5 +1,6 @@
 //! This machine, and the build of the lab that runs on it.
 
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::units::Nanos;
 use crate::record::{Machine, Rng};
@@ -62,17 +63,17 @@ pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync
 
 pub(crate) fn on_cores<T: Sync, R: Send>(most: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
     if most == 1 {
-        return items.iter().map(work).collect();
+        return items.iter().map(work).collect_vec();
     }
     let queue = std::sync::Mutex::new(items.iter().enumerate());
     let serve = || {
         let queued = std::iter::from_fn(|| queue.lock().ok()?.next());
-        queued.map(|(index, item)| (index, work(item))).collect::<Vec<_>>()
+        queued.map(|(index, item)| (index, work(item))).collect_vec()
     };
-    let mut results: Vec<_> = std::thread::scope(|scope| {
-        let threads: Vec<_> = (0..cores().min(most)).map(|_| scope.spawn(serve)).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect()
+    let mut results = std::thread::scope(|scope| {
+        let threads: Vec<_> = (0..cores().min(most)).map(|_| scope.spawn(serve)).collect_vec();
+        threads.into_iter().flat_map(|thread| thread.join().expect("the work does not panic")).collect_vec()
     });
     sort_by(&mut results, |&(index, _)| index as f64);
-    results.into_iter().map(|(_, result)| result).collect()
+    results.into_iter().map(|(_, result)| result).collect_vec()
 }

@@ -1,6 +1,7 @@
 //! Commands as users type them: words, with a Unix shell's quotes. On Windows a backslash is part of a
 //! path, and escapes nothing.
 
+use crate::record::CollectVec;
 use anyhow::Result;
 
 /// Stands for a backslash meanwhile. No command can hold it.
@@ -12,7 +13,7 @@ pub fn split(command: &str) -> Option<Vec<String>> {
         return shlex::split(command);
     }
     let words = shlex::split(&command.replace('\\', HIDDEN))?;
-    Some(words.iter().map(|word| word.replace(HIDDEN, "\\")).collect())
+    Some(words.iter().map(|word| word.replace(HIDDEN, "\\")).collect_vec())
 }
 
 /// As they could be typed again.

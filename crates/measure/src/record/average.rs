@@ -1,9 +1,10 @@
 //! Averages. Each is None for no values.
 
 use super::sort_by;
+use crate::record::CollectVec;
 
 pub fn median(values: impl IntoIterator<Item = f64>) -> Option<f64> {
-    let mut sorted: Vec<_> = values.into_iter().collect();
+    let mut sorted = values.into_iter().collect_vec();
     sort_by(&mut sorted, |&value| value);
     Some((sorted.get(sorted.len() / 2)? + sorted[(sorted.len() - 1) / 2]) / 2.0)
 }

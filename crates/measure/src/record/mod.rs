@@ -2,6 +2,7 @@
 
 pub mod average;
 mod cell;
+mod collect;
 mod family;
 pub mod fingerprint;
 mod format_1;
@@ -16,6 +17,7 @@ pub mod units;
 mod verdict;
 
 pub use cell::{Cell, Counts, Occupancy, Sample};
+pub use collect::CollectVec;
 pub use family::{Level, Whole};
 pub use matrix::*;
 pub use order::sort_by;

@@ -1,9 +1,11 @@
 //! The one sort that a bench compiles. Each use of the standard one is another copy to optimise, and
 //! those came to a tenth of a first build.
 
+use crate::record::CollectVec;
+
 /// By a rising number. Equals keep their order.
 pub fn sort_by<T>(items: &mut [T], key: impl FnMut(&T) -> f64) {
-    let keys = Vec::from_iter(items.iter().map(key));
+    let keys = items.iter().map(key).collect_vec();
     for (place, other) in swaps(&keys).into_iter().enumerate() {
         items.swap(place, other);
     }

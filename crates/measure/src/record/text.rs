@@ -1,6 +1,7 @@
 //! Text for people, and text from outside made safe to show them.
 
 use super::units::grouped;
+use crate::record::CollectVec;
 
 /// The start of a text from outside, on one line and with its control characters made visible.
 pub fn excerpt(text: &str, most_chars: usize) -> String {
@@ -56,7 +57,7 @@ pub fn counted(count: usize, noun: &str) -> String {
 
 /// "a", "a and b", "a, b and c".
 pub fn listed(items: &[impl AsRef<str>]) -> String {
-    let items: Vec<_> = items.iter().map(AsRef::as_ref).collect();
+    let items = items.iter().map(AsRef::as_ref).collect_vec();
     match &items[..] {
         [most @ .., last] if !most.is_empty() => format!("{} and {last}", most.join(", ")),
         _ => items.concat(),
@@ -74,7 +75,7 @@ pub fn listed_briefly(items: &[impl AsRef<str>]) -> String {
     if items.len() <= MOST + 1 {
         return listed(items);
     }
-    let first: Vec<_> = items[..MOST].iter().map(AsRef::as_ref).collect();
+    let first = items[..MOST].iter().map(AsRef::as_ref).collect_vec();
     format!("{} and {} more", first.join(", "), grouped((items.len() - MOST) as u64))
 }
 

@@ -1,6 +1,7 @@
 //! Which measured differences go with a gap in time. No price is put on an instruction or a miss.
 
 use super::{HeadToHead, Measure};
+use crate::record::CollectVec;
 
 /// Counts that are closer than this do not differ to speak of.
 const LEAST_DIFFERENCE: f64 = 1.02;
@@ -42,7 +43,7 @@ impl HeadToHead<'_> {
             let (own, other) = self.winner_first(measure)?;
             (other > LEAST_DIFFERENCE * own).then_some((measure, own, other))
         };
-        [Measure::Instructions].into_iter().chain(self.frequent_misses()).filter_map(saving).collect()
+        [Measure::Instructions].into_iter().chain(self.frequent_misses()).filter_map(saving).collect_vec()
     }
 
     /// None without a winner, or if nothing was counted or found. Cache misses are evidence only if they were

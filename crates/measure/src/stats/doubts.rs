@@ -2,6 +2,7 @@
 
 use super::Findings;
 use crate::record::Cell;
+use crate::record::CollectVec;
 use crate::record::units::Nanos;
 
 /// A first call stands out if it costs this many later ones, and more than cold code alone explains.
@@ -42,7 +43,7 @@ impl FirstCall {
 impl Findings<'_> {
     pub fn doubt(&self, name: &str) -> Option<Doubt> {
         let fit = self.fits.first()?;
-        let cells = Some(Vec::from_iter(fit.of_contender(name))).filter(|cells| !cells.is_empty())?;
+        let cells = Some(fit.of_contender(name).collect_vec()).filter(|cells| !cells.is_empty())?;
         // Counts are the better evidence, so times decide only where nothing was counted.
         let is_counted = cells.iter().any(|one| one.cell.counts.is_some());
         let evidence = cells.iter().filter(|one| one.cell.counts.is_some() == is_counted);

@@ -5,6 +5,7 @@
 use super::by_round::ByRound;
 use super::student::critical_value;
 use crate::record::Cell;
+use crate::record::CollectVec;
 use crate::record::average::mean;
 use crate::record::units::Nanos;
 
@@ -43,8 +44,8 @@ impl<'a> Estimate<'a> {
             layouts[layout].push(log);
             runs.push((round, layout, log));
         }
-        let layout_means = Vec::from_iter(layouts.iter().map(|logs| mean(logs.iter().copied())));
-        let means = Vec::from_iter(layout_means.iter().flatten().copied());
+        let layout_means = layouts.iter().map(|logs| mean(logs.iter().copied())).collect_vec();
+        let means = layout_means.iter().flatten().copied().collect_vec();
         let log_time = mean(means.iter().copied()).unwrap_or(0.0);
 
         // Layouts are strata: every one is timed, so their differences are no error, once they can be told from it.

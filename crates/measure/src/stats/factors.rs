@@ -5,6 +5,7 @@
 
 use super::fit::Term;
 use super::{Estimate, Findings, Fit, Ratio};
+use crate::record::CollectVec;
 use crate::record::Level;
 
 /// The combinations that were ranked at the main size.
@@ -39,7 +40,7 @@ impl Findings<'_> {
         let members = self.run.sound().filter(|one| !one.levels.is_empty());
         Some(Grid {
             fit,
-            members: members.filter_map(|one| Some((&*one.levels, fit.worst(&one.name)?))).collect(),
+            members: members.filter_map(|one| Some((&*one.levels, fit.worst(&one.name)?))).collect_vec(),
         })
     }
 }
@@ -58,12 +59,17 @@ fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
 }
 
 fn pairs<T: Copy>(items: &[T]) -> Vec<[T; 2]> {
-    (0..items.len()).flat_map(|second| (0..second).map(move |first| [items[first], items[second]])).collect()
+    (0..items.len())
+        .flat_map(|second| (0..second).map(move |first| [items[first], items[second]]))
+        .collect_vec()
 }
 
 /// The geometric mean over the settings of one corner's time over another's, to a power.
 fn mean<'e>(settings: &[Vec<&'e Estimate<'e>>], over: usize, under: usize, power: f64) -> Vec<Term<'e>> {
-    settings.iter().map(|corners| (corners[over], corners[under], power / settings.len() as f64)).collect()
+    settings
+        .iter()
+        .map(|corners| (corners[over], corners[under], power / settings.len() as f64))
+        .collect_vec()
 }
 
 impl<'a> Grid<'a> {
@@ -79,9 +85,10 @@ impl<'a> Grid<'a> {
     /// The corners choose among the same factors.
     fn settings(&self, corners: &[Vec<Choice<'_>>]) -> Vec<Vec<&'a Estimate<'a>>> {
         let setting = |levels: &'a [Level]| {
-            Vec::from_iter(
-                levels.iter().filter(|level| corners[0].iter().all(|choice| choice.0 != level.factor)),
-            )
+            levels
+                .iter()
+                .filter(|level| corners[0].iter().all(|choice| choice.0 != level.factor))
+                .collect_vec()
         };
         let find = |wanted: &Vec<&Level>, corner: &[Choice<'_>]| {
             let is_at = |levels: &[Level]| {
@@ -99,7 +106,7 @@ impl<'a> Grid<'a> {
     fn factor(&self, name: &'a str, fixed: &[Choice<'_>]) -> Option<Factor<'a>> {
         let levels = self.levels(name);
         let settings =
-            self.settings(&Vec::from_iter(levels.iter().map(|&level| [&[(name, level)], fixed].concat())));
+            self.settings(&levels.iter().map(|&level| [&[(name, level)], fixed].concat()).collect_vec());
         let log_time = |level: usize| settings.iter().map(|corners| corners[level].time.0.ln()).sum::<f64>();
         let best = (0..levels.len()).min_by(|&one, &other| log_time(one).total_cmp(&log_time(other)))?;
         let effect = |level| match level == best {
@@ -108,13 +115,13 @@ impl<'a> Grid<'a> {
         };
         (levels.len() > 1 && !settings.is_empty()).then(|| Factor {
             name,
-            levels: (0..levels.len()).map(|level| (levels[level], effect(level))).collect(),
+            levels: (0..levels.len()).map(|level| (levels[level], effect(level))).collect_vec(),
         })
     }
 
     pub fn factors(&self) -> Vec<Factor<'a>> {
         let names = distinct(self.choices().map(|choice| choice.0));
-        names.into_iter().filter_map(|name| self.factor(name, &[])).collect()
+        names.into_iter().filter_map(|name| self.factor(name, &[])).collect_vec()
     }
 
     /// For each two factors that are shown to interact, the levels at which that matters most.
@@ -122,7 +129,7 @@ impl<'a> Grid<'a> {
         let names = distinct(self.choices().map(|choice| choice.0));
         let squares = |[one, other]: [&str; 2]| {
             let (ones, others) = (pairs(&self.levels(one)), pairs(&self.levels(other)));
-            Vec::from_iter(ones.iter().flat_map(|&one| others.iter().map(move |&other| [one, other])))
+            ones.iter().flat_map(|&one| others.iter().map(move |&other| [one, other])).collect_vec()
         };
         let tests = pairs(&names).into_iter().map(|factors| squares(factors).len()).sum();
         let widest = |[one, other]: [&'a str; 2]| {
@@ -136,7 +143,7 @@ impl<'a> Grid<'a> {
             };
             both_ways.min_by_key(|found| std::cmp::Reverse(weight(found)))
         };
-        pairs(&names).into_iter().filter_map(widest).collect()
+        pairs(&names).into_iter().filter_map(widest).collect_vec()
     }
 
     fn interaction(

@@ -1,6 +1,7 @@
 //! The fits of one problem's boards, made once for all who need them.
 
 use super::{Estimate, Fit, HeadToHead};
+use crate::record::CollectVec;
 use crate::record::{Contrast, ProblemRun, Question};
 
 pub struct Findings<'a> {
@@ -14,8 +15,8 @@ impl<'a> Findings<'a> {
     pub fn of(run: &'a ProblemRun) -> Self {
         Self {
             run,
-            fits: run.boards.iter().map(Fit::of).collect(),
-            sweep: run.sweep.iter().map(Fit::of).collect(),
+            fits: run.boards.iter().map(Fit::of).collect_vec(),
+            sweep: run.sweep.iter().map(Fit::of).collect_vec(),
         }
     }
 
@@ -41,6 +42,6 @@ impl<'a> Findings<'a> {
         let contrasts = question.contrasts.iter();
         contrasts
             .filter_map(|contrast| Some((contrast, self.head_to_head(&contrast.first, &contrast.second)?)))
-            .collect()
+            .collect_vec()
     }
 }

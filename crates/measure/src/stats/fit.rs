@@ -2,6 +2,7 @@
 
 use super::estimate::LogRatio;
 use super::{Estimate, Ratio};
+use crate::record::CollectVec;
 use crate::record::{Board, Cell};
 use std::collections::HashMap;
 
@@ -43,7 +44,7 @@ fn estimates(cells: &[Cell]) -> Vec<Estimate<'_>> {
         let control = controls.entry(most).or_insert_with(|| Estimate::of(&cells[most], most, None));
         Estimate::of(cell, index, Some(&*control).filter(|control| control.can_control(cell)))
     };
-    cells.iter().enumerate().map(estimate).collect()
+    cells.iter().enumerate().map(estimate).collect_vec()
 }
 
 impl<'a> Fit<'a> {

@@ -1,6 +1,7 @@
 //! What the size sweep shows.
 
 use super::{Findings, Fit};
+use crate::record::CollectVec;
 use crate::record::Input;
 use crate::record::sort_by;
 
@@ -48,14 +49,14 @@ impl<'a> Findings<'a> {
             let cases = input.items.map(|items| items.get()).or(input.cases)?;
             Some((n as f64, fit.get(name, &input.name)?.time.0 / cases as f64))
         });
-        points.collect()
+        points.collect_vec()
     }
 
     /// Which of these has the lowest time at each size. Sizes in a row with one leader are one entry.
     pub fn leads(&self, names: &[&str]) -> Vec<Lead<'_>> {
         let mut leads: Vec<Lead<'_>> = Vec::new();
         for Stop { n, fit, input } in self.stops() {
-            let mut timed = Vec::from_iter(names.iter().filter_map(|name| fit.get(name, &input.name)));
+            let mut timed = names.iter().filter_map(|name| fit.get(name, &input.name)).collect_vec();
             sort_by(&mut timed, |one| one.time.0);
             let [fastest, next, ..] = timed[..] else { continue };
             let name = &*fastest.cell.contender;
@@ -85,8 +86,7 @@ impl Exponent {
     /// Least squares on log-log axes, through the last three to five `(size, cost)` points.
     /// Smaller sizes show set-up cost rather than growth.
     pub fn fit(points: &[(f64, f64)]) -> Option<Self> {
-        let logs: Vec<_> =
-            points.iter().rev().take(Self::MOST_POINTS).map(|(x, y)| (x.ln(), y.ln())).collect();
+        let logs = points.iter().rev().take(Self::MOST_POINTS).map(|(x, y)| (x.ln(), y.ln())).collect_vec();
         let freedom = logs.len().checked_sub(2).filter(|&freedom| freedom > 0)?;
         let sum = |term: &dyn Fn(f64, f64) -> f64| logs.iter().map(|&(x, y)| term(x, y)).sum::<f64>();
         let (mean_x, mean_y) = (sum(&|x, _| x) / logs.len() as f64, sum(&|_, y| y) / logs.len() as f64);

@@ -1,6 +1,7 @@
 //! Two contenders, each on its worst input: who wins, and the figures of both.
 
 use super::{Estimate, Fit, Ratio};
+use crate::record::CollectVec;
 use crate::record::average::{mean, median};
 use crate::record::units::Nanos;
 
@@ -103,7 +104,7 @@ impl<'a> HeadToHead<'a> {
     /// Their times on each input.
     pub fn on_each_input(&self) -> Vec<[&'a Estimate<'a>; 2]> {
         let [first, second] = self.names();
-        self.fit.of_contender(first).zip(self.fit.of_contender(second)).map(Into::into).collect()
+        self.fit.of_contender(first).zip(self.fit.of_contender(second)).map(Into::into).collect_vec()
     }
 
     /// The geometric mean of the ratio over the inputs.
@@ -122,7 +123,7 @@ impl<'a> HeadToHead<'a> {
     /// The inputs on which this side has the lower time.
     pub fn inputs_won_by(&self, side: usize) -> Vec<&'a str> {
         let won = self.on_each_input().into_iter().filter(|sides| sides[side].time < sides[1 - side].time);
-        won.map(|sides| &*sides[side].cell.input).collect()
+        won.map(|sides| &*sides[side].cell.input).collect_vec()
     }
 
     /// Whether the counts are of the size that was timed.

@@ -1,6 +1,7 @@
 //! The order of a board's contenders by their worst case, with ties.
 
 use super::{Estimate, Fit, Ratio};
+use crate::record::CollectVec;
 use crate::record::average::geometric_mean;
 use crate::record::sort_by;
 use crate::record::units::{Bytes, Nanos};
@@ -24,7 +25,7 @@ impl Fit<'_> {
     pub fn ranking(&self) -> Vec<Standing<'_>> {
         let mut seen = HashSet::new();
         let names = self.board.cells.iter().map(|cell| &*cell.contender).filter(|name| seen.insert(*name));
-        let mut order: Vec<_> = names.filter_map(|name| self.worst(name)).collect();
+        let mut order = names.filter_map(|name| self.worst(name)).collect_vec();
         sort_by(&mut order, |one| one.time.0);
 
         let ranks = ranks(order.len(), |row, first| self.ratio_of_worst(order[row], order[first]));
@@ -39,7 +40,7 @@ impl Fit<'_> {
                 peak: all().filter_map(|one| one.cell.peak).max(),
             }
         });
-        standings.collect()
+        standings.collect_vec()
     }
 }
 

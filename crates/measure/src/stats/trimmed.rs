@@ -5,6 +5,7 @@
 
 use super::estimate::LogRatio;
 use super::{Estimate, Ratio};
+use crate::record::CollectVec;
 use crate::record::average::mean;
 use crate::record::{Cell, sort_by};
 
@@ -15,7 +16,7 @@ const TRIMMED: usize = 5;
 pub fn trimmed_ratio(ratios: usize, over: &Estimate<'_>, under: &Estimate<'_>) -> Ratio {
     let layouts = pairs_by_layout(over.cell, under.cell);
     let weight = 1.0 / layouts.len() as f64;
-    let terms = Vec::from_iter(layouts.into_iter().map(|logs| (trimmed_mean(logs), weight)));
+    let terms = layouts.into_iter().map(|logs| (trimmed_mean(logs), weight)).collect_vec();
     let mut ratio = LogRatio::weighted_sum(&terms);
     // Some layout has too few pairs to show its own spread.
     if ratio.standard_error().is_none() {
@@ -42,7 +43,7 @@ fn trimmed_mean(mut logs: Vec<f64>) -> LogRatio {
     let cut = logs.len() / TRIMMED;
     let kept = &logs[cut..logs.len() - cut];
     let (Some(&least), Some(&most)) = (kept.first(), kept.last()) else { return LogRatio::of_sample(&[]) };
-    let winsorized = Vec::from_iter(logs.iter().map(|log| log.clamp(least, most)));
+    let winsorized = logs.iter().map(|log| log.clamp(least, most)).collect_vec();
     let centre = mean(winsorized.iter().copied()).unwrap_or(0.0);
     let squares = winsorized.iter().map(|log| (log - centre).powi(2)).sum();
     LogRatio::of_mean(mean(kept.iter().copied()).unwrap_or(0.0), squares, kept.len())

@@ -5,6 +5,7 @@
 
 use anyhow::Result;
 use constlab_measure::os::files::{self, digest};
+use constlab_measure::record::CollectVec;
 use constlab_measure::record::Record;
 use constlab_measure::record::parse_json;
 use serde_json::Value;
@@ -37,8 +38,8 @@ pub fn text(text: &str) -> String {
 fn strings_in(json: &mut Value) -> Vec<&mut String> {
     match json {
         Value::String(string) => vec![string],
-        Value::Array(items) => items.iter_mut().flat_map(strings_in).collect(),
-        Value::Object(fields) => fields.values_mut().flat_map(strings_in).collect(),
+        Value::Array(items) => items.iter_mut().flat_map(strings_in).collect_vec(),
+        Value::Object(fields) => fields.values_mut().flat_map(strings_in).collect_vec(),
         _ => Vec::new(),
     }
 }
@@ -115,7 +116,7 @@ fn alias(folder: &Path, spelt: &str, here: Option<&Path>) -> Option<String> {
     let below = here.filter(|here| here.parent().is_some()).and_then(|here| real.strip_prefix(here).ok());
     if let Some(below) = below {
         // Its own spelling keeps the escapes.
-        let names: Vec<_> = spelt.split('/').collect();
+        let names = spelt.split('/').collect_vec();
         let kept = names[names.len().saturating_sub(below.iter().count())..].join("/");
         return Some(if Path::new(&unescaped(&kept)) == below { kept } else { below.display().to_string() });
     }

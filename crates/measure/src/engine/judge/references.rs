@@ -3,6 +3,7 @@
 use super::Judge;
 use crate::engine::{Contender, Outcome, Placement, Ruling, Test};
 use crate::os::scratch::Stored;
+use crate::record::CollectVec;
 use crate::record::Failure;
 use crate::record::text::listed_briefly;
 use anyhow::Result;
@@ -159,7 +160,7 @@ impl Judge<'_> {
                  output, {difference})."
             ));
             if !rest.is_empty() {
-                let others: Vec<_> = rest.iter().map(|one| &one.test).collect();
+                let others = rest.iter().map(|one| &one.test).collect_vec();
                 sentences.push(format!("So too on {}.", listed_briefly(&others)));
             }
         }

@@ -3,6 +3,7 @@
 use super::Judge;
 use crate::engine::{Attempt, Contender, Outcome, Placement, Ruling, Test};
 use crate::os::scratch::Stored;
+use crate::record::CollectVec;
 use anyhow::Result;
 use std::collections::HashSet;
 
@@ -73,7 +74,7 @@ impl Judge<'_> {
         Ok(if is_alone && !self.passes_alone(test, &chosen.answer)? {
             Basis::Unchecked
         } else if leaders.len() > 1 && trusted.is_none() {
-            Basis::Disputed(leaders.iter().flat_map(|camp| camp.voters.clone()).collect())
+            Basis::Disputed(leaders.iter().flat_map(|camp| camp.voters.clone()).collect_vec())
         } else {
             Basis::Known
         })
@@ -117,5 +118,5 @@ fn votes(camps: &[Camp]) -> usize {
 fn leaders(camps: &[Camp]) -> Vec<&Camp> {
     let credible = || camps.iter().filter(|camp| !camp.is_discredited);
     let most = credible().map(|camp| camp.sources.len()).max();
-    credible().filter(|camp| Some(camp.sources.len()) == most).collect()
+    credible().filter(|camp| Some(camp.sources.len()) == most).collect_vec()
 }

@@ -1,5 +1,6 @@
 //! What timing is to find out, and which contenders must run together for that.
 
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::units::Nanos;
 use crate::record::{Board, ContenderInfo};
@@ -87,7 +88,7 @@ pub(super) enum Inputs {
 impl Goal {
     /// The first cell against each of the next `others`.
     pub fn first_cell_against(others: usize) -> Self {
-        Self::Cells((1..=others).map(|other| [0, other]).collect())
+        Self::Cells((1..=others).map(|other| [0, other]).collect_vec())
     }
 
     /// Each contender of another build against its counterpart, on every input. None if there is no such.
@@ -111,10 +112,10 @@ impl Goal {
             }
             Self::Heats(heats) => {
                 let rows = |pairs: &Vec<[usize; 2]>| {
-                    Vec::from_iter(pairs.iter().map(|pair| pair.map(|cell| vec![cell])))
+                    pairs.iter().map(|pair| pair.map(|cell| vec![cell])).collect_vec()
                 };
                 let heats = heats.iter().filter(|pairs| !pairs.is_empty());
-                heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, Stake::Order)).collect()
+                heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, Stake::Order)).collect_vec()
             }
             Self::Ranking { questions, pairs } => for_ranking(fit, questions, pairs),
         }
@@ -122,7 +123,7 @@ impl Goal {
 }
 
 fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], pairs: &[[String; 2]]) -> Vec<Heat> {
-    let row = |name: &str| Vec::from_iter(fit.of_contender(name).map(|one| one.index));
+    let row = |name: &str| fit.of_contender(name).map(|one| one.index).collect_vec();
     let timed = questions.iter().chain(pairs).filter(|pair| pair.iter().all(|name| fit.board.has(name)));
     let mut heats =
         linked(timed.map(|pair| pair.each_ref().map(|name| row(name))), Inputs::Contested, Stake::Answer);
@@ -161,17 +162,17 @@ fn linked(pairs: impl Iterator<Item = [Vec<usize>; 2]>, inputs: Inputs, stake: S
     let mut sets: Vec<Vec<[Vec<usize>; 2]>> = Vec::new();
     for pair in pairs {
         let touching = sets.extract_if(.., |set| set.iter().flatten().any(|row| pair.contains(row)));
-        let mut set = Vec::from_iter(touching.flatten());
+        let mut set = touching.flatten().collect_vec();
         set.push(pair);
         sets.push(set);
     }
-    sets.iter().map(|set| heat_of(set, inputs, stake)).collect()
+    sets.iter().map(|set| heat_of(set, inputs, stake)).collect_vec()
 }
 
 fn heat_of(set: &[[Vec<usize>; 2]], inputs: Inputs, stake: Stake) -> Heat {
-    let mut rows = Vec::from_iter(set.iter().flatten().cloned());
+    let mut rows = set.iter().flatten().cloned().collect_vec();
     sort_by(&mut rows, |row| row[0] as f64);
     rows.dedup();
     let pairs = set.iter().map(|pair| pair.each_ref().map(|row| rows.partition_point(|other| other < row)));
-    Heat { pairs: pairs.collect(), rows, inputs, stake }
+    Heat { pairs: pairs.collect_vec(), rows, inputs, stake }
 }

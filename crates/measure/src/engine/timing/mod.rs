@@ -12,6 +12,7 @@ pub use goal::{Goal, Precision};
 use super::Placement;
 use crate::os::console::{Progress, stage};
 use crate::os::process::on_one_core;
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::{Board, Cell, Rng, Sample};
 use crate::stats::Fit;
@@ -198,7 +199,7 @@ impl Timing<'_, '_> {
 
     /// Fixes each heat's number of rounds, and runs a share of them.
     fn follow_a_plan(&mut self, stage: Stage) -> Result<()> {
-        let claims = Vec::from_iter((0..self.heats.len()).map(|heat| self.claim(heat, stage.search)));
+        let claims = (0..self.heats.len()).map(|heat| self.claim(heat, stage.search)).collect_vec();
         let mut planned =
             share_budget(&claims, self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE)));
         planned.iter_mut().for_each(|rounds| *rounds = (*rounds as f64 * stage.share).ceil() as usize);
@@ -284,7 +285,7 @@ impl Timing<'_, '_> {
 
         // The runs on one input come together, in a fresh order.
         self.rng.shuffle(&mut indices);
-        let inputs = Vec::from_iter(indices.iter().map(|&cell| &board.cells[cell].input));
+        let inputs = indices.iter().map(|&cell| &board.cells[cell].input).collect_vec();
         sort_by(&mut indices, |&cell| {
             inputs.iter().take_while(|&&input| *input != board.cells[cell].input).count() as f64
         });
@@ -295,7 +296,7 @@ impl Timing<'_, '_> {
             round: self.round,
         };
         let before = self.clock.now();
-        let runs = runner(&Vec::from_iter(indices.iter().map(|&cell| &board.cells[cell])), placement)?;
+        let runs = runner(&indices.iter().map(|&cell| &board.cells[cell]).collect_vec(), placement)?;
         let own_times: Duration = runs.iter().flatten().map(|run| run.sample.time.duration()).sum();
         running.overhead = (self.clock.now() - before).saturating_sub(own_times) / indices.len() as u32;
         running.rounds += 1;

@@ -1,6 +1,7 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
 use super::goal::{Heat, Inputs, Precision, Stake};
+use crate::record::CollectVec;
 use crate::record::average::mean;
 use crate::record::sort_by;
 use crate::record::{Board, Cell};
@@ -50,7 +51,7 @@ fn deviation([first, second]: [&Estimate<'_>; 2]) -> Option<f64> {
 
 /// Of one run's log time, with the machine's changes of speed in it. None with too few runs.
 fn own_deviation(cell: &Cell) -> Option<f64> {
-    let logs = Vec::from_iter(cell.times[cell.pilot_runs..].iter().map(|time| time.0.ln()));
+    let logs = cell.times[cell.pilot_runs..].iter().map(|time| time.0.ln()).collect_vec();
     Some(LogRatio::of_sample(&logs).standard_error()? * (logs.len() as f64).sqrt())
 }
 
@@ -61,7 +62,7 @@ impl Heat {
             return self.rows.concat();
         }
         let fit = Fit::of(board);
-        let mut cells = Vec::from_iter(self.rows.iter().map(|row| worst(&fit, row).index));
+        let mut cells = self.rows.iter().map(|row| worst(&fit, row).index).collect_vec();
         match search {
             _ if self.inputs == Inputs::Slowest => {}
             Search::Challengers => cells.extend(self.challengers(&fit, 0)),
@@ -76,12 +77,12 @@ impl Heat {
 
     /// The worst cases that are compared.
     fn compared<'f>(&self, fit: &'f Fit<'f>) -> Vec<[&'f Estimate<'f>; 2]> {
-        let mut worst = Vec::from_iter(self.rows.iter().map(|row| worst(fit, row)));
+        let mut worst = self.rows.iter().map(|row| worst(fit, row)).collect_vec();
         if !self.pairs.is_empty() {
-            return self.pairs.iter().map(|pair| pair.map(|row| worst[row])).collect();
+            return self.pairs.iter().map(|pair| pair.map(|row| worst[row])).collect_vec();
         }
         sort_by(&mut worst, |one| one.time.0);
-        worst.windows(2).map(|next| [next[0], next[1]]).collect()
+        worst.windows(2).map(|next| [next[0], next[1]]).collect_vec()
     }
 
     /// The row's other cells that are within two standard errors of its worst, each with how far above that
@@ -96,7 +97,7 @@ impl Heat {
             (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
         };
         let others = row.iter().filter(|&&cell| cell != worst.index);
-        others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0).collect()
+        others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0).collect_vec()
     }
 
     /// Of each row, the cell that is likeliest to be slower than its worst so far (Kalyanakrishnan et al., 2012).
@@ -108,7 +109,7 @@ impl Heat {
             contested.retain(|&(_, cell)| lag * fit.board.cells[cell].timed_runs() < runs);
             contested.into_iter().max_by(|one, other| one.0.total_cmp(&other.0))
         };
-        self.rows.iter().filter_map(likeliest).map(|(_, cell)| cell).collect()
+        self.rows.iter().filter_map(likeliest).map(|(_, cell)| cell).collect_vec()
     }
 
     pub fn cheapest_worst_case(&self, fit: &Fit<'_>) -> usize {
@@ -119,7 +120,7 @@ impl Heat {
     /// The worst cases that have fewer runs than this.
     pub fn unsettled(&self, fit: &Fit<'_>, enough: usize) -> Vec<usize> {
         let worst = self.rows.iter().map(|row| worst(fit, row));
-        worst.filter(|one| one.cell.timed_runs() < enough).map(|one| one.index).collect()
+        worst.filter(|one| one.cell.timed_runs() < enough).map(|one| one.index).collect_vec()
     }
 
     /// The fewest runs that any row's worst case rests on.
@@ -168,12 +169,11 @@ pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
     let mut granted = vec![0; claims.len()];
     let mut spare = budget;
     for goal in [|rounds: Rounds| rounds.required, |rounds: Rounds| rounds.wanted] {
-        let missing =
-            Vec::from_iter(claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has));
+        let missing = claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has).collect_vec();
         let lack = |heat: usize| claims[heat].cost.as_secs_f64() * missing[heat] as f64;
         let weight = |heat: usize| (lack(heat) * claims[heat].ratios as f64).sqrt();
         // Those who need less than their share go first, and leave the rest to the others.
-        let mut order = Vec::from_iter((0..claims.len()).filter(|&heat| lack(heat) > 0.0));
+        let mut order = (0..claims.len()).filter(|&heat| lack(heat) > 0.0).collect_vec();
         sort_by(&mut order, |&heat| lack(heat) / weight(heat));
         for (place, &heat) in order.iter().enumerate() {
             let waiting: f64 = order[place..].iter().map(|&heat| weight(heat)).sum();

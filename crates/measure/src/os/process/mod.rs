@@ -18,6 +18,7 @@ pub use private_folder::GivenFile;
 pub use supervisor::{Exit, Look, Order, Resources};
 
 use super::{scratch, system};
+use crate::record::CollectVec;
 use crate::record::parse_json;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
@@ -83,7 +84,7 @@ impl<'a> Launch<'a> {
 
     /// In the current folder, with empty standard input.
     pub fn new(words: impl IntoIterator<Item = impl Into<OsString>>, limits: Limits) -> Self {
-        let words = words.into_iter().map(Into::into).collect();
+        let words = words.into_iter().map(Into::into).collect_vec();
         Self {
             words,
             limits,
@@ -131,7 +132,7 @@ impl<'a> Launch<'a> {
         let names = names.each_ref().map(String::as_str);
         let is_named = |name: &str| !STANDARD_STREAMS.contains(&name);
         if self.private_files.is_some() || self.file_io.is_some() {
-            let reserved: Vec<_> = names.into_iter().filter(|name| is_named(name)).collect();
+            let reserved = names.into_iter().filter(|name| is_named(name)).collect_vec();
             private = private_folder::make(
                 folder.path(),
                 self.private_files.as_deref().unwrap_or_default(),

@@ -2,6 +2,7 @@
 
 use super::likeness::{self, Unlike};
 use super::{Change, Comparison, SKIP_FACTOR, Thresholds, push_once};
+use crate::record::CollectVec;
 use crate::record::average::{geometric_mean, mean, median, robust_deviation};
 use crate::record::sort_by;
 use crate::record::text::listed_briefly;
@@ -55,7 +56,7 @@ pub fn compare(old: &Record, new: &Record, thresholds: Thresholds) -> Comparison
         let nothing = ProblemRun::default();
         let sides = Sides { records: [old, new], runs: [problem(old, &run.name).unwrap_or(&nothing), run] };
         found.compare_rosters(sides.runs[0], run);
-        let [old_fits, new_fits] = sides.runs.map(|run| run.boards.iter().map(Fit::of).collect::<Vec<_>>());
+        let [old_fits, new_fits] = sides.runs.map(|run| run.boards.iter().map(Fit::of).collect_vec());
         for mut matched in found.match_cells(sides, &old_fits, &new_fits) {
             let instruction_ratio = found
                 .compare_instructions(&matched, thresholds.instructions.unwrap_or(INSTRUCTION_THRESHOLD));
@@ -154,7 +155,7 @@ impl Comparison {
         let mut all = Vec::new();
         for (fit, board) in new.iter().map(|fit| (fit, fit.board)) {
             let unmatched = board.inputs.iter().filter(|input| !old_inputs.contains_key(&input.digest));
-            let unmatched = Vec::from_iter(unmatched.map(|input| &input.name));
+            let unmatched = unmatched.map(|input| &input.name).collect_vec();
             if !unmatched.is_empty() {
                 let (place, inputs) = (board.place(), listed_briefly(&unmatched));
                 self.unjudged.push(format!("{} {place}: the old run lacks these inputs: {inputs}", run.name));
@@ -215,7 +216,7 @@ impl Comparison {
                 was.vector_path.as_ref().zip(is.vector_path.as_ref()).is_some_and(|(was, is)| was != is);
             (!other_paths).then(|| (is.instructions as f64 / was.instructions as f64, &new.cell.input))
         });
-        let mut ratios: Vec<_> = ratios.collect();
+        let mut ratios = ratios.collect_vec();
         sort_by(&mut ratios, |ratio| ratio.0);
         self.counts_compared += ratios.len();
         let change = |&(ratio, input): &(f64, &String)| match ratio {
@@ -240,8 +241,8 @@ impl Comparison {
         self.times_compared += cells.len();
         let change = mean(cells.iter().map(|(old, new)| (time(new) / time(old)).ln())).unwrap_or(0.0);
         let sides = [
-            Vec::from_iter(cells.iter().map(|pair| pair.0.cell)),
-            cells.iter().map(|pair| pair.1.cell).collect(),
+            cells.iter().map(|pair| pair.0.cell).collect_vec(),
+            cells.iter().map(|pair| pair.1.cell).collect_vec(),
         ];
         let [was, is] = sides
             .each_ref()
@@ -250,7 +251,7 @@ impl Comparison {
         let deviations = sides
             .iter()
             .flatten()
-            .filter_map(|cell| robust_deviation(&Vec::from_iter(cell.times.iter().map(|time| time.0.ln()))));
+            .filter_map(|cell| robust_deviation(&cell.times.iter().map(|time| time.0.ln()).collect_vec()));
         let runs = sides.iter().map(|cells| cells.iter().map(|cell| cell.times.len()).sum::<usize>()).min();
         let noise = median(deviations).unwrap_or(0.0) * (2.0 / runs.unwrap_or(1) as f64).sqrt();
         let noise = NOISE_DEVIATIONS * noise.max(LEAST_NOISE);

@@ -3,6 +3,7 @@
 
 use super::likeness::UNSEEN_INPUTS;
 use super::{Change, Comparison, Thresholds, push_once};
+use crate::record::CollectVec;
 use crate::record::sort_by;
 use crate::record::units::{Nanos, percent, times};
 use crate::record::{Board, Cell, ContenderInfo, Counterpart};
@@ -112,7 +113,7 @@ impl<'a> Sides<'a> {
 
     fn set_up_loss(&self, pair: &Pair<'_>) -> Option<String> {
         let as_times = |cell: &Cell| {
-            let times = Vec::from_iter(cell.set_up_times.iter().map(|time| Nanos(time.0.max(1.0))));
+            let times = cell.set_up_times.iter().map(|time| Nanos(time.0.max(1.0))).collect_vec();
             (times.len() == cell.times.len()).then(|| Cell { times, ..cell.clone() })
         };
         let board =

@@ -45,7 +45,10 @@ pub fn find(code: &Code) -> Vec<Proposal> {
 
 /// In `flag ? a[i] : false`, a byte and a `bool` would each convert to the other, which is ambiguous.
 fn is_a_branch(step: &Step<'_>) -> bool {
-    step.of.is_bool() && step.access == Access::Read && step.node.is("subscript_expression") && among(step.node.role(), "consequence alternative")
+    step.of.is_bool()
+        && step.access == Access::Read
+        && step.node.is("subscript_expression")
+        && among(step.node.role(), "consequence alternative")
 }
 
 fn ensure_no_bit_is_kept(code: &Code, names: &[Node<'_>]) -> Result<(), Doubt> {

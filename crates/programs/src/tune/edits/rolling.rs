@@ -40,8 +40,9 @@ fn proposal(table: Table<'_>) -> Option<Proposal> {
     let title = format!("keep only {kept} rows of `{}`", table.name.text());
     let unproven = Err(table.name.doubt("a row of {} would start from an earlier one's values"));
     let layout = new_layout(&[table], title, Ok(splices), None);
-    let change =
-        layout.change.provided("the loop sets each cell before it reads it, and no older row is read", unproven);
+    let change = layout
+        .change
+        .provided("the loop sets each cell before it reads it, and no older row is read", unproven);
     Some(Proposal { cures: Cures::Only(&[Cause::CacheMisses, Cause::PageFaults]), change, ..layout })
 }
 
@@ -49,10 +50,14 @@ fn proposal(table: Table<'_>) -> Option<Proposal> {
 fn rows_to_keep(rows: &[Row<'_>]) -> Option<i64> {
     let reading_loops = rows.iter().filter(|row| row.is_read).filter_map(Row::counting_loop);
     let filling = reading_loops.dedup().exactly_one().ok()?;
-    let (counted, others): (Vec<_>, Vec<_>) = rows.iter().partition(|row| row.counting_loop() == Some(filling));
-    let is_harmless = |row: &&Row<'_>| !filling.contains(row.index) && (!row.is_read || row.is_fixed(filling));
+    let (counted, others): (Vec<_>, Vec<_>) =
+        rows.iter().partition(|row| row.counting_loop() == Some(filling));
+    let is_harmless =
+        |row: &&Row<'_>| !filling.contains(row.index) && (!row.is_read || row.is_fixed(filling));
     // A loop around the filling one goes through its rows again, unless it is one over the test cases.
-    let is_refilled = filling.inside("for_statement").is_some_and(|outer| others.iter().all(|row| !outer.contains(row.index)));
+    let is_refilled = filling
+        .inside("for_statement")
+        .is_some_and(|outer| others.iter().all(|row| !outer.contains(row.index)));
     if is_refilled || !others.iter().all(is_harmless) {
         return None;
     }
@@ -84,7 +89,9 @@ impl<'a> Row<'a> {
         let variable = self.variable?;
         let steps_it = |around: &Node<'_>| {
             let update = around.field("update").filter(|update| update.is("update_expression"));
-            update.and_then(|update| update.field("argument")).is_some_and(|one| one.text() == variable.text())
+            update
+                .and_then(|update| update.field("argument"))
+                .is_some_and(|one| one.text() == variable.text())
         };
         let outwards = |node: &Node<'a>| node.inside("for_statement");
         std::iter::successors(outwards(&self.index), outwards).find(steps_it)
@@ -101,7 +108,6 @@ impl<'a> Row<'a> {
             variable.resolve().is_none_or(|name| around.contains(name))
                 || accesses.any(|(_, access)| access != Access::Read)
         };
-        self.index.inside(FUNCTIONS) == filling.inside(FUNCTIONS)
-            && !outermost.is_some_and(may_change)
+        self.index.inside(FUNCTIONS) == filling.inside(FUNCTIONS) && !outermost.is_some_and(may_change)
     }
 }

@@ -131,7 +131,7 @@ fn no_setting_hides_a_hazard() {
             faults.extend(missed.map(|hazard| format!("{}, despite {hazard} in {around}", case.words)));
         }
         // Some edits are refused outside a plain `main`. With most refused, this would test nothing.
-        if 2 * allowed < cases.len() {
+        if 4 * allowed < 3 * cases.len() {
             faults.push(format!("only {allowed} of {} edits are made in {around}", cases.len()));
         }
         faults

@@ -23,8 +23,11 @@ pub fn of_cells(code: &Code, table: &Table<'_>) -> Option<f64> {
 /// Whether a table is filled with such a constant, or has one stored in it, as an infinity of 10¹⁸ is.
 pub fn is_given_more_than(code: &Code, name: Node<'_>, limit: f64) -> bool {
     let mut given = Vec::from_iter(name.initializer().into_iter().flat_map(Node::descendants));
-    for statement in name.uses().unwrap_or_default().into_iter().filter_map(|one| one.inside("expression_statement")) {
-        let first = statement.tokens().next().filter(|first| first.text() == name.text() || first.text() == "fill");
+    for statement in
+        name.uses().unwrap_or_default().into_iter().filter_map(|one| one.inside("expression_statement"))
+    {
+        let first =
+            statement.tokens().next().filter(|first| first.text() == name.text() || first.text() == "fill");
         let Some(action) = first.and(statement.children().next()) else { continue };
         given.extend(action.field("right").filter(|_| action.operator() == "="));
         given.extend(action.field("arguments").into_iter().flat_map(Node::descendants));

@@ -60,9 +60,7 @@ impl Bench<'_> {
     pub(super) fn kept_for_the_last(&self, leader: &Candidate) -> Duration {
         let pace = self.pass(leader).div_duration_f64(self.pass(&self.grid.original)).min(1.0);
         let fresh = if self.setup.source().is_ok() { self.fresh_time() } else { Duration::ZERO };
-        self.spare_time.mul_f64(pace)
-            + fresh
-            + self.last_measuring_time(leader)
+        self.spare_time.mul_f64(pace) + fresh + self.last_measuring_time(leader)
     }
 
     /// Time is kept only for the work that the leader so far would need. A late winner may make the command late.

@@ -4,6 +4,7 @@
 //! of their noise, and less of it cancels. A child only starts there: it may then use
 //! every core that the lab could.
 
+use crate::record::CollectVec;
 use std::sync::OnceLock;
 
 /// The cores that the lab had before any of its threads kept to one.
@@ -18,7 +19,7 @@ pub fn all_cores() -> Vec<usize> {
 pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
     use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
     let Ok(before) = sched_getaffinity(None) else { return work() };
-    ALL.get_or_init(|| (0..CpuSet::MAX_CPU).filter(|&core| before.is_set(core)).collect());
+    ALL.get_or_init(|| (0..CpuSet::MAX_CPU).filter(|&core| before.is_set(core)).collect_vec());
     keeper_to(&[sched_getcpu()])();
     let result = work();
     let _ = sched_setaffinity(None, &before);

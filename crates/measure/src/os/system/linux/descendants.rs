@@ -1,5 +1,6 @@
 //! What Linux's `/proc` says of a process's descendants.
 
+use crate::record::CollectVec;
 use rustix::process::Pid;
 use std::fs;
 use std::path::PathBuf;
@@ -88,5 +89,5 @@ fn threads(pid: Pid) -> impl Iterator<Item = PathBuf> {
 fn stat(folder: PathBuf) -> Vec<String> {
     let line = fs::read(folder.join("stat")).unwrap_or_default();
     let fields = String::from_utf8_lossy(line.rsplit(|&byte| byte == b')').next().unwrap_or_default());
-    fields.split_whitespace().map(str::to_owned).collect()
+    fields.split_whitespace().map(str::to_owned).collect_vec()
 }

@@ -12,6 +12,7 @@ pub use descendants::Descendants;
 pub use held::Held;
 
 use super::{Started, Traits};
+use crate::record::CollectVec;
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -35,9 +36,8 @@ pub fn ancestor(name: &str) -> Option<Started> {
         let status = std::fs::read_to_string(process.join("status")).ok()?;
         Some(Path::new("/proc").join(status.lines().find_map(|line| line.strip_prefix("PPid:"))?.trim()))
     };
-    let words = |path: PathBuf| {
-        Some(std::fs::read(path).ok()?.split(|&byte| byte == 0).map(Vec::from).collect::<Vec<_>>())
-    };
+    let words =
+        |path: PathBuf| Some(std::fs::read(path).ok()?.split(|&byte| byte == 0).map(Vec::from).collect_vec());
     let text = |bytes: &[u8]| OsStr::from_bytes(bytes).to_owned();
     let process = std::iter::successors(parent(&"/proc/self".into()), parent)
         .find(|process| process.join("exe").read_link().is_ok_and(|program| program.ends_with(name)))?;
@@ -49,9 +49,9 @@ pub fn ancestor(name: &str) -> Option<Started> {
         Some((text(&entry[..at]), text(&entry[at + 1..])))
     };
     Some(Started {
-        arguments: arguments.iter().map(|word| String::from_utf8_lossy(word).into_owned()).collect(),
+        arguments: arguments.iter().map(|word| String::from_utf8_lossy(word).into_owned()).collect_vec(),
         folder: process.join("cwd").read_link().ok()?,
-        environment: words(process.join("environ"))?.iter().filter_map(variable).collect(),
+        environment: words(process.join("environ"))?.iter().filter_map(variable).collect_vec(),
     })
 }
 

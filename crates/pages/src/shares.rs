@@ -1,9 +1,9 @@
 //! How much of its solver's time each core takes.
 
-use super::document::{Block, Entry, Table};
 use constlab_measure::record::ContenderInfo;
 use constlab_measure::record::units::{grouped, percent};
 use constlab_measure::stats::{Findings, Fit};
+use constlab_report::{Block, Entry, Table};
 
 /// Nothing if no core was measured on an input of its solver.
 pub fn section(cores: &Findings<'_>, all: &[Findings<'_>]) -> Vec<Block> {
