@@ -101,7 +101,7 @@ fn the_reference_run_answers_every_question_closely_at_the_judges_size() {
     );
     for question in questions {
         let width = question["high"].as_f64().unwrap() / question["low"].as_f64().unwrap();
-        assert!(width < 1.15 && question["instruction_ratio"].is_f64(), "{question}");
+        assert!(width < 1.06 && question["instruction_ratio"].is_f64(), "{question}");
     }
     assert!(
         !std::fs::read_to_string(in_project("reports/reference/run.json")).unwrap().contains("--seconds")

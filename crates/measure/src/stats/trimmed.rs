@@ -22,7 +22,35 @@ pub fn trimmed_ratio(ratios: usize, over: &Estimate<'_>, under: &Estimate<'_>) -
     if ratio.standard_error().is_none() {
         ratio = LogRatio::between(over, under);
     }
-    Ratio::measured(ratio.value.exp(), ratio.half_width(ratios))
+    // The range of a few draws is about two deviations, so this is two standard errors of their mean.
+    let luck = layout_luck([over.cell, under.cell]).unwrap_or(0.0) * weight.sqrt();
+    Ratio::measured(ratio.value.exp(), ratio.half_width(ratios).map(|half_width| half_width + luck))
+}
+
+/// By how much one side's layouts are shown to lie further apart than the other's, in logarithms.
+///
+/// An edit elsewhere mostly deals a function the same four places in another order, which cancels. But it can
+/// also deal one side a bad place, as where two branches share a predictor's entry. That is not the code's doing.
+fn layout_luck(cells: [&Cell; 2]) -> Option<f64> {
+    let difference = LogRatio::weighted_sum(&[(range(cells[0])?, 1.0), (range(cells[1])?, -1.0)]);
+    Some((difference.value.abs() - 2.0 * difference.standard_error()?).max(0.0))
+}
+
+/// A cell's slowest layout over its fastest. Each run is set against its neighbours, one in each layout.
+fn range(cell: &Cell) -> Option<LogRatio> {
+    let count = cell.layouts.iter().max()? + 1;
+    let mut layouts = vec![Vec::new(); count];
+    let (times, places) = (&cell.times[cell.pilot_runs..], &cell.layouts[cell.pilot_runs..]);
+    for (times, places) in times.chunks_exact(count).zip(places.chunks_exact(count)) {
+        let centre = mean(times.iter().map(|time| time.0.ln()))?;
+        for (time, &layout) in times.iter().zip(places) {
+            layouts[layout].push(time.0.ln() - centre);
+        }
+    }
+    let mut levels = layouts.into_iter().map(trimmed_mean).collect_vec();
+    sort_by(&mut levels, |level| level.value);
+    let slowest = levels.pop()?;
+    Some(LogRatio::weighted_sum(&[(slowest, 1.0), (levels.into_iter().next()?, -1.0)]))
 }
 
 /// The log ratios of the rounds that both have run in.
@@ -56,16 +84,21 @@ mod tests {
     use crate::record::{Board, Rng, Sample};
     use crate::stats::Fit;
 
-    /// The trimmed ratio and the plain one, of a side that is 3% slower. Each has a slow layout of its own,
-    /// and one run in eight takes half as long again.
+    /// The trimmed ratio and the plain one, of a side that is 3% slower. Each has a slow layout of its own.
     fn ratios(seed: u64, rounds: u32) -> [Ratio; 2] {
+        ratios_of([(1.03, Some(0)), (1.0, Some(2))], seed, rounds)
+    }
+
+    /// Each side has a time, and perhaps a slow layout. One run in eight takes half as long again.
+    fn ratios_of(sides: [(f64, Option<usize>); 2], seed: u64, rounds: u32) -> [Ratio; 2] {
         let mut rng = Rng::new(seed);
-        let cells = [(1.03, 0), (1.0, 2)].map(|(time, slow_layout)| {
+        let cells = sides.map(|(time, slow_layout)| {
             let mut cell = Cell::default();
             for round in 1..=rounds {
                 let layout = round as usize % 4;
                 let jitter = 1.0 + (0..4).map(|_| rng.below(300) as f64).sum::<f64>() / 10_000.0;
-                let slowness = [layout == slow_layout, rng.one_in(8)].map(|is| if is { 1.5 } else { 1.0 });
+                let slowness =
+                    [Some(layout) == slow_layout, rng.one_in(8)].map(|is| if is { 1.5 } else { 1.0 });
                 let time = Nanos(1e6 * time * jitter * slowness[0] * slowness[1]);
                 cell.add(round, layout, Sample { time, ..Sample::default() });
             }
@@ -86,6 +119,18 @@ mod tests {
             };
             let misses = (0..200).filter(is_a_miss).count();
             assert!(misses <= 4, "{misses} misses in 200, with {rounds} rounds");
+        }
+    }
+
+    #[test]
+    fn one_unlucky_layout_is_no_slowdown() {
+        for seed in 0..20 {
+            let [unlucky, plain] = ratios_of([(1.0, Some(0)), (1.0, None)], seed, 200);
+            let [slower, _] = ratios_of([(1.3, Some(0)), (1.0, None)], seed, 200);
+            assert!(
+                !unlucky.is_above(1.01) && plain.is_above(1.01) && slower.is_above(1.1),
+                "{unlucky}, {slower}"
+            );
         }
     }
 
