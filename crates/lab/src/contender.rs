@@ -14,10 +14,10 @@ use constlab_measure::os::callgrind::Events;
 use constlab_measure::os::callgrind::{self, Scope};
 use constlab_measure::os::process::turns::{Entrant, Start};
 use constlab_measure::os::process::{Limits, own_executable};
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{
-    ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict, Whole,
+    CollectVec, ContenderInfo, Counterpart, Counts, Failure, Level, Parent, Sample, SkipReason, Verdict,
+    Whole,
 };
 use constlab_revisions::Surroundings;
 use constlab_variants::common::cpu::VectorPath;

@@ -3,8 +3,7 @@
 use super::contender::{VariantContender, WorkerConfig};
 use super::problem::{AnyProblem, AnyVariant};
 use constlab_measure::engine::{Contender, Judge};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::sort_by;
+use constlab_measure::record::{CollectVec, sort_by};
 
 /// The oracle where it is quick. Beyond that the variants vote, with others as witnesses, and last
 /// of all the oracle after all. If that settles nothing, the registry's plainest is trusted.

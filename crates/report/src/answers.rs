@@ -3,9 +3,8 @@
 use super::document::{Block, Entry, Table};
 use super::head_to_head::ratio;
 use super::verdict::{claim, gap, verdict};
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::capitalised;
-use constlab_measure::record::{Contrast, Question};
+use constlab_measure::record::{CollectVec, Contrast, Question};
 use constlab_measure::stats::{Findings, HeadToHead, Measure};
 
 /// A question in one of its settings.

@@ -2,11 +2,9 @@
 
 use super::{Block, Entry, Table, markdown};
 use anyhow::{Result, ensure};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::Record;
-use constlab_measure::record::sort_by;
 use constlab_measure::record::text::counted;
 use constlab_measure::record::units::percent;
+use constlab_measure::record::{CollectVec, Record, sort_by};
 use constlab_measure::stats::compare::{Change, Comparison, Thresholds, compare};
 use serde_json::{Value, json};
 

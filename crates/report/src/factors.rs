@@ -1,8 +1,7 @@
 //! A grid's factors and their interactions, in words and as JSON.
 
 use super::document::{Block, Entry, Table};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::sort_by;
+use constlab_measure::record::{CollectVec, sort_by};
 
 use constlab_measure::stats::{Findings, Grid, Interaction};
 use serde_json::{Value, json};

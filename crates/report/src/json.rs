@@ -1,10 +1,9 @@
 //! Rankings and answers for scripts.
 
 use super::Report;
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::ProblemRun;
 use constlab_measure::record::text::is_unprintable;
 use constlab_measure::record::units::Nanos;
+use constlab_measure::record::{CollectVec, ProblemRun};
 use constlab_measure::stats::{Findings, Measure, Standing};
 use serde_json::{Value, json};
 

@@ -35,8 +35,7 @@ pub mod verdict;
 
 pub use document::{Block, Entry, Table};
 
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::{Kind, Record};
+use constlab_measure::record::{CollectVec, Kind, Record};
 use constlab_measure::stats::Findings;
 
 const OLDER_WAY: &str = "This was measured the older way, which left out a variant's slowest calls, and ran long ones one after the other.";

@@ -1,10 +1,10 @@
 //! A package's solutions on its tests: every verdict, what was expected, and a time limit.
 
 use super::document::{Block, Entry, Table};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed_briefly};
-use constlab_measure::record::{LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict};
+use constlab_measure::record::{
+    CollectVec, LimitAdvice, Matrix, MatrixRow, NamedRun, ProblemRun, TestRun, Verdict, sort_by,
+};
 
 /// A terminal gets no more rows than this. The report has them all.
 pub const MOST_BRIEF_TESTS: usize = 200;

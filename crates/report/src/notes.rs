@@ -2,10 +2,9 @@
 
 use super::head_to_head::OTHER_PATH_NOTE;
 use super::ranking::layout_range;
-use constlab_measure::record::Calling;
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::{listed, listed_briefly};
 use constlab_measure::record::units::times;
+use constlab_measure::record::{Calling, CollectVec};
 use constlab_measure::stats::{Doubt, Findings, Fit, Reading, Standing};
 
 /// Dropping a state is worth a word from this share of a call.

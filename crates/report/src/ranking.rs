@@ -4,10 +4,9 @@ use super::document::{Block, Entry, Table};
 use super::head_to_head::{OTHER_PATH, title};
 use super::notes::{self, bench_notes, layout_notes, notes};
 use super::{memory_title, noun};
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::listed_briefly;
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
-use constlab_measure::record::{Calling, Kind, ProblemRun};
+use constlab_measure::record::{Calling, CollectVec, Kind, ProblemRun};
 use constlab_measure::stats::{Doubt, Findings, Fit, Measure, Reading, Standing};
 
 /// A narrower spread over layouts is not worth a reader's attention.

@@ -1,9 +1,8 @@
 //! A comparison of two contenders, in words: who wins, why, and on which inputs.
 
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::sort_by;
 use constlab_measure::record::text::{counted, listed, listed_briefly};
 use constlab_measure::record::units::{events, grouped, percent, three_digits};
+use constlab_measure::record::{CollectVec, sort_by};
 use constlab_measure::stats::{Explanation, Findings, HeadToHead, Measure, Ratio, Reading, TIE};
 
 /// "6% slower" or "2.01× as fast", for the time of one thing over another's.

@@ -4,8 +4,7 @@ use crate::Metadata;
 use anyhow::{Result, bail};
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::{files, system, words};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::parse_json;
+use constlab_measure::record::{CollectVec, parse_json};
 use serde::Deserialize;
 
 use std::ffi::{OsStr, OsString};

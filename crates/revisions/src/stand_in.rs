@@ -5,8 +5,7 @@
 //! nothing, and says where and with what environment Cargo would have.
 
 use anyhow::{Context, Result};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::parse_json;
+use constlab_measure::record::{CollectVec, parse_json};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

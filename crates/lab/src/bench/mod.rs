@@ -11,9 +11,8 @@ pub use routines::drop_later;
 
 use super::problem::variant::{Routine, State};
 use super::problem::{AnyGenerator, AnyProblem, AnyVariant, Case, Items, Lab, Spec};
-use constlab_measure::record::sort_by;
+use constlab_measure::record::{ProblemRun, Rng, sort_by};
 
-use constlab_measure::record::{ProblemRun, Rng};
 use constlab_variants::common::about::{About, Complexity};
 use routines::Shared;
 use std::any::TypeId;

@@ -4,9 +4,8 @@ use super::{AnyGenerator, AnyVariant, InputError, Problem, Reader, Spec, find_by
 use crate::bench::agreement::{Agreement, Equality};
 use crate::bench::identity::Fingerprinter;
 use anyhow::{Context, Result, bail, ensure};
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::grouped;
-use constlab_measure::record::{Calling, Rng};
+use constlab_measure::record::{Calling, CollectVec, Rng};
 use std::any::Any;
 use std::cell::Cell;
 use std::collections::HashSet;

@@ -25,8 +25,7 @@ pub use variant::AnyVariant;
 pub use variant::Variant;
 
 use anyhow::{Context, Result};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::Rng;
+use constlab_measure::record::{CollectVec, Rng};
 use std::fmt::Display;
 
 /// A problem: its format, its oracle, its variants and its inputs.

@@ -1,8 +1,7 @@
 //! A problem's name, sizes and limits.
 
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::units::Bytes;
-use constlab_measure::record::{Contrast, JudgeLimits, Question};
+use constlab_measure::record::{CollectVec, Contrast, JudgeLimits, Question};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 

@@ -2,9 +2,8 @@
 
 use super::{AnyProblem, AnyVariant, Case};
 use crate::bench::agreement;
-use constlab_measure::record::CollectVec;
 use constlab_measure::record::text::excerpt;
-use constlab_measure::record::{Failure, Rng, Verdict};
+use constlab_measure::record::{CollectVec, Failure, Rng, Verdict};
 use constlab_variants::common::cpu::VectorPath;
 use serde::{Deserialize, Serialize};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -12,7 +12,7 @@ mod sampled;
 mod timed;
 
 pub use checked::{Answers, Checked, Suite};
-use constlab_measure::record::parse_json;
+use constlab_measure::record::{Failure, Verdict, parse_json};
 pub use counted::{Count, WarmUp};
 pub use described::{Describe, Description, is_this_version};
 pub use history::{History, LONG_RUN};
@@ -28,7 +28,6 @@ use constlab_measure::os::console::tell;
 use constlab_measure::os::layouts::PADDING_VARIABLE;
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::scratch;
-use constlab_measure::record::{Failure, Verdict};
 use constlab_revisions::Surroundings;
 use constlab_variants::common::cpu::VectorPath;
 use serde::de::DeserializeOwned;

@@ -11,8 +11,7 @@ use crate::problem::{Case, Rotation};
 use anyhow::Result;
 use constlab_measure::os::machine::yardstick;
 use constlab_measure::os::process::turns::wait_for_turns;
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::Sample;
+use constlab_measure::record::{CollectVec, Sample};
 use serde::{Deserialize, Serialize};
 use std::time::Duration;
 

@@ -5,10 +5,8 @@ use super::{Attempt, Contender, Engine, Experiment, Outcome, Placement, Test};
 use crate::os::console::Progress;
 use crate::os::machine::on_cores;
 use crate::os::scratch::Stored;
-use crate::record::CollectVec;
-use crate::record::sort_by;
 use crate::record::text::{counted, listed};
-use crate::record::{Board, Cell, Failure, Occupancy, Rng, Skip, TestRun, Verdict};
+use crate::record::{Board, Cell, CollectVec, Failure, Occupancy, Rng, Skip, TestRun, Verdict, sort_by};
 use anyhow::Result;
 
 use std::time::Duration;

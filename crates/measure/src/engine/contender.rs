@@ -5,8 +5,7 @@ use crate::os::callgrind::Events;
 use crate::os::process::Finished;
 use crate::os::process::turns::Entrant;
 use crate::os::scratch::Stored;
-use crate::record::CollectVec;
-use crate::record::{ContenderInfo, Counts, Failure, Sample, SkipReason, Took};
+use crate::record::{CollectVec, ContenderInfo, Counts, Failure, Sample, SkipReason, Took};
 use anyhow::Result;
 use std::time::Duration;
 

@@ -5,9 +5,7 @@ use crate::os::callgrind::Events;
 use crate::os::console::Progress;
 use crate::os::machine::on_all_cores;
 use crate::os::process::interrupt;
-use crate::record::CollectVec;
-use crate::record::Counts;
-use crate::record::sort_by;
+use crate::record::{CollectVec, Counts, sort_by};
 use anyhow::Result;
 use std::time::Duration;
 

@@ -7,9 +7,8 @@ use super::{
 use crate::os::callgrind::Events;
 use crate::os::console::Progress;
 use crate::os::scratch::Stored;
-use crate::record::ProblemRun;
 use crate::record::units::Nanos;
-use crate::record::{ContenderInfo, Counts, Failure, Rng, Sample, Verdict};
+use crate::record::{ContenderInfo, Counts, Failure, ProblemRun, Rng, Sample, Verdict};
 use anyhow::Result;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};

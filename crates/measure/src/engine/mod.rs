@@ -24,8 +24,7 @@ pub use test::{Recipe, Test};
 pub use timing::{Goal, Plan, Precision};
 
 use crate::os::console::tell;
-use crate::record::CollectVec;
-use crate::record::{Board, ContenderInfo, Failure, TestRun};
+use crate::record::{Board, CollectVec, ContenderInfo, Failure, TestRun};
 use anyhow::Result;
 use timing::{Clock, Job, WallClock};
 

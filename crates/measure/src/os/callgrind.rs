@@ -3,9 +3,7 @@
 use super::machine::first_line;
 use super::process::{Launch, Limits};
 use super::scratch;
-use crate::record::CollectVec;
-use crate::record::Counts;
-use crate::record::sort_by;
+use crate::record::{CollectVec, Counts, sort_by};
 use anyhow::{Result, bail};
 use std::collections::HashMap;
 use std::ffi::OsString;

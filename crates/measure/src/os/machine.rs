@@ -1,9 +1,7 @@
 //! This machine, and the build of the lab that runs on it.
 
-use crate::record::CollectVec;
-use crate::record::sort_by;
 use crate::record::units::Nanos;
-use crate::record::{Machine, Rng};
+use crate::record::{CollectVec, Machine, Rng, sort_by};
 use constlab_variants::common::cpu::VectorPath;
 use std::process::Command;
 

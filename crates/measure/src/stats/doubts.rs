@@ -1,9 +1,8 @@
 //! Signs that a variant's time is not that of the work which its author means.
 
 use super::Findings;
-use crate::record::Cell;
-use crate::record::CollectVec;
 use crate::record::units::Nanos;
+use crate::record::{Cell, CollectVec};
 
 /// A first call stands out if it costs this many later ones, and more than cold code alone explains.
 const FAR_MORE: f64 = 3.0;

@@ -4,10 +4,9 @@
 
 use super::by_round::ByRound;
 use super::student::critical_value;
-use crate::record::Cell;
-use crate::record::CollectVec;
 use crate::record::average::mean;
 use crate::record::units::Nanos;
+use crate::record::{Cell, CollectVec};
 
 /// The chance that an interval misses.
 pub const ERROR_RATE: f64 = 0.01;

@@ -5,8 +5,7 @@
 
 use super::fit::Term;
 use super::{Estimate, Findings, Fit, Ratio};
-use crate::record::CollectVec;
-use crate::record::Level;
+use crate::record::{CollectVec, Level};
 
 /// The combinations that were ranked at the main size.
 pub struct Grid<'a> {

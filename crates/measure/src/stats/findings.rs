@@ -1,8 +1,7 @@
 //! The fits of one problem's boards, made once for all who need them.
 
 use super::{Estimate, Fit, HeadToHead};
-use crate::record::CollectVec;
-use crate::record::{Contrast, ProblemRun, Question};
+use crate::record::{CollectVec, Contrast, ProblemRun, Question};
 
 pub struct Findings<'a> {
     pub run: &'a ProblemRun,

@@ -2,8 +2,7 @@
 
 use super::estimate::LogRatio;
 use super::{Estimate, Ratio};
-use crate::record::CollectVec;
-use crate::record::{Board, Cell};
+use crate::record::{Board, Cell, CollectVec};
 use std::collections::HashMap;
 
 /// One time over another, to a power.

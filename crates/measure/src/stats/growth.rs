@@ -1,9 +1,7 @@
 //! What the size sweep shows.
 
 use super::{Findings, Fit};
-use crate::record::CollectVec;
-use crate::record::Input;
-use crate::record::sort_by;
+use crate::record::{CollectVec, Input, sort_by};
 
 /// One size of the sweep, and where its times come from.
 pub(super) struct Stop<'s, 'a> {

@@ -1,10 +1,9 @@
 //! The order of a board's contenders by their worst case, with ties.
 
 use super::{Estimate, Fit, Ratio};
-use crate::record::CollectVec;
 use crate::record::average::geometric_mean;
-use crate::record::sort_by;
 use crate::record::units::{Bytes, Nanos};
+use crate::record::{CollectVec, sort_by};
 use std::collections::HashSet;
 
 pub struct Standing<'a> {

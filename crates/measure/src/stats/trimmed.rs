@@ -5,9 +5,8 @@
 
 use super::estimate::LogRatio;
 use super::{Estimate, Ratio};
-use crate::record::CollectVec;
 use crate::record::average::mean;
-use crate::record::{Cell, sort_by};
+use crate::record::{Cell, CollectVec, sort_by};
 
 /// One pair in this many is left out at each end: the usual 20% (Wilcox, 2012).
 const TRIMMED: usize = 5;

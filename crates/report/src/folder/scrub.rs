@@ -5,9 +5,7 @@
 
 use anyhow::Result;
 use constlab_measure::os::files::{self, digest};
-use constlab_measure::record::CollectVec;
-use constlab_measure::record::Record;
-use constlab_measure::record::parse_json;
+use constlab_measure::record::{CollectVec, Record, parse_json};
 use serde_json::Value;
 use std::collections::HashSet;
 use std::path::{Path, is_separator};

@@ -3,9 +3,8 @@
 use super::Judge;
 use crate::engine::{Contender, Outcome, Placement, Ruling, Test};
 use crate::os::scratch::Stored;
-use crate::record::CollectVec;
-use crate::record::Failure;
 use crate::record::text::listed_briefly;
+use crate::record::{CollectVec, Failure};
 use anyhow::Result;
 
 /// No reference gave an answer, and this one should have.

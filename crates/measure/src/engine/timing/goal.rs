@@ -1,9 +1,7 @@
 //! What timing is to find out, and which contenders must run together for that.
 
-use crate::record::CollectVec;
-use crate::record::sort_by;
 use crate::record::units::Nanos;
-use crate::record::{Board, ContenderInfo};
+use crate::record::{Board, CollectVec, ContenderInfo, sort_by};
 use crate::stats::Fit;
 
 /// Those who take no longer than this many times the best are the leaders.

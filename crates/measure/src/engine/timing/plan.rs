@@ -1,10 +1,8 @@
 //! From the runs so far to the inputs that matter, and to the number of rounds (Stein, 1945).
 
 use super::goal::{Heat, Inputs, Precision, Stake};
-use crate::record::CollectVec;
 use crate::record::average::mean;
-use crate::record::sort_by;
-use crate::record::{Board, Cell};
+use crate::record::{Board, Cell, CollectVec, sort_by};
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
 use std::time::Duration;
 

@@ -18,8 +18,7 @@ pub use private_folder::GivenFile;
 pub use supervisor::{Exit, Look, Order, Resources};
 
 use super::{scratch, system};
-use crate::record::CollectVec;
-use crate::record::parse_json;
+use crate::record::{CollectVec, parse_json};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 use std::ffi::OsString;

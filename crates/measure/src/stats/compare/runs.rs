@@ -2,12 +2,10 @@
 
 use super::likeness::{self, Unlike};
 use super::{Change, Comparison, SKIP_FACTOR, Thresholds, push_once};
-use crate::record::CollectVec;
 use crate::record::average::{geometric_mean, mean, median, robust_deviation};
-use crate::record::sort_by;
 use crate::record::text::listed_briefly;
 use crate::record::units::{Nanos, percent, times};
-use crate::record::{Kind, Machine, ProblemRun, Record};
+use crate::record::{CollectVec, Kind, Machine, ProblemRun, Record, sort_by};
 use crate::stats::{Estimate, Fit, Ratio};
 use std::collections::HashMap;
 

@@ -3,10 +3,8 @@
 
 use super::likeness::UNSEEN_INPUTS;
 use super::{Change, Comparison, Thresholds, push_once};
-use crate::record::CollectVec;
-use crate::record::sort_by;
 use crate::record::units::{Nanos, percent, times};
-use crate::record::{Board, Cell, ContenderInfo, Counterpart};
+use crate::record::{Board, Cell, CollectVec, ContenderInfo, Counterpart, sort_by};
 use crate::stats::{Estimate, Findings, Fit, Measure, Ratio, trimmed_ratio};
 
 /// A slowdown is a regression if it is shown to be larger than this.
