@@ -11,6 +11,7 @@ use constlab_measure::engine::{Goal, Plan};
 use constlab_measure::record::text::counted;
 use constlab_measure::stats::compare::Thresholds;
 use constlab_measure::stats::{Fit, Ratio, trimmed_ratio};
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 /// Each stage after the first times one benchmark in so many. While the intervals are wide, the cuts are mild.
@@ -19,16 +20,17 @@ const LATER_STAGES: [usize; 4] = [2, 4, 12, 36];
 const BUDGET_EACH: Duration = Duration::from_millis(2400);
 const LEAST_BUDGET: Duration = Duration::from_secs(30);
 const MOST_BUDGET: Duration = Duration::from_secs(600);
-/// The first stage gives each benchmark this many rounds, if the budget holds them, and has at least this share.
+/// The first stage gives each benchmark this many rounds, within these shares of the budget.
 const FIRST_ROUNDS: u32 = 12;
-const FIRST_SHARE: f64 = 0.3;
+const FIRST_SHARE: Range<f64> = 0.3..0.7;
+/// Slow benchmarks get a larger default budget, which holds this many rounds of them all.
+const FEWEST_ROUNDS: u32 = 8;
 
 pub fn time(suites: &mut [Suite<'_>], budget: Option<Duration>, thresholds: Thresholds) -> Result<()> {
     let all = Vec::from_iter(suites.iter().map(Suite::pairs));
     let count: usize = all.iter().map(Vec::len).sum();
-    let first_rounds =
-        FIRST_ROUNDS * suites.iter().zip(&all).map(|(suite, pairs)| cost(suite, pairs)).sum::<Duration>();
-    let default = (BUDGET_EACH * count as u32).max(2 * first_rounds).clamp(LEAST_BUDGET, MOST_BUDGET);
+    let round: Duration = suites.iter().zip(&all).map(|(suite, pairs)| cost(suite, pairs)).sum();
+    let default = (BUDGET_EACH * count as u32).max(round * FEWEST_ROUNDS).clamp(LEAST_BUDGET, MOST_BUDGET);
     let budget = budget.unwrap_or(default);
     let deadline = Instant::now() + budget;
 
@@ -37,7 +39,8 @@ pub fn time(suites: &mut [Suite<'_>], budget: Option<Duration>, thresholds: Thre
         let (chosen, allowed) = match stage {
             0 => (
                 suites.iter().map(Suite::pairs).collect(),
-                first_rounds.max(budget.mul_f64(FIRST_SHARE)).min(left),
+                (round * FIRST_ROUNDS)
+                    .clamp(budget.mul_f64(FIRST_SHARE.start), budget.mul_f64(FIRST_SHARE.end)),
             ),
             _ => {
                 let stages_left = &LATER_STAGES[stage - 1..];
