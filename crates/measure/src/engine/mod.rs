@@ -14,6 +14,7 @@ mod test;
 #[cfg(test)]
 mod tests;
 pub mod timing;
+mod turn_taking;
 
 pub use checker::{Cases, Checker, Ruling};
 pub use contender::{Attempt, Contender, InTurns, Outcome, Placement, borrowed};

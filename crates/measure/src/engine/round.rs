@@ -4,6 +4,7 @@
 
 use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
+use super::turn_taking::TurnTaking;
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
 use crate::record::units::{Bytes, Nanos};
@@ -16,7 +17,6 @@ use std::time::Duration;
 const SHORT_CALL: Nanos = Nanos(1e6);
 /// Of cells in one process, or of processes that take turns.
 const LARGEST_GROUP: usize = 24;
-const TURN: Duration = Duration::from_millis(6);
 
 /// Each turn starts with the caches that the others left. Turns this many times shorter magnify what that
 /// costs, so that a single run shows it through the noise.
@@ -34,8 +34,7 @@ pub(super) struct Rounds<'e, 'a> {
     tests: HashMap<&'e str, &'e Test>,
     /// A board of the same size, to say where a failure was.
     place: Board,
-    /// For each contender that has been tried in turns, whether they leave its time as it is.
-    takes_turns: HashMap<String, bool>,
+    turns: TurnTaking,
 }
 
 /// A cell that is about to run.
@@ -50,7 +49,7 @@ struct Entry<'r> {
 impl<'e, 'a> Rounds<'e, 'a> {
     pub fn new(engine: &'e mut Engine<'a>, tests: &'e [Test], n: Option<usize>) -> Self {
         let tests = tests.iter().map(|test| (&*test.about.name, test)).collect();
-        Self { engine, tests, place: Board { n, ..Board::default() }, takes_turns: HashMap::new() }
+        Self { engine, tests, place: Board { n, ..Board::default() }, turns: TurnTaking::new() }
     }
 
     pub fn run(&mut self, cells: &[&Cell], placement: Placement) -> Result<Vec<Option<Run>>> {
@@ -100,7 +99,9 @@ impl<'e, 'a> Rounds<'e, 'a> {
     /// None for each that is yet to run alone.
     fn in_turns(&mut self, group: &[Entry<'_>]) -> Result<Vec<Option<Sample>>> {
         self.try_turns(group)?;
-        let attempts = take_turns(group, |entry| self.may_take_turns(entry), TURN)?;
+        let able = group.iter().filter(|entry| self.may_take_turns(entry));
+        let is_suited = self.turns.suit_all(able.map(|entry| &*entry.cell.contender));
+        let attempts = take_turns(group, |entry| is_suited && self.may_take_turns(entry), self.turns.turn)?;
         let mut samples = Vec::new();
         for (entry, attempt) in group.iter().zip(attempts) {
             let assessed = attempt.as_ref().map(|attempt| self.engine.judge.assess(entry.test, attempt));
@@ -119,7 +120,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
                     None
                 }
                 Some(_) => {
-                    self.takes_turns.insert(entry.cell.contender.clone(), false);
+                    self.turns.refuse(&entry.cell.contender);
                     None
                 }
                 None => None,
@@ -129,36 +130,37 @@ impl<'e, 'a> Rounds<'e, 'a> {
     }
 
     fn may_take_turns(&self, entry: &Entry<'_>) -> bool {
-        entry.cell.occupancy == Occupancy::OneCore
-            && self.engine.is_sound(&entry.cell.contender)
-            && self.takes_turns.get(&entry.cell.contender) != Some(&false)
+        entry.cell.occupancy == Occupancy::OneCore && self.engine.is_sound(&entry.cell.contender)
     }
 
     /// Sets the time of each newcomer in short turns against its time alone, on its slowest input here.
     fn try_turns(&mut self, group: &[Entry<'_>]) -> Result<()> {
         let mut entries = group.iter().copied().filter(|entry| self.may_take_turns(entry)).collect_vec();
+        if entries.iter().any(|entry| self.turns.is_refused(&entry.cell.contender)) {
+            return Ok(());
+        }
         sort_by(&mut entries, |entry| -entry.cell.rough_time().0);
         let mut seen = HashSet::new();
-        let (mut tried, spare): (Vec<_>, Vec<_>) =
+        let (mut tried, spare): (Vec<Entry<'_>>, Vec<Entry<'_>>) =
             entries.iter().partition(|entry| seen.insert(&entry.cell.contender));
         if tried.len() == 1 {
             tried.extend(spare.first());
         }
-        let is_known = |known: &HashMap<_, _>, entry: &Entry<'_>| known.contains_key(&entry.cell.contender);
+        let turn = self.turns.turn;
         let mut excess = HashMap::new();
         for trial in 1..=TRIALS {
-            if tried.iter().all(|entry| is_known(&self.takes_turns, entry)) {
+            let (known, open): (Vec<_>, Vec<_>) =
+                tried.iter().partition(|entry| self.turns.is_known(&entry.cell.contender));
+            // Longer turns are tried in the next round, when a noisy moment may have passed.
+            if open.is_empty() || self.turns.turn != turn {
                 break;
             }
             // Of those who are known, only the one with the most memory stays, as the likeliest to evict.
-            let (known, open): (Vec<_>, Vec<_>) =
-                tried.iter().partition(|entry| is_known(&self.takes_turns, entry));
-            tried = open
-                .into_iter()
-                .chain(known.into_iter().max_by_key(|entry: &Entry<'_>| entry.cell.peak))
-                .collect_vec();
-            for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, TURN / MAGNIFICATION)?) {
-                let Some(attempt) = attempt.filter(|_| !is_known(&self.takes_turns, entry)) else { continue };
+            let evicter = known.into_iter().max_by_key(|entry: &Entry<'_>| entry.cell.peak);
+            tried = open.into_iter().chain(evicter).collect_vec();
+            for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, turn / MAGNIFICATION)?) {
+                let name = &entry.cell.contender;
+                let Some(attempt) = attempt.filter(|_| !self.turns.is_known(name)) else { continue };
                 // The run that checked it was a run alone, which spares most of them another.
                 let checked = entry.cell.cpu_times.first().unwrap_or(&entry.cell.times[0]);
                 let alone = if trial == 1 { Some(*checked) } else { self.alone(entry)?.map(|run| run.time) };
@@ -168,11 +170,11 @@ impl<'e, 'a> Rounds<'e, 'a> {
                     }
                     _ => f64::INFINITY,
                 };
-                let excess = excess.entry(&entry.cell.contender).or_insert(1.0);
+                let excess = excess.entry(name).or_insert(1.0);
                 *excess *= over_the_bound;
                 let is_unchanged = over_the_bound < 1.0;
                 if is_unchanged || *excess > BEYOND_NOISE || trial == TRIALS {
-                    self.takes_turns.insert(entry.cell.contender.clone(), is_unchanged);
+                    self.turns.note(name, turn, is_unchanged);
                 }
             }
         }
