@@ -4,7 +4,7 @@ use super::Ranking;
 use std::time::Duration;
 
 const MOST: Duration = Duration::from_secs(170);
-const MOST_IF_QUICK: Duration = Duration::from_secs(15);
+const MOST_IF_QUICK: Duration = Duration::from_secs(10);
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.
 const RUNS: u32 = 50;
