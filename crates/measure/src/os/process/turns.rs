@@ -49,7 +49,7 @@ pub fn run(entrants: Vec<Entrant<'_>>, turn: Duration) -> Result<Vec<Finished>> 
     for Entrant { mut launch, start, length } in entrants {
         launch.limits.wall = waiting;
         started.push(launch.start(Some(start))?);
-        turns.push(turn.mul_f64(length.div_duration_f64(shortest).clamp(1.0, LONGEST_TURN)));
+        turns.push(turn.mul_f64(proportion(length, shortest)));
     }
 
     let mut running = Vec::new();
@@ -64,6 +64,11 @@ pub fn run(entrants: Vec<Entrant<'_>>, turn: Duration) -> Result<Vec<Finished>> 
         running.retain(|(held, turn)| held.run_for(*turn));
     }
     started.into_iter().map(Started::finish).collect()
+}
+
+/// A call of under a nanosecond has no length.
+fn proportion(length: Duration, shortest: Duration) -> f64 {
+    length.div_duration_f64(shortest.max(Duration::from_nanos(1))).clamp(1.0, LONGEST_TURN)
 }
 
 /// None if it has ended instead.
@@ -81,4 +86,15 @@ fn once_held(started: &mut Started) -> Result<Option<Held>> {
         std::thread::sleep(POLL_INTERVAL);
     }
     Ok(None)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_with_no_length_gets_a_whole_turn() {
+        let nanos = Duration::from_nanos;
+        assert_eq!([proportion(nanos(0), nanos(0)), proportion(nanos(6), nanos(2))], [1.0, 3.0]);
+    }
 }
