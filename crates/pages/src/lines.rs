@@ -1,8 +1,8 @@
 //! Tables of source lines, and where the time moved between two contenders.
 
-use constlab_measure::record::profile::{Difference, Moved};
 use constlab_measure::record::text::excerpt;
 use constlab_measure::record::units::Nanos;
+use constlab_measure::record::{Difference, Moved};
 use constlab_report::document::{Block, Table};
 
 /// Rows under this share are left out of the short tables.

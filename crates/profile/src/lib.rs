@@ -23,6 +23,7 @@
 //! |:--|:--|
 //! | [`page`] | Profiles as blocks for the terminal and the page, with each cause's remedy |
 //! | [`analysis`] | Charges a trace to lines, finds their causes, and compares two profiles |
+//! | [`record`] | A profile as plain data, which is also its JSON |
 //! | [`sources`] | Which files are the user's |
 //! | [`sampler`] | Runs a program under the tracer, and turns addresses into functions and lines |
 //! | [`trace`] | What was seen, before any of it is charged to a line |
@@ -32,6 +33,7 @@
 pub mod analysis;
 pub mod page;
 mod profiled;
+pub mod record;
 pub mod sampler;
 mod samples;
 pub mod sources;
@@ -41,6 +43,7 @@ mod tracer;
 
 pub use profiled::{Profiled, Sampled, count_graph};
 
+use crate::record::Profile;
 use analysis::Observed;
 use anyhow::{Context, Result, bail, ensure};
 use constlab_measure::engine::{Contender, Engine, Experiment, Judge, Test};
@@ -49,7 +52,7 @@ use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::{stage, tell};
 use constlab_measure::os::process::interrupt;
 use constlab_measure::os::users_files::Given;
-use constlab_measure::record::profile::{Difference, Profile};
+use constlab_measure::record::Difference;
 use constlab_measure::record::text::counted;
 use constlab_measure::record::units::Nanos;
 use constlab_measure::record::{Failure, SkipReason};

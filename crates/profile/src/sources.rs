@@ -1,7 +1,7 @@
 //! Which of the files that a compiler saw are the user's.
 
+use crate::record::Source;
 use constlab_measure::os::files;
-use constlab_measure::record::profile::Source;
 use std::io::Read;
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 //! What was seen of a running program, before any of it is charged to a line.
 
-use constlab_measure::record::profile::{Events, Loop};
+use crate::record::{Events, Loop};
 use constlab_measure::record::units::Nanos;
 
 /// One function at one address. An address has several when calls were inlined.

@@ -6,8 +6,8 @@ use super::tune::edits;
 use anyhow::Result;
 use constlab_measure::os::files::start_of;
 use constlab_measure::os::scratch;
-use constlab_measure::record::profile::{Cause, Finding, Line, Loop, Profile};
 use constlab_profile::analysis::HOT_SHARE;
+use constlab_profile::record::{Cause, Finding, Line, Loop, Profile};
 use std::collections::BTreeMap;
 
 const LONGEST_REMARKS: u64 = 1 << 24;

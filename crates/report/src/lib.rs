@@ -13,7 +13,7 @@
 //! | Module | Job |
 //! |:--|:--|
 //! | [`document`] | Blocks and tables |
-//! | [`ranking`], [`answers`], [`factors`], [`matrix`], [`comparison`] | A section each |
+//! | [`ranking`], [`answers`], [`factors`], `matrix`, [`comparison`] | A section each |
 //! | [`head_to_head`], [`verdict`] | Two contenders, in figures and in words |
 //! | [`terminal`], [`markdown`], [`json`], `bencher` | The formats |
 //! | [`folder`] | A run's folder, which holds none of the user's paths and replaces none of their files |
@@ -27,6 +27,7 @@ pub mod folder;
 pub mod head_to_head;
 pub mod json;
 pub mod markdown;
+#[cfg(feature = "details")]
 pub mod matrix;
 mod notes;
 pub mod ranking;
@@ -73,6 +74,7 @@ impl<'a> Report<'a> {
         }
         blocks.extend(self.warnings());
         blocks.extend(self.findings.iter().flat_map(head_to_head::of_the_only_two));
+        #[cfg(feature = "details")]
         blocks.extend(
             self.findings.iter().flat_map(|findings| matrix::section(findings.run, matrix::MOST_BRIEF_TESTS)),
         );

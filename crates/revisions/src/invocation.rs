@@ -4,8 +4,7 @@ use crate::Metadata;
 use anyhow::{Result, bail};
 use constlab_measure::os::process::{Finished, Launch, Limits};
 use constlab_measure::os::{files, system, words};
-use constlab_measure::record::{CollectVec, parse_json};
-use serde::Deserialize;
+use constlab_measure::record::{CollectVec, from_json};
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -136,7 +135,7 @@ impl Invocation {
             words.extend(self.values_of(&[flag]).flat_map(|value| [flag, value]));
         }
         let text = std::fs::read(self.cargo(&words)?.output().path())?;
-        Ok(Metadata::deserialize(&parse_json(&text)?)?)
+        from_json(&text)
     }
 
     /// Runs it to the end, with these arguments for its benches.

@@ -6,7 +6,6 @@ use super::{Format, Result, Values, explore, peaks, recipe};
 use constlab_measure::record::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sha2::{Digest, Sha256};
 
 static EXAMPLES: include_dir::Dir<'_> =
     include_dir::include_dir!("$CARGO_MANIFEST_DIR/../../examples/formats");
@@ -176,7 +175,7 @@ fn every_recipe_is_valid_and_a_seeds_output_never_changes() {
         .enumerate()
         .map(|(index, text)| (format!("awkward-{index}"), Format::parse(text).unwrap()));
     for (name, format) in examples().into_iter().chain(awkward) {
-        let mut digest = Sha256::new();
+        let mut digest = hmac_sha256::Hash::new();
         // These came after the digests, and leave the others as they were.
         let later = [recipe::OPPOSITE_ENDS, peaks::ABOUT];
         let pinned = format.generators().iter().filter(|recipe| !later.contains(&&*recipe.about));

@@ -12,7 +12,7 @@ mod sampled;
 mod timed;
 
 pub use checked::{Answers, Checked, Suite};
-use constlab_measure::record::{Failure, Verdict, parse_json};
+use constlab_measure::record::{Failure, Verdict, from_json};
 pub use counted::{Count, WarmUp};
 pub use described::{Describe, Description, is_this_version};
 pub use history::{History, LONG_RUN};
@@ -166,7 +166,7 @@ impl<J: Job> PendingJob<J> {
     /// For a process that has ended well.
     pub fn written_reply(&self) -> Result<Result<J::Reply, Failure>> {
         Ok(match std::fs::read(self.folder.path().join(REPLY_FILE)) {
-            Ok(reply) => Ok(J::Reply::deserialize(&parse_json(&reply)?)?),
+            Ok(reply) => Ok(from_json(&reply)?),
             Err(_) => Err(Failure::new(Verdict::RuntimeError, "it ended the process before it had answered")),
         })
     }
@@ -174,7 +174,7 @@ impl<J: Job> PendingJob<J> {
 
 pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
     fn serve<J: Job>(subject: &Subject<'_>) -> Result<()> {
-        let job = J::deserialize(&parse_json(&std::fs::read(subject.folder.join(JOB_FILE))?)?)?;
+        let job: J = from_json(&std::fs::read(subject.folder.join(JOB_FILE))?)?;
         // The padding has shifted the stack already, and this copy of it shifts the heap.
         let _padding = std::hint::black_box(std::env::var_os(PADDING_VARIABLE));
         Ok(std::fs::write(subject.folder.join(REPLY_FILE), serde_json::to_vec(&job.work(subject)?)?)?)
@@ -193,8 +193,8 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         }
         found => found?,
     };
-    let variant = parse_json(variant.as_encoded_bytes())?;
-    let variant = variant.as_str().map(|name| problem.variant(name)).transpose()?;
+    let variant: Option<String> = from_json(variant.as_encoded_bytes())?;
+    let variant = variant.map(|name| problem.variant(&name)).transpose()?;
     let subject = Subject { problem, variant, folder: Path::new(folder) };
     std::panic::set_hook(Box::new(|panic| tell(panic)));
     match &*kind.to_string_lossy() {

@@ -3,8 +3,6 @@
 use super::process::interrupt;
 use super::system;
 use anyhow::{Context, Result};
-
-use sha2::{Digest, Sha256};
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Component, Path, PathBuf};
@@ -25,9 +23,28 @@ pub fn open(path: &Path) -> Result<BufReader<File>> {
 
 /// In hexadecimal.
 pub fn sha256(mut content: impl Read) -> Result<String> {
-    let mut hasher = Sha256::new();
+    let mut hasher = Hasher(hmac_sha256::Hash::new());
     io::copy(&mut content, &mut hasher)?;
-    Ok(format!("{:x}", hasher.finalize()))
+    Ok(hasher.in_hexadecimal())
+}
+
+struct Hasher(hmac_sha256::Hash);
+
+impl Hasher {
+    fn in_hexadecimal(self) -> String {
+        self.0.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
+    }
+}
+
+impl io::Write for Hasher {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 /// The first half of the SHA-256, by which the lab knows a text.

@@ -2,9 +2,9 @@
 
 use super::Verdict;
 use super::units::Nanos;
-use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct Matrix {
     pub tests: Vec<String>,
     pub rows: Vec<MatrixRow>,
@@ -14,7 +14,8 @@ pub struct Matrix {
     pub advice: Option<LimitAdvice>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct MatrixRow {
     pub contender: String,
     /// In the words of the verdicts, such as "ok" or "time-limit".
@@ -25,22 +26,25 @@ pub struct MatrixRow {
     pub runs: Vec<TestRun>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct TestRun {
     /// None if it passed.
     pub verdict: Option<Verdict>,
-    #[serde(flatten)]
+    #[cfg_attr(feature = "details", serde(flatten))]
     pub took: Took,
 }
 
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct Took {
     pub time: Nanos,
     /// It would have taken longer than `time`.
     pub was_stopped: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct LimitAdvice {
     /// None if no limit is known to separate the two runs.
     pub limit: Option<Nanos>,
@@ -51,7 +55,8 @@ pub struct LimitAdvice {
     pub fastest_failing: Option<NamedRun>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
+#[cfg_attr(feature = "details", derive(serde::Serialize, serde::Deserialize))]
 pub struct NamedRun {
     pub contender: String,
     pub test: String,

@@ -3,9 +3,8 @@
 //! Released records must keep opening. Add fields with defaults; for any other change, raise
 //! `FORMAT` and migrate in `stored`.
 
-use super::profile::Difference;
 use super::units::{Bytes, Nanos, grouped};
-use super::{Cell, Failure, Level, Matrix, SkipReason, Verdict, Whole};
+use super::{Cell, Difference, Failure, Level, Matrix, SkipReason, Verdict, Whole};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -80,9 +79,11 @@ pub struct ProblemRun {
     pub sweep: Vec<Board>,
     /// Where the two sides of each question's contrasts spend different times.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(not(feature = "details"), serde(skip))]
     pub differences: Vec<Difference>,
     /// For a race on a package.
     #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(not(feature = "details"), serde(skip))]
     pub matrix: Option<Matrix>,
 }
 

@@ -3,19 +3,13 @@
 //! Format 1 is converted as it loads. Format 2 reads as it is, with no pilot runs.
 
 use super::units::Nanos;
-use super::{Board, Cell, ProblemRun, Record, format_1};
+use super::{Board, Cell, ProblemRun, Record, format_1, parse_json};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use std::collections::{HashMap, HashSet};
 
 pub const FORMAT: u32 = 3;
 const MOST_LAYOUTS: usize = 64;
-
-/// Each type that is read straight from text brings its own copy of the parser, which is slow to compile.
-/// So all are read from a `Value`.
-pub fn parse_json(text: &[u8]) -> Result<serde_json::Value> {
-    Ok(serde_json::from_slice(text)?)
-}
 
 impl Record {
     /// A record is written only here, so that this is compiled once.

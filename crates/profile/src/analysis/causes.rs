@@ -2,8 +2,8 @@
 
 use super::steps::Guesses;
 use super::{FEWEST_SAMPLES, Tally};
+use crate::record::{Cause, Finding};
 use crate::trace::{Address, Frame, Kernel, Sample};
-use constlab_measure::record::profile::{Cause, Finding};
 use std::collections::HashMap;
 
 /// A line gets causes from this share of the time.

@@ -5,8 +5,8 @@
 //! is exact, unless the function calls the user's code back more for one caller than for another.
 
 use super::own_code::{OwnCode, OwnLine};
+use crate::record::Events;
 use crate::trace::{CallGraph, Cost};
-use constlab_measure::record::profile::Events;
 use std::collections::BTreeMap;
 
 /// Library functions that call each other in a ring hand events round, a part leaving each time.

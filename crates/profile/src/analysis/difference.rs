@@ -1,7 +1,8 @@
 //! Where the time moved between two profiles.
 
-use constlab_measure::record::profile::{Difference, Line, Moved, Profile};
+use crate::record::{Line, Profile};
 use constlab_measure::record::units::Nanos;
+use constlab_measure::record::{Difference, Moved};
 use std::collections::{BTreeMap, HashMap};
 
 const STANDARD_ERRORS: f64 = 3.0;

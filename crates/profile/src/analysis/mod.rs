@@ -17,7 +17,7 @@ pub use own_code::FindSource;
 pub use steps::has_stride;
 
 use super::trace::{Address, CallGraph, Frame, Listing, Sample, Trace};
-use constlab_measure::record::profile::{Call, Cause, Events, Function, Line, Loop, Part, Profile, Stack};
+use crate::record::{Call, Cause, Events, Function, Line, Loop, Part, Profile, Stack};
 use constlab_measure::record::units::Nanos;
 use own_code::{OwnCode, OwnLine};
 use std::collections::{BTreeMap, BTreeSet, HashMap};

@@ -1,7 +1,7 @@
 //! Which frames are the user's.
 
+use crate::record::Source;
 use crate::trace::Frame;
-use constlab_measure::record::profile::Source;
 use std::collections::{BTreeSet, HashMap};
 
 /// Gives the file at a compiler's path, if it is the user's.

@@ -1,8 +1,8 @@
 //! A stack as the flame graph shows it.
 
 use super::own_code::OwnCode;
+use crate::record::Call;
 use crate::trace::{Frame, Kernel};
-use constlab_measure::record::profile::Call;
 
 /// `frames` are innermost first. Of a library's inlined functions, only the one that the user
 /// called is kept: an iterator can be twenty deep.

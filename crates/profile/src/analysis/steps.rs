@@ -1,8 +1,8 @@
 //! What the stretches that were run step by step say of memory and of branches.
 
 use super::own_code::{OwnCode, OwnLine};
+use crate::record::Finding;
 use crate::trace::{Address, Trace};
-use constlab_measure::record::profile::Finding;
 use constlab_measure::record::units::{Bytes, grouped};
 use std::collections::{BTreeMap, HashMap, HashSet};
 

@@ -1,6 +1,6 @@
 use super::*;
+use crate::record::Source;
 use crate::trace::{Cost, Kernel, Step};
-use constlab_measure::record::profile::Source;
 
 const TEXT: &str = "main\nfill\nsort\ncompare\nrecurse\n";
 

@@ -1,7 +1,7 @@
 //! What each cause is called, and its usual remedy.
 
 use crate::analysis::has_stride;
-use constlab_measure::record::profile::{Cause, Finding, Line};
+use crate::record::{Cause, Finding, Line};
 
 pub fn name(cause: Cause) -> &'static str {
     match cause {

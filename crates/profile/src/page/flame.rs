@@ -1,7 +1,7 @@
 //! The flame graph (Brendan Gregg's), with callers on top. Its widths are percentages and its text
 //! is not scaled, so it fits any screen without a script.
 
-use constlab_measure::record::profile::{Call, Profile, Stack};
+use crate::record::{Call, Profile, Stack};
 use constlab_measure::record::text::printable;
 use constlab_measure::record::units::percent;
 use maud::{Markup, PreEscaped, html};

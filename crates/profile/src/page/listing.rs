@@ -1,7 +1,7 @@
 //! The instructions of the hot loops, beside their source.
 
 use super::place;
-use constlab_measure::record::profile::{Loop, Profile};
+use crate::record::{Loop, Profile};
 use constlab_measure::record::units::percent;
 use constlab_pages::lines::{brief_name, code, fixed_table};
 use constlab_report::document::{Block, shown};

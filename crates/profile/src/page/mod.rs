@@ -7,7 +7,8 @@ mod source;
 
 use constlab_pages::lines::{self, LEAST_SHARE, MOST_ROWS, brief_name, code, file_and_line, fixed_table};
 
-use constlab_measure::record::profile::{Difference, Line, Profile};
+use crate::record::{Line, Profile};
+use constlab_measure::record::Difference;
 use constlab_measure::record::text::{capitalised, counted, listed};
 use constlab_measure::record::units::{events, percent};
 use constlab_report::document::{Block, Chart, shown};

@@ -1,7 +1,7 @@
 //! The user's source, with each line's share beside it.
 
 use super::{LEAST_SHARE, advice, counts, fixed_table};
-use constlab_measure::record::profile::{Line, Profile, Source};
+use crate::record::{Line, Profile, Source};
 use constlab_measure::record::text::excerpt;
 use constlab_measure::record::units::percent;
 use constlab_report::document::{Block, Entry};

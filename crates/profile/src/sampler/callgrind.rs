@@ -2,9 +2,9 @@
 //! The format is in Valgrind's manual, under "Callgrind Format Specification".
 
 use super::symbols::{Addresses, Role};
+use crate::record::Events;
 use crate::trace::{CallGraph, Cost};
 use constlab_measure::os::callgrind::EVENT_NAMES;
-use constlab_measure::record::profile::Events;
 use std::collections::HashMap;
 use std::path::Path;
 

@@ -1,6 +1,6 @@
 //! What the x86-64 code of a function says about where its time goes.
 
-use constlab_measure::record::profile;
+use crate::record;
 use iced_x86::{Decoder, DecoderOptions, FastFormatter, Instruction, Mnemonic};
 use std::collections::HashSet;
 use std::ops::Range;
@@ -61,7 +61,7 @@ impl Instructions {
     }
 
     /// None if it is too long.
-    pub fn listing(&self, stretch: &Range<u64>) -> Option<Vec<profile::Instruction>> {
+    pub fn listing(&self, stretch: &Range<u64>) -> Option<Vec<record::Instruction>> {
         let mut formatter = FastFormatter::new();
         formatter.options_mut().set_uppercase_hex(false);
         formatter.options_mut().set_use_hex_prefix(true);
@@ -70,7 +70,7 @@ impl Instructions {
         let listed = |instruction: &&Instruction| {
             let mut text = String::new();
             formatter.format(instruction, &mut text);
-            profile::Instruction {
+            record::Instruction {
                 address: instruction.ip(),
                 vector_bits: vector_bits(&text),
                 text,

@@ -2,9 +2,9 @@
 
 use super::instructions::Instructions;
 use super::names;
+use crate::record::Loop;
 use crate::trace::{Address, Frame, Listing, Site};
 use addr2line::gimli::{self, EndianSlice, RunTimeEndian};
-use constlab_measure::record::profile::Loop;
 use object::{CompressionFormat, Object, ObjectSection, ObjectSymbol, ReadCache, SymbolKind};
 use std::collections::HashMap;
 use std::fs::File;

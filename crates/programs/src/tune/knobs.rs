@@ -4,7 +4,7 @@ use super::edits::{self, SourceEdit, clash};
 use super::pragmas;
 use crate::parameters::{Constant, Edit, Parameter, Source};
 use anyhow::{Context, Result};
-use constlab_measure::record::profile::Profile;
+use constlab_profile::record::Profile;
 use itertools::Itertools;
 use std::ops::Range;
 

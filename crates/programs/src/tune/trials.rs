@@ -19,11 +19,11 @@ use constlab_measure::engine::{Contender, Engine, Experiment, Goal, Plan, Precis
 use constlab_measure::os::console::Progress;
 use constlab_measure::os::console::tell;
 use constlab_measure::os::machine::on_all_cores;
-use constlab_measure::record::profile::Profile;
 use constlab_measure::record::text::listed_briefly;
 use constlab_measure::record::units::{Bytes, Nanos};
 use constlab_measure::record::{Board, Failure};
 use constlab_measure::stats::{Fit, Ratio};
+use constlab_profile::record::Profile;
 use itertools::Itertools;
 use schedule::{FEWEST_RUNS, LATE_SHARE};
 use std::collections::HashMap;

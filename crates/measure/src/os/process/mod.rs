@@ -18,9 +18,8 @@ pub use private_folder::GivenFile;
 pub use supervisor::{Exit, Look, Order, Resources};
 
 use super::{scratch, system};
-use crate::record::{CollectVec, parse_json};
+use crate::record::{CollectVec, from_json};
 use anyhow::{Context, Result, anyhow, ensure};
-use serde::Deserialize;
 use std::ffi::OsString;
 use std::io::PipeReader;
 use std::path::{Path, PathBuf};
@@ -213,7 +212,7 @@ impl Started {
         }
         let said = String::from_utf8_lossy(&ended.stderr);
         ensure!(ended.status.success(), "a supervisor failed ({}): {said}", ended.status);
-        let usage = Result::<Usage, String>::deserialize(&parse_json(&ended.stdout)?)?;
+        let usage: Result<Usage, String> = from_json(&ended.stdout)?;
         let usage = usage.map_err(|message| anyhow!(message))?;
         let finished = Finished { usage, limits, output, folder: Arc::new(folder) };
         system::mend_line_ends(finished.output().path()).with_context(scratch::cannot_write)?;

@@ -3,7 +3,7 @@
 use super::Limits;
 use super::turns::Start;
 use crate::os::system::{self, Family};
-use crate::record::parse_json;
+use crate::record::from_json;
 use crate::record::units::{Bytes, Nanos};
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
@@ -98,7 +98,7 @@ pub fn main(arguments: &[OsString]) -> Result<()> {
     let [order, program, arguments @ ..] = arguments else {
         anyhow::bail!("{FLAG} is for the lab's own use")
     };
-    let order = Order::deserialize(&parse_json(order.as_encoded_bytes())?)?;
+    let order: Order = from_json(order.as_encoded_bytes())?;
     let usage = supervise(&order, Command::new(program).args(arguments));
     let usage = usage.map_err(|error| format!("cannot run {}: {error:#}", program.display()));
     Ok(std::io::stdout().write_all(&serde_json::to_vec(&usage)?)?)

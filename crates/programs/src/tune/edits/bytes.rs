@@ -6,7 +6,7 @@
 use super::declaration::names_in;
 use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
 use crate::tune::code::{Access, Code, Doubt, Node, Step, Type, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use itertools::Itertools;
 
 const PRELUDE: &str = "struct BoolByte {

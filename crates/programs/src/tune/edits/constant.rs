@@ -5,7 +5,7 @@
 use super::declaration::with_new_type;
 use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, Code, Doubt, Node};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let names = code

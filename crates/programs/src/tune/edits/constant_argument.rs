@@ -5,7 +5,7 @@
 
 use super::{Change, Cures, Proposal, Splice, lines_of};
 use crate::tune::code::{Code, Node};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use itertools::Itertools;
 
 pub fn find(code: &Code) -> Vec<Proposal> {

@@ -5,7 +5,7 @@
 use super::streams::{ensure_absent, ensure_no_stdio, with_waiting_output};
 use super::{Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Type};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let whole = |word: Node<'_>| word.parent().is("qualified_identifier");

@@ -7,7 +7,7 @@ use super::declaration::with_new_type;
 use super::table::{Table, new_layout};
 use super::{Cures, Proposal, Splice, ensure_free, quoted};
 use crate::tune::code::{Code, Doubt, Node, Type};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use itertools::Itertools;
 
 const PRELUDE: &str = "#include <vector>

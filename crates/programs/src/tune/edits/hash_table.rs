@@ -7,7 +7,7 @@ use super::declaration::names_in;
 use super::open_addressing;
 use super::{Change, Cures, Proposal, Splice, ensure_free, forbid, lines_using, quoted};
 use crate::tune::code::{Code, Doubt, Node, Region, Type, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 const PRELUDE: &str = "#include <chrono>
 #include <string>

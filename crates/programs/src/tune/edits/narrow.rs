@@ -8,7 +8,7 @@ use super::table::{Table, is_filled_at};
 use super::value_bound::{self, SIGNED_TYPES};
 use super::{Change, Cures, Proposal, Splice, forbid, lines_using, quoted};
 use crate::tune::code::{Access, Code, Doubt, Node, Step, Trail, Type, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use itertools::Itertools;
 
 /// They are not spelled `int`, which may be a macro.

@@ -4,7 +4,7 @@
 
 use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, CALLED_UNSEEN, Code, Doubt, Node, Region, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let names = code.all("parameter_declaration for_range_loop").filter_map(|by| by.field("declarator"));

@@ -4,7 +4,7 @@
 
 use super::{Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Access, Code, Doubt, Node, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 pub fn find(code: &Code) -> Vec<Proposal> {
     let proposal = |push: Node<'_>| {

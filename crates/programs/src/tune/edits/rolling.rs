@@ -5,7 +5,7 @@
 use super::table::{Cell, Table, index, new_layout, surroundings};
 use super::{Cures, Proposal, Splice};
 use crate::tune::code::{Access, Code, Node, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use itertools::Itertools;
 
 const LOOPS: &str = "for_statement for_range_loop while_statement do_statement";

@@ -6,7 +6,7 @@ use super::{Cures, SourceEdit, pragmas};
 use crate::parameters::{Edit, Source};
 use crate::syntax::{Kind, Node};
 use crate::tune::code::{Doubt, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 const PRELUDE: &str = r#"#[allow(unused_macros)]
 macro_rules! print { ($($all:tt)*) => { $crate::BufferedOutput::print(format_args!($($all)*)) } }

@@ -6,7 +6,7 @@
 use super::declaration::names_in;
 use super::{Change, Cures, Proposal, Splice, forbid, lines_of};
 use crate::tune::code::{Code, Doubt, Node, Region, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 
 /// What reads or writes C's standard streams.
 const STDIO: &str = "print println scanf vscanf printf vprintf getchar putchar getchar_unlocked putchar_unlocked \

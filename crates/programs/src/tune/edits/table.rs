@@ -2,7 +2,7 @@
 
 use super::{Change, Cures, Proposal, Splice, forbid, lines_using};
 use crate::tune::code::{Access, Code, Doubt, Node, Type, among};
-use constlab_measure::record::profile::Cause;
+use constlab_profile::record::Cause;
 use std::ops::Range;
 
 /// An array, or a `vector` that is given all its lengths where it is declared.

@@ -4,8 +4,8 @@ use super::schedule::PASS_SHARE;
 use super::{Bench, Cost, Probe};
 use anyhow::Result;
 use constlab_measure::engine::Test;
-use constlab_measure::record::profile::{self, Profile};
 use constlab_measure::record::text::counted;
+use constlab_profile::record::{self, Profile};
 use constlab_profile::{analysis, observe};
 use std::time::Duration;
 

@@ -5,7 +5,11 @@
 //! every core that the lab could.
 
 use crate::record::CollectVec;
+use libc::{cpu_set_t, pid_t};
 use std::sync::OnceLock;
+
+const THIS_THREAD: pid_t = 0;
+const MOST_CORES: usize = 8 * size_of::<cpu_set_t>();
 
 /// The cores that the lab had before any of its threads kept to one.
 static ALL: OnceLock<Vec<usize>> = OnceLock::new();
@@ -17,29 +21,56 @@ pub fn all_cores() -> Vec<usize> {
 
 /// Keeps this thread to its current core during `work`. If the system refuses, this only runs `work`.
 pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
-    use rustix::thread::{CpuSet, sched_getaffinity, sched_getcpu, sched_setaffinity};
-    let Ok(before) = sched_getaffinity(None) else { return work() };
-    ALL.get_or_init(|| (0..CpuSet::MAX_CPU).filter(|&core| before.is_set(core)).collect_vec());
-    keeper_to(&[sched_getcpu()])();
+    let Some(before) = Cores::of_this_thread() else { return work() };
+    ALL.get_or_init(|| before.numbers());
+    Cores::of(&this_core()).keep(THIS_THREAD);
     let result = work();
-    let _ = sched_setaffinity(None, &before);
+    before.keep(THIS_THREAD);
     result
 }
 
 /// A function that keeps its thread to these cores, unless there are none. It makes only one system
 /// call, so it may run between `fork` and `exec`.
 pub fn keeper_to(cores: &[usize]) -> impl Fn() + use<> {
-    let set = set_of(cores);
-    move || _ = rustix::thread::sched_setaffinity(None, &set)
+    let cores = Cores::of(cores);
+    move || cores.keep(THIS_THREAD)
 }
 
-pub(super) fn set_of(cores: &[usize]) -> rustix::thread::CpuSet {
-    let mut set = rustix::thread::CpuSet::new();
-    cores.iter().for_each(|&core| set.set(core));
-    set
-}
-
-/// The one that this thread is on.
+/// The one that this thread is on, if the system says.
 pub fn this_core() -> Vec<usize> {
-    vec![rustix::thread::sched_getcpu()]
+    // SAFETY: it takes no arguments.
+    usize::try_from(unsafe { libc::sched_getcpu() }).into_iter().collect_vec()
+}
+
+/// rustix has these calls too, in a feature that adds a second to a user's first build.
+pub(super) struct Cores(cpu_set_t);
+
+impl Cores {
+    pub fn of(numbers: &[usize]) -> Self {
+        // SAFETY: all zeros are the empty set.
+        let mut set = unsafe { std::mem::zeroed() };
+        for &core in numbers.iter().filter(|&&core| core < MOST_CORES) {
+            // SAFETY: the set has a bit for it.
+            unsafe { libc::CPU_SET(core, &mut set) };
+        }
+        Self(set)
+    }
+
+    fn of_this_thread() -> Option<Self> {
+        let mut cores = Self::of(&[]);
+        // SAFETY: the call fills in a set of the size that it is given.
+        let status = unsafe { libc::sched_getaffinity(THIS_THREAD, size_of::<cpu_set_t>(), &mut cores.0) };
+        (status == 0).then_some(cores)
+    }
+
+    fn numbers(&self) -> Vec<usize> {
+        // SAFETY: the set has a bit for each.
+        (0..MOST_CORES).filter(|&core| unsafe { libc::CPU_ISSET(core, &self.0) }).collect_vec()
+    }
+
+    /// The system refuses an empty set, and the thread then stays as it is.
+    pub fn keep(&self, thread: pid_t) {
+        // SAFETY: the call reads a set of the size that it is given.
+        unsafe { libc::sched_setaffinity(thread, size_of::<cpu_set_t>(), &self.0) };
+    }
 }

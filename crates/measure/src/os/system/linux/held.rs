@@ -44,7 +44,7 @@ impl Held {
     }
 
     pub fn keep_to(&self, cores: &[usize]) {
-        let _ = rustix::thread::sched_setaffinity(Some(self.pid), &super::cores::set_of(cores));
+        super::cores::Cores::of(cores).keep(self.pid.as_raw_pid());
     }
 
     /// False if it has ended.

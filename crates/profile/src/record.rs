@@ -1,7 +1,7 @@
 //! Where a contender's time went. Every share is of its whole time, from 0 to 1.
 
-use super::Failure;
-use super::units::Nanos;
+use constlab_measure::record::Failure;
+use constlab_measure::record::units::Nanos;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -144,27 +144,6 @@ pub enum Cause {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Events(pub [f64; 4]);
 
-/// Where the time moved between two contenders on one input.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Difference {
-    pub names: [String; 2],
-    pub input: String,
-    pub times: [Nanos; 2],
-    /// The largest change first, without those that chance in the sampling could explain.
-    pub lines: Vec<Moved>,
-    pub functions: Vec<Moved>,
-}
-
-/// A line or a function, in both contenders.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Moved {
-    /// The line's text, or the function's name.
-    pub text: String,
-    /// A line's file and number, on each side that ran it.
-    pub places: [Option<(String, u32)>; 2],
-    pub times: [Nanos; 2],
-}
-
 impl Loop {
     /// Without what it calls.
     pub fn share(&self) -> f64 {
@@ -202,12 +181,5 @@ impl Events {
 impl std::ops::AddAssign for Events {
     fn add_assign(&mut self, other: Self) {
         *self = self.combine(other, |ours, theirs| ours + theirs);
-    }
-}
-
-impl Moved {
-    /// Negative where the second is faster.
-    pub fn change(&self) -> f64 {
-        self.times[1].0 - self.times[0].0
     }
 }
