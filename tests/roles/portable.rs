@@ -80,9 +80,9 @@ fn a_thread_is_noticed_and_a_process_can_be_kept_to_one_core() {
         let words = [std::env::current_exe().unwrap().into_os_string(), actor::FLAG.into(), role.into()];
         Launch { cores, ..Launch::new(words, Limits::wall_only(std::time::Duration::MAX)) }.run().unwrap()
     };
-    assert!(!run("thread", Cores::AllAndWatched).usage.had_one_thread);
+    assert!(!run("thread", Cores::All).usage.had_one_thread);
     if cfg!(target_os = "linux") {
-        assert!(run("cores", Cores::AllAndWatched).usage.had_one_thread);
+        assert!(run("cores", Cores::All).usage.had_one_thread);
         assert_eq!(std::fs::read_to_string(run("cores", Cores::One).output().path()).unwrap(), "1\n");
     }
 }

@@ -138,6 +138,24 @@ fn cache_misses_are_a_cause_only_if_counted_with_warm_caches() {
 }
 
 #[test]
+fn an_answer_that_one_layout_could_overturn_says_so() {
+    let says_so = |slowdown: f64, in_every_layout: f64| {
+        let mut record = fake_record(Kind::Variants);
+        for cell in record.problems[0].boards[0].cells.iter_mut().filter(|cell| cell.contender == "second") {
+            for (time, &layout) in cell.times.iter_mut().zip(&cell.layouts) {
+                time.0 *= in_every_layout * if layout == 1 { slowdown } else { 1.0 };
+            }
+        }
+        let text = terminal::render(&Report::of(&record).brief());
+        ["on average over code layouts", "one build may show otherwise"].map(|words| text.contains(words))
+    };
+    assert_eq!(
+        [says_so(1.0, 1.0), says_so(1.5, 0.8), says_so(1.5, 2.0)],
+        [[false; 2], [true; 2], [false; 2]]
+    );
+}
+
+#[test]
 fn the_kernel_is_a_cause_only_in_runs_of_many_ticks() {
     let blames_the_kernel = |scale: f64| {
         let mut record = fake_record(Kind::Programs);

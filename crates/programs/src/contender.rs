@@ -92,13 +92,21 @@ impl ProgramContender {
     }
 }
 
+/// The time in which another process had the core is left out, unless that may have been one of its own.
+fn own_time(wall: Nanos, queued: Nanos, cpu: Option<Nanos>) -> (Nanos, Occupancy) {
+    let unqueued = Nanos(wall.0 - queued.0);
+    let occupancy = cpu.map_or(Occupancy::Waiting, |cpu| Occupancy::of(cpu, unqueued));
+    (if occupancy == Occupancy::OneCore { unqueued } else { wall }, occupancy)
+}
+
 fn attempt_of(finished: &Finished) -> Attempt {
     let used = finished.usage.resources;
     let cpu = used.cpu.filter(|_| TRAITS.has_fine_cpu_clock).map(Into::into);
+    let (time, occupancy) = own_time(finished.usage.wall, finished.usage.queued, cpu);
     let sample = Sample {
-        time: finished.usage.wall,
+        time,
         cpu,
-        occupancy: cpu.map_or(Occupancy::Waiting, |cpu| Occupancy::of(cpu, finished.usage.wall)),
+        occupancy,
         system: used.system.map(|system| Nanos(system.as_nanos() as f64)),
         page_faults: used.page_faults,
         peak: used.peak,
@@ -202,4 +210,17 @@ fn with_hint(failure: Failure) -> Failure {
         return failure.and("programs run in an empty folder, and --file PATH puts a file there");
     }
     failure
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_program_is_charged_for_its_sleep_and_its_threads_but_not_for_its_neighbours() {
+        let timed = |queued, cpu| own_time(Nanos(900.0), Nanos(queued), Some(Nanos(cpu)));
+        assert_eq!(timed(600.0, 295.0), (Nanos(300.0), Occupancy::OneCore));
+        assert_eq!(timed(100.0, 295.0), (Nanos(900.0), Occupancy::Waiting));
+        assert_eq!(timed(450.0, 900.0), (Nanos(900.0), Occupancy::SeveralCores));
+    }
 }

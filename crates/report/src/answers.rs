@@ -2,7 +2,7 @@
 
 use super::document::{Block, Entry, Table};
 use super::head_to_head::ratio;
-use super::verdict::{claim, gap, verdict};
+use super::verdict::{by_layout, claim, gap, verdict};
 use constlab_measure::record::text::capitalised;
 use constlab_measure::record::{CollectVec, Contrast, Question};
 use constlab_measure::stats::{Findings, HeadToHead, Measure};
@@ -38,7 +38,8 @@ impl Answer<'_> {
             Some(_) => format!("{} is {}", self.sides()[1], gap(self.pair.time.estimate)),
             None => claim(self.pair.time, self.sides()),
         };
-        format!("{}, {said}", capitalised(&self.contrast.setting))
+        let caveat = if by_layout(&self.pair).is_some() { ", on average over code layouts" } else { "" };
+        format!("{}, {said}{caveat}", capitalised(&self.contrast.setting))
     }
 }
 
@@ -82,8 +83,11 @@ pub(super) fn brief(all: &[Findings<'_>]) -> Vec<Block> {
     blocks
 }
 
-/// Nothing if the two settings give alike answers.
+/// Nothing if the two settings give alike answers, or if the luck of a layout may be what parts them.
 fn interaction(one: &HeadToHead<'_>, other: &HeadToHead<'_>) -> Option<&'static str> {
+    if by_layout(one).or(by_layout(other)).is_some() {
+        return None;
+    }
     let ((low, high), (other_low, other_high)) = one.time.interval.zip(other.time.interval)?;
     let differ = high < other_low || other_high < low;
     differ.then_some(if one.winner() == other.winner() {

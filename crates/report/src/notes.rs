@@ -37,7 +37,7 @@ pub fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<
     let names = |holds: &dyn Fn(&Standing<'_>) -> bool| -> Vec<_> {
         standings.iter().filter(|standing| holds(standing)).map(|standing| standing.name).collect_vec()
     };
-    let depending = names(&|standing| layout_range(standing).is_some());
+    let depending = names(&|standing| layout_range(standing.worst).is_some());
     let fixed =
         names(&|standing| findings.run.contender(standing.name).is_some_and(|info| info.layouts <= 1));
     let mut notes = Vec::new();

@@ -7,7 +7,7 @@ use super::{memory_title, noun};
 use constlab_measure::record::text::listed_briefly;
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
 use constlab_measure::record::{Calling, CollectVec, Kind, ProblemRun};
-use constlab_measure::stats::{Doubt, Findings, Fit, Measure, Reading, Standing};
+use constlab_measure::stats::{Doubt, Estimate, Findings, Fit, Measure, Reading, Standing};
 
 /// A narrower spread over layouts is not worth a reader's attention.
 const NOTABLE_SPREAD: f64 = 1.03;
@@ -100,8 +100,8 @@ pub fn winner(findings: &Findings<'_>) -> String {
     text
 }
 
-pub(super) fn layout_range(standing: &Standing<'_>) -> Option<(Nanos, Nanos)> {
-    standing.worst.layout_range.filter(|(least, most)| most.0 > NOTABLE_SPREAD * least.0)
+pub(super) fn layout_range(time: &Estimate<'_>) -> Option<(Nanos, Nanos)> {
+    time.layout_range.filter(|(least, most)| most.0 > NOTABLE_SPREAD * least.0)
 }
 
 /// It says where the count was taken, unless that is the worst case.
@@ -152,7 +152,7 @@ fn table(kind: Kind, findings: &Findings<'_>, fit: &Fit<'_>, misses: &[Measure])
             per_item.into(),
             throughput.map(|rate| Entry::figure(format!("{}/s", Bytes(rate as u64)), rate)).into(),
             standing.ratio.into(),
-            layout_range(&standing)
+            layout_range(standing.worst)
                 .map(|(least, most)| Entry::figure(format!("{least} to {most}"), most.0 / least.0))
                 .into(),
             worst.part(&worst.cell.cpu_times).into(),

@@ -1,9 +1,10 @@
 //! A comparison of two contenders, in words: who wins, why, and on which inputs.
 
+use super::ranking::layout_range;
 use constlab_measure::record::text::{counted, listed, listed_briefly};
-use constlab_measure::record::units::{events, grouped, percent, three_digits};
+use constlab_measure::record::units::{Nanos, events, grouped, percent, three_digits};
 use constlab_measure::record::{CollectVec, sort_by};
-use constlab_measure::stats::{Explanation, Findings, HeadToHead, Measure, Ratio, Reading, TIE};
+use constlab_measure::stats::{Estimate, Explanation, Findings, HeadToHead, Measure, Ratio, Reading, TIE};
 
 /// "6% slower" or "2.01× as fast", for the time of one thing over another's.
 pub fn gap(ratio: f64) -> String {
@@ -41,8 +42,26 @@ pub fn verdict(findings: &Findings<'_>, pair: &HeadToHead<'_>, sides: [&str; 2])
         pair.fit.board.place(),
         pair.time
     );
-    let sentences = [Some(figures), why(findings, pair), on_each_input(pair)];
+    let sentences = [Some(figures), by_layout(pair), why(findings, pair), on_each_input(pair)];
     sentences.into_iter().flatten().collect_vec().join(" ")
+}
+
+/// Nothing unless a side's layouts differ by so much that either side may be the faster in one build.
+pub fn by_layout(pair: &HeadToHead<'_>) -> Option<String> {
+    let [first, second] = pair.sides.map(|side| layout_range(side).unwrap_or((side.time, side.time)));
+    let may_win =
+        |(least, _): (Nanos, Nanos), (_, others_most): (Nanos, Nanos)| least.0 < others_most.0 * TIE;
+    let range = |side: &&Estimate<'_>| {
+        let (least, most) = layout_range(side)?;
+        Some(format!("{} takes {least} to {most}", side.cell.contender))
+    };
+    let ranges = pair.sides.iter().filter_map(range).collect_vec();
+    (!ranges.is_empty() && may_win(first, second) && may_win(second, first)).then(|| {
+        format!(
+            "That is a mean over code layouts, in which {}, so one build may show otherwise.",
+            listed(&ranges)
+        )
+    })
 }
 
 fn noun(measure: Measure) -> &'static str {

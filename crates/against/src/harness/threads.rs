@@ -14,11 +14,7 @@ pub struct Threads(Arc<AtomicBool>);
 
 impl Threads {
     pub fn cores(&self, placement: Placement) -> Cores {
-        match placement.round {
-            0 => Cores::AllAndWatched,
-            _ if self.0.load(Ordering::Relaxed) => Cores::All,
-            _ => Cores::One,
-        }
+        if placement.round == 0 || self.0.load(Ordering::Relaxed) { Cores::All } else { Cores::One }
     }
 
     pub fn note(&self, placement: Placement, finished: &Finished) {

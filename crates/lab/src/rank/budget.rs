@@ -1,9 +1,9 @@
 //! How long a run is timed, unless `--seconds` says.
 
-use super::Ranking;
+use super::{Ranking, Settings};
 use std::time::Duration;
 
-const MOST: Duration = Duration::from_secs(170);
+const MOST: Duration = Duration::from_secs(130);
 const MOST_IF_QUICK: Duration = Duration::from_secs(10);
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.
@@ -21,6 +21,11 @@ pub(super) fn default_budget(rankings: &[Ranking<'_>]) -> Duration {
     let long_runs = if has_history { crate::worker::LONG_RUN.time * RUNS / 4 } else { Duration::ZERO };
     let most = if rankings.iter().any(|ranking| ranking.settings.quick) { MOST_IF_QUICK } else { MOST };
     (round * RUNS + long_runs).clamp(LEAST, most)
+}
+
+/// How much longer answers that are still too wide may take. `--seconds` and `--quick` mean what they say.
+pub(super) fn overtime(settings: &Settings, budget: Duration) -> Duration {
+    if settings.quick || settings.budget.is_some() { Duration::ZERO } else { budget / 2 }
 }
 
 impl Ranking<'_> {

@@ -30,10 +30,11 @@ const FOR_QUESTIONS: Duration = Duration::from_secs(80);
 
 pub(super) fn count(rankings: &mut [Ranking<'_>]) -> Result<()> {
     let problems = rankings.len() as u32;
-    rankings
-        .iter_mut()
-        .try_for_each(|ranking| ranking.check_a_size_for_questions(FOR_QUESTIONS / problems))?;
-    let tallies = rankings.iter().map(|ranking| ranking.tallies(problems)).collect_vec();
+    let mut tallies = Vec::new();
+    for ranking in rankings.iter_mut() {
+        let for_questions = ranking.check_a_size_for_questions(FOR_QUESTIONS / problems)?;
+        tallies.push(ranking.tallies(problems, for_questions));
+    }
     let mut countings = Vec::new();
     for (ranking, tallies) in rankings.iter().zip(&tallies) {
         countings.extend(tallies.iter().map(|tally| ranking.engine.counting(&ranking.experiments, tally)));
@@ -89,14 +90,15 @@ impl Ranking<'_> {
     }
 
     /// Half the main size, if that is too dear. Its data is still as far from the core, as at a small size it is not.
-    fn check_a_size_for_questions(&mut self, allowed: Duration) -> Result<()> {
+    /// Gives the place of the experiment that it adds, which has only the questions' sides.
+    fn check_a_size_for_questions(&mut self, allowed: Duration) -> Result<Option<usize>> {
         let (request, main) = (self.request, &self.experiments[0].board);
-        let Some((input, cost)) = self.cost_of_questions(&Fit::of(main)) else { return Ok(()) };
+        let Some((input, cost)) = self.cost_of_questions(&Fit::of(main)) else { return Ok(None) };
         let generator = request.generators.iter().find(|generator| generator.name == input);
         let n = main.n.map(|n| n / 2).filter(|&n| n > request.problem.spec.quick_n);
-        let (Some(&generator), Some(n)) = (generator, n) else { return Ok(()) };
+        let (Some(&generator), Some(n)) = (generator, n) else { return Ok(None) };
         if cost <= allowed || self.is_compared() || self.is_a_glance() {
-            return Ok(());
+            return Ok(None);
         }
         let questions = self.questions();
         let mut sides = self.engine.sound();
@@ -105,11 +107,10 @@ impl Ranking<'_> {
         let tests = generated(request, &[generator], n, self.settings.seed)?;
         self.engine.check(&mut experiment, tests, &sides, &Progress::hidden())?;
         self.experiments.insert(1, experiment);
-        self.has_a_size_for_questions = true;
-        Ok(())
+        Ok(Some(1))
     }
 
-    fn tallies(&self, problems: u32) -> Vec<Tally> {
+    fn tallies(&self, problems: u32, for_questions: Option<usize>) -> Vec<Tally> {
         if self.is_a_glance() && !self.is_compared() {
             tell(self.titled("instructions are counted from --seconds 1 up"));
             return Vec::new();
@@ -119,14 +120,14 @@ impl Ranking<'_> {
         // Without another size, a variant that is left out here would have no count at all.
         let spare = if fits.len() > 1 { allowance.total / problems } else { FOR_A_COMPARISON.total };
         let mut tallies = self.at_the_main_size(&fits[0], allowance.every_input, spare);
-        if self.has_a_size_for_questions {
-            for one in fits[1].all() {
+        if let Some(size) = for_questions {
+            for one in fits[size].all() {
                 let contender = one.cell.contender.clone();
                 tallies.retain(|tally| tally.contender != contender);
-                tallies.push(Tally { contender, cells: vec![(1, one.index)], events: Events::WithMisses });
+                tallies.push(Tally { contender, cells: vec![(size, one.index)], events: Events::WithMisses });
             }
         }
-        for (size, fit) in fits.iter().enumerate().skip(1 + usize::from(self.has_a_size_for_questions)) {
+        for (size, fit) in fits.iter().enumerate().skip(1 + for_questions.unwrap_or(0)) {
             let names = fit.ranking().iter().map(|row| row.name).collect_vec();
             let input = hardest_input(fit, &names);
             let is_counted = |one: &&Estimate<'_>| self.is_compared() || Some(&*one.cell.input) == input;

@@ -54,8 +54,6 @@ struct Ranking<'a> {
     experiments: Vec<Experiment>,
     sweep: Vec<Board>,
     differences: Vec<Difference>,
-    /// The second experiment has only the sides of its questions, to be counted.
-    has_a_size_for_questions: bool,
 }
 
 pub fn rank(requests: &[Request<'_>], settings: &Settings) -> Result<Measured> {
@@ -148,7 +146,6 @@ impl<'a> Ranking<'a> {
             experiments: Vec::new(),
             sweep: Vec::new(),
             differences: Vec::new(),
-            has_a_size_for_questions: false,
         }
     }
 

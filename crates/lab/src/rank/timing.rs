@@ -1,7 +1,7 @@
 //! What a ranking's time is spent on.
 
 use super::Ranking;
-use super::budget::default_budget;
+use super::budget::{default_budget, overtime};
 use anyhow::Result;
 use constlab_measure::engine::timing::{self, WallClock};
 use constlab_measure::engine::{Contender, Goal, Plan, Precision};
@@ -21,7 +21,8 @@ pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
     let Some(settings) = rankings.first().map(|ranking| ranking.settings) else { return Ok(()) };
     let default = default_budget(rankings);
     let budget = settings.budget.unwrap_or(default);
-    tell(format_args!("timing for at most {} s", budget.as_secs_f64().ceil()));
+    let overtime = overtime(settings, budget);
+    tell(format_args!("timing for at most {} s", (budget + overtime).as_secs_f64().ceil()));
     let deadline = Instant::now() + budget;
     // An interval narrows with the root of the time.
     let usual = Precision::default();
@@ -52,7 +53,7 @@ pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
         .map(|(ranking, goal)| ranking.engine.job(&mut ranking.experiments[0], goal));
     // A sweep of sizes that a bench names can overrun, and must not leave the ranking untimed.
     let left = deadline.saturating_duration_since(Instant::now()).max(budget / 2);
-    let shown = Plan::shown("timing the rankings", left, settings.seed);
+    let shown = Plan::shown("timing the rankings", left + overtime, settings.seed).with_overtime_of(overtime);
     timing::time(jobs.collect_vec(), &Plan { precision, ..shown }, &WallClock)
 }
 

@@ -4,7 +4,7 @@
 
 use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
-use super::turn_taking::TurnTaking;
+use super::turn_taking::{Evidence, TurnTaking};
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
 use crate::record::units::{Bytes, Nanos};
@@ -17,16 +17,6 @@ use std::time::Duration;
 const SHORT_CALL: Nanos = Nanos(1e6);
 /// Of cells in one process, or of processes that take turns.
 const LARGEST_GROUP: usize = 24;
-
-/// Each turn starts with the caches that the others left. Turns this many times shorter magnify what that
-/// costs, so that a single run shows it through the noise.
-const MAGNIFICATION: u32 = 3;
-/// A contender that is this much slower in those than alone would lose over 7% in the usual turns.
-const MOST_MAGNIFIED_SLOWDOWN: f64 = 1.2;
-/// Noise may slow a few trials, but not each of these.
-const TRIALS: usize = 6;
-/// Fewer will do once the factors by which they pass that bound multiply to this.
-const BEYOND_NOISE: f64 = 2.0;
 
 /// What one board's rounds share.
 pub(super) struct Rounds<'e, 'a> {
@@ -133,53 +123,72 @@ impl<'e, 'a> Rounds<'e, 'a> {
         entry.cell.occupancy == Occupancy::OneCore && self.engine.is_sound(&entry.cell.contender)
     }
 
-    /// Sets the time of each newcomer in short turns against its time alone, on its slowest input here.
+    /// Sets the time of each newcomer in short turns against its time alone, until that is settled.
     fn try_turns(&mut self, group: &[Entry<'_>]) -> Result<()> {
-        let mut entries = group.iter().copied().filter(|entry| self.may_take_turns(entry)).collect_vec();
-        if entries.iter().any(|entry| self.turns.is_refused(&entry.cell.contender)) {
+        let able = group.iter().copied().filter(|entry| self.may_take_turns(entry)).collect_vec();
+        if able.iter().any(|entry| self.turns.is_refused(&entry.cell.contender)) {
             return Ok(());
         }
-        sort_by(&mut entries, |entry| -entry.cell.rough_time().0);
-        let mut seen = HashSet::new();
-        let (mut tried, spare): (Vec<Entry<'_>>, Vec<Entry<'_>>) =
-            entries.iter().partition(|entry| seen.insert(&entry.cell.contender));
-        if tried.len() == 1 {
-            tried.extend(spare.first());
-        }
         let turn = self.turns.turn;
-        let mut excess = HashMap::new();
-        for trial in 1..=TRIALS {
-            let (known, open): (Vec<_>, Vec<_>) =
-                tried.iter().partition(|entry| self.turns.is_known(&entry.cell.contender));
-            // Longer turns are tried in the next round, when a noisy moment may have passed.
-            if open.is_empty() || self.turns.turn != turn {
-                break;
-            }
-            // Of those who are known, only the one with the most memory stays, as the likeliest to evict.
-            let evicter = known.into_iter().max_by_key(|entry: &Entry<'_>| entry.cell.peak);
-            tried = open.into_iter().chain(evicter).collect_vec();
-            for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, turn / MAGNIFICATION)?) {
-                let name = &entry.cell.contender;
+        let mut tried = slowest_of_each(able);
+        let mut evidence: HashMap<&str, Evidence> = HashMap::new();
+        // Longer turns are tried in the next round, when a noisy moment may have passed.
+        while self.turns.turn == turn {
+            tried = self.newcomers_and_an_evicter(&tried);
+            let attempts = take_turns(&tried, |_| true, self.turns.trial_turn())?;
+            let mut is_settled = true;
+            for (entry, attempt) in tried.iter().zip(attempts) {
+                let name = &*entry.cell.contender;
                 let Some(attempt) = attempt.filter(|_| !self.turns.is_known(name)) else { continue };
-                // The run that checked it was a run alone, which spares most of them another.
-                let checked = entry.cell.cpu_times.first().unwrap_or(&entry.cell.times[0]);
-                let alone = if trial == 1 { Some(*checked) } else { self.alone(entry)?.map(|run| run.time) };
-                let over_the_bound = match (attempt.outcome, alone) {
-                    (Outcome::Done(in_turns), Some(alone)) => {
-                        in_turns.time.0 / alone.0 / MOST_MAGNIFIED_SLOWDOWN
-                    }
-                    _ => f64::INFINITY,
-                };
-                let excess = excess.entry(name).or_insert(1.0);
-                *excess *= over_the_bound;
-                let is_unchanged = over_the_bound < 1.0;
-                if is_unchanged || *excess > BEYOND_NOISE || trial == TRIALS {
-                    self.turns.note(name, turn, is_unchanged);
+                let evidence = evidence.entry(name).or_default();
+                let slowdown = self.slowdown(entry, attempt, evidence.is_empty())?;
+                match evidence.weigh(slowdown) {
+                    Some(is_unchanged) => self.turns.note(name, turn, is_unchanged),
+                    None => is_settled = false,
                 }
+            }
+            if is_settled {
+                break;
             }
         }
         Ok(())
     }
+
+    /// Of those who are known, only the one with the most memory stays, as the likeliest to evict.
+    fn newcomers_and_an_evicter<'r>(&self, tried: &[Entry<'r>]) -> Vec<Entry<'r>> {
+        let is_known = |entry: &&Entry<'_>| self.turns.is_known(&entry.cell.contender);
+        let mut entries = tried.iter().filter(|entry| !is_known(entry)).copied().collect_vec();
+        if !entries.is_empty() {
+            entries.extend(tried.iter().filter(is_known).max_by_key(|entry| entry.cell.peak));
+        }
+        entries
+    }
+
+    /// Its time in turns over its time alone. Infinite if either run failed.
+    fn slowdown(&mut self, entry: &Entry<'_>, in_turns: Attempt, is_first_trial: bool) -> Result<f64> {
+        // The run that checked it was a run alone, which spares most of them another.
+        let alone = if is_first_trial {
+            entry.cell.cpu_times.first().or(entry.cell.times.first()).copied()
+        } else {
+            self.alone(entry)?.map(|run| run.time)
+        };
+        Ok(match (in_turns.outcome, alone) {
+            (Outcome::Done(in_turns), Some(alone)) => in_turns.time.0 / alone.0,
+            _ => f64::INFINITY,
+        })
+    }
+}
+
+/// Each contender on its slowest input. It takes two to take turns, so one that is alone comes twice.
+fn slowest_of_each(mut entries: Vec<Entry<'_>>) -> Vec<Entry<'_>> {
+    sort_by(&mut entries, |entry| -entry.cell.rough_time().0);
+    let mut seen = HashSet::new();
+    let mut slowest =
+        entries.iter().copied().filter(|entry| seen.insert(&entry.cell.contender)).collect_vec();
+    if slowest.len() == 1 {
+        slowest.extend(entries.get(1));
+    }
+    slowest
 }
 
 /// As few as fit in half of the free memory, in their order.

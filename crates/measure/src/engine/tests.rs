@@ -252,12 +252,16 @@ fn auto_has_no_vote_and_a_reference_outweighs_any_majority() {
 }
 
 fn timed_by(goal: &Goal, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
+    timed_to(&Plan::silent(Duration::from_secs(30), 1), goal, machine, fakes, inputs)
+}
+
+fn timed_to(plan: &Plan, goal: &Goal, machine: &FakeMachine, fakes: &[Fake<'_>], inputs: usize) -> Board {
     let (mut engine, mut experiment) =
         (Engine::new(borrowed(fakes), Judge::new(&crate::engine::Cases)), Experiment::default());
     engine.clock = machine;
     let tests = (0..inputs).map(|index| Test::new(index.to_string(), "", Stored::of("").unwrap()).unwrap());
     engine.check(&mut experiment, tests.collect(), &engine.sound(), &Progress::hidden()).unwrap();
-    engine.time(&mut experiment, goal, &Plan::silent(Duration::from_secs(30), 1)).unwrap();
+    engine.time(&mut experiment, goal, plan).unwrap();
     experiment.board
 }
 
@@ -282,4 +286,40 @@ fn easy_inputs_run_once() {
     let board = timed_by(&Goal::default(), &machine, &fakes, 3);
     let runs = |name| Vec::from_iter(board.cells_of(name).map(|cell| cell.times.len().min(4)));
     assert_eq!([runs("quick"), runs("far")], [[1, 4, 1], [1, 4, 1]]);
+}
+
+#[test]
+fn only_an_answer_that_is_still_too_wide_goes_into_overtime() {
+    let timed = |noise| {
+        let machine = FakeMachine::new(1, noise, steady);
+        let times = [("asked", 100.0), ("about", 101.0), ("other", 100.0)];
+        let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+        let goal =
+            Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+        let plan = Plan::silent(Duration::from_secs(60), 1).with_overtime_of(Duration::from_secs(50));
+        let board = timed_to(&plan, &goal, &machine, &fakes, 1);
+        let fit = Fit::of(&board);
+        (machine.elapsed().as_secs(), fit.ratio(&fit.all()[1], &fit.all()[0]).half_width())
+    };
+    let (calm, noisy) = (timed(0.01), timed(0.08));
+    assert!(calm.0 <= 10 && calm.1 < 0.03, "{calm:?}");
+    assert!((15..50).contains(&noisy.0) && noisy.1 < 0.03, "{noisy:?}");
+}
+
+#[test]
+fn an_input_that_read_slow_once_does_not_stay_as_the_control() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let unlucky = |cue: &Cue<'_>| match (cue.input, cue.run) {
+        ("0", _) => 50.0,
+        (_, ..4) => 55.0,
+        _ => 20.0,
+    };
+    let fakes = [
+        Fake::new(&machine, "a", unlucky),
+        Fake::new(&machine, "b", |cue| [60.0, 20.0][usize::from(cue.input == "1")]),
+    ];
+    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], pairs: Vec::new() };
+    let runs =
+        Vec::from_iter(timed_by(&goal, &machine, &fakes, 2).cells_of("a").map(|cell| cell.timed_runs()));
+    assert!(runs[0] >= 8 && runs[1] <= 4, "{runs:?}");
 }

@@ -1,8 +1,9 @@
 //! The same code at different addresses.
 //!
 //! Where a hot loop falls within a 64-byte line can halve or double its speed, and any edit
-//! elsewhere in the program moves it. Functions start at multiples of 16 bytes, so four links
-//! that shift all the code by 0, 16, 32 and 48 bytes put every loop in each place that it can have.
+//! elsewhere in the program moves it. Functions start at multiples of 16 bytes, so four links put
+//! every loop in each place of a line that it can have. The loader moves code by whole pages only, and the
+//! place within a page matters too, so the four also differ in that.
 
 use super::files::write_atomically;
 use anyhow::Result;
@@ -11,7 +12,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 const LINE_BYTES: usize = 64;
-const SHIFTS: [usize; 4] = [0, 16, 32, 48];
+/// A quarter of a page, a line, and a quarter of a line.
+const STEP_BYTES: usize = 1024 + LINE_BYTES + 16;
+const SHIFTS: [usize; 4] = [0, STEP_BYTES, 2 * STEP_BYTES, 3 * STEP_BYTES];
 
 /// Its length shifts the stack, as any variable's does, and a process shifts its heap by as much.
 pub const PADDING_VARIABLE: &str = "CONSTLAB_PADDING";

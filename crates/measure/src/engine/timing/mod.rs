@@ -15,7 +15,7 @@ use crate::os::process::on_one_core;
 use crate::record::{Board, Cell, CollectVec, Rng, Sample, sort_by};
 use crate::stats::Fit;
 use anyhow::Result;
-use goal::{Heat, Inputs};
+use goal::{Heat, Inputs, Stake};
 use plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, Search, share_budget};
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -37,6 +37,7 @@ const MOST_ROUNDS: usize = 1000;
 const PROCESS_START: Duration = Duration::from_millis(3);
 const PAGE_BYTES: usize = 4096;
 
+#[derive(Clone, Copy)]
 struct Stage {
     share: f64,
     search: Search,
@@ -59,6 +60,8 @@ impl Clock for WallClock {
 pub struct Plan {
     /// No round starts that is expected to end later than this.
     pub budget: Duration,
+    /// But answers that are still too wide may go on for this much longer.
+    pub overtime: Duration,
     /// Of the order and the placements.
     pub seed: u64,
     pub precision: Precision,
@@ -71,6 +74,7 @@ impl Plan {
     pub fn silent(budget: Duration, seed: u64) -> Self {
         Self {
             budget,
+            overtime: Duration::ZERO,
             seed,
             precision: Precision::default(),
             most_rounds: MOST_ROUNDS,
@@ -82,6 +86,11 @@ impl Plan {
     pub fn shown(title: &str, budget: Duration, seed: u64) -> Self {
         let title = format!("{title}, for at most {} s", budget.as_secs_f64().ceil());
         Self { bar: stage(title, budget.as_millis() as usize), ..Self::silent(budget, seed) }
+    }
+
+    /// Makes the last part of the budget its overtime.
+    pub fn with_overtime_of(self, overtime: Duration) -> Self {
+        Self { budget: self.budget.saturating_sub(overtime), overtime, ..self }
     }
 }
 
@@ -114,6 +123,7 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
         jobs,
         heats,
         plan,
+        limit: plan.budget,
         clock,
         start: clock.now(),
         rng: Rng::new(plan.seed),
@@ -125,7 +135,9 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
             timing.settle_worst_cases(BLOCK)?;
             timing.follow_a_plan(stage)?;
         }
-        [BLOCK, FEWEST_ROUNDS].into_iter().try_for_each(|runs| timing.settle_worst_cases(runs))
+        timing.settle_worst_cases(BLOCK)?;
+        timing.settle_worst_cases(FEWEST_ROUNDS)?;
+        timing.narrow_the_answers()
     });
     for (index, job) in timing.jobs.iter_mut().enumerate() {
         job.board.cells.retain(|cell| !timing.failed.contains(&(index, cell.contender.clone())));
@@ -154,6 +166,8 @@ struct Timing<'a, 'p> {
     jobs: Vec<Job<'a>>,
     heats: Vec<Running>,
     plan: &'p Plan,
+    /// The budget, and at last the overtime too.
+    limit: Duration,
     clock: &'p dyn Clock,
     start: Duration,
     rng: Rng,
@@ -168,7 +182,7 @@ impl Timing<'_, '_> {
     }
 
     fn left(&self) -> Duration {
-        self.plan.budget.saturating_sub(self.spent())
+        self.limit.saturating_sub(self.spent())
     }
 
     fn board(&self, heat: usize) -> &Board {
@@ -177,7 +191,7 @@ impl Timing<'_, '_> {
 
     fn pilot(&mut self) -> Result<()> {
         let mut for_surveys = self.plan.budget.mul_f64(SURVEY_SHARE);
-        for round in 0..BLOCK.min(self.plan.most_rounds) {
+        for _ in 0..BLOCK.min(self.plan.most_rounds) {
             for heat in 0..self.heats.len() {
                 let survey = self.cost(heat, &self.cells(heat, Search::EveryInput));
                 let mut search = Search::Challengers;
@@ -186,10 +200,8 @@ impl Timing<'_, '_> {
                     search = Search::EveryInput;
                 }
                 self.run_if_there_is_time(heat, search)?;
-                if round == 0 && search == Search::EveryInput {
-                    self.heats[heat].control =
-                        self.heats[heat].heat.cheapest_worst_case(&Fit::of(self.board(heat)));
-                }
+                let Running { heat: rows, job, control, .. } = &mut self.heats[heat];
+                *control = rows.next_control(&Fit::of(self.jobs[*job].board), *control);
             }
         }
         Ok(())
@@ -198,8 +210,28 @@ impl Timing<'_, '_> {
     /// Fixes each heat's number of rounds, and runs a share of them.
     fn follow_a_plan(&mut self, stage: Stage) -> Result<()> {
         let claims = (0..self.heats.len()).map(|heat| self.claim(heat, stage.search)).collect_vec();
-        let mut planned =
-            share_budget(&claims, self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE)));
+        let left = self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE));
+        self.run_stage(stage, share_budget(&claims, left))
+    }
+
+    /// Noise comes and goes, and another input may turn out to be the worst. So an answer's number of rounds
+    /// is worked out once more, and again, until it has them.
+    fn narrow_the_answers(&mut self) -> Result<()> {
+        self.limit += self.plan.overtime;
+        let stage = Stage { share: 0.5, search: Search::Over };
+        loop {
+            self.settle_worst_cases(BLOCK)?;
+            let claims = (0..self.heats.len()).map(|heat| self.claim_of_answer(heat)).collect_vec();
+            let before = self.round;
+            self.run_stage(stage, share_budget(&claims, self.left()))?;
+            if self.round == before {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Runs the stage's share of each heat's `planned` rounds, evenly spread.
+    fn run_stage(&mut self, stage: Stage, mut planned: Vec<usize>) -> Result<()> {
         planned.iter_mut().for_each(|rounds| *rounds = (*rounds as f64 * stage.share).ceil() as usize);
         let mut done = vec![0; planned.len()];
         loop {
@@ -230,6 +262,13 @@ impl Timing<'_, '_> {
         let rounds = Rounds { required: more(total.required), wanted: more(total.wanted) };
         let ratios = running.heat.pairs.len().max(1);
         Claim { rounds, cost: self.cost(index, &self.cells(index, search)), ratios }
+    }
+
+    /// Only what is required, and nothing for a heat that is no answer's.
+    fn claim_of_answer(&self, index: usize) -> Claim {
+        let claim = self.claim(index, Search::Over);
+        let required = if self.heats[index].heat.stake == Stake::Answer { claim.rounds.required } else { 0 };
+        Claim { rounds: Rounds { required, wanted: required }, ..claim }
     }
 
     /// A row is ranked by its largest time, so that must not be a few unlucky runs.

@@ -10,9 +10,8 @@ use std::time::Duration;
 pub const BLOCK: usize = 4;
 /// A pilot's spread is too rough to promise that fewer will do.
 pub const FEWEST_ROUNDS: usize = 2 * BLOCK;
-/// The half-width, in logarithms, that an answer must reach before anything else gets more. It is a little
-/// under 3%, since the spread that the plan rests on is itself an estimate.
-const ANSWER: f64 = 0.027;
+/// The half-width, in logarithms, that an answer must reach before anything else gets more: just under 3%.
+const ANSWER: f64 = 0.029;
 /// The deviation of one run's log time, until a row has shown its own.
 const ASSUMED_NOISE: f64 = 0.12;
 
@@ -113,6 +112,14 @@ impl Heat {
     pub fn cheapest_worst_case(&self, fit: &Fit<'_>) -> usize {
         let worst = self.rows.iter().map(|row| worst(fit, row));
         worst.min_by_key(|one| one.time.duration()).expect("a heat has a row").index
+    }
+
+    /// A control that is nobody's worst case would run for nothing else. Its heir must have run in all its rounds.
+    pub fn next_control(&self, fit: &Fit<'_>, control: usize) -> usize {
+        let rounds = fit.board.cells[control].timed_rounds();
+        let worst = self.rows.iter().map(|row| worst(fit, row));
+        let heirs = worst.filter(|one| rounds.iter().all(|round| one.cell.timed_rounds().contains(round)));
+        heirs.min_by_key(|one| one.time.duration()).map_or(control, |one| one.index)
     }
 
     /// The worst cases that have fewer runs than this.

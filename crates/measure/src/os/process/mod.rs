@@ -15,7 +15,7 @@ pub use super::system::on_one_core;
 pub use finished::Finished;
 pub use limits::Limits;
 pub use private_folder::GivenFile;
-pub use supervisor::{Exit, Look, Order, Resources};
+pub use supervisor::{Exit, Look, Order, Remains, Resources};
 
 use super::{scratch, system};
 use crate::record::{CollectVec, from_json};
@@ -53,8 +53,6 @@ pub struct Launch<'a> {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Cores {
     All,
-    /// All, and its `Usage` says whether one would have done.
-    AllAndWatched,
     /// The one that the lab is on.
     One,
 }
@@ -160,7 +158,6 @@ impl<'a> Launch<'a> {
             folder: folder.path().to_owned(),
             cores: if has_one_core { system::this_core() } else { system::all_cores() },
             start,
-            watches_threads: self.cores == Cores::AllAndWatched,
         };
         // Ctrl-C must not kill it before it has cleaned up.
         let supervisor = system::shield(&mut supervisor)

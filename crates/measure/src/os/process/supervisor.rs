@@ -35,18 +35,27 @@ pub struct Order {
     pub cores: Vec<usize>,
     /// For a child that takes turns.
     pub start: Option<Start>,
-    pub watches_threads: bool,
 }
 
 /// What a supervisor reports of a run.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Usage {
     pub wall: Nanos,
+    /// The part of that in which its main thread waited for a core, as far as the system says.
+    pub queued: Nanos,
     pub resources: Resources,
     pub exit: Exit,
-    /// False unless it was watched for that.
+    /// False unless the system says so.
     pub had_one_thread: bool,
     pub(super) stopped_for: Option<Stop>,
+}
+
+/// What the system still knows of a process that has ended, until it is reaped.
+pub struct Remains {
+    pub ended: Instant,
+    pub queued: Option<Duration>,
+    /// It started no thread and no process.
+    pub had_one_thread: bool,
 }
 
 /// What the system counts for a process. None is what it does not count.
@@ -120,6 +129,7 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
             let resources = Resources::default();
             return Ok(Usage {
                 wall: Nanos(0.0),
+                queued: Nanos(0.0),
                 resources,
                 exit: Exit::Status(127),
                 had_one_thread: true,
@@ -135,12 +145,15 @@ fn supervise(order: &Order, command: &mut Command) -> Result<Usage> {
     if order.start.is_some() && fs::write(order.folder.join(PID_FILE), format!("{}\n", child.id())).is_err() {
         family.stop();
     }
-    let had_one_thread = order.watches_threads && system::Held::ends_with_one_thread(&child);
-    let ended = child.wait();
-    let (wall, stopped_for) = (start.elapsed().into(), STOPPED_FOR.get().copied());
+    let remains = system::Held::remains(&child);
+    let status = child.wait();
+    let Remains { ended, queued, had_one_thread } =
+        remains.unwrap_or(Remains { ended: Instant::now(), queued: None, had_one_thread: false });
+    let stopped_for = STOPPED_FOR.get().copied();
     let resources = family.end(&child);
-    let exit = system::exit_of(ended.context("cannot wait for it")?);
-    Ok(Usage { wall, resources, exit, had_one_thread, stopped_for })
+    let exit = system::exit_of(status.context("cannot wait for it")?);
+    let (wall, queued) = ((ended - start).into(), queued.unwrap_or_default().into());
+    Ok(Usage { wall, queued, resources, exit, had_one_thread, stopped_for })
 }
 
 fn watch(family: &Family, limits: Limits) {

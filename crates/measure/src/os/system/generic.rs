@@ -68,8 +68,8 @@ pub mod without_turns {
             match *self {}
         }
 
-        pub fn ends_with_one_thread(_child: &std::process::Child) -> bool {
-            false
+        pub fn remains(_child: &std::process::Child) -> Option<crate::os::process::Remains> {
+            None
         }
 
         pub fn keep_to(&self, _cores: &[usize]) {}

@@ -70,7 +70,7 @@ impl Bench<'_> {
         let find = |path: &str| {
             let text = || String::from_utf8_lossy(&source.text).into_owned();
             (std::path::Path::new(path).file_name() == name)
-                .then(|| profile::Source { file: path.to_owned(), text: text() })
+                .then(|| record::Source { file: path.to_owned(), text: text() })
         };
         let test = self
             .tests

@@ -77,6 +77,12 @@ pub(super) fn main_thread_did_it_all(pid: Pid) -> bool {
     process.get(7) == thread.get(7) && process.get(13..15).is_some_and(|ticks| ticks == ["0", "0"])
 }
 
+/// How long its main thread was ready to run and had no core: the second field of `schedstat`.
+pub(super) fn time_queued(pid: Pid) -> Option<Duration> {
+    let line = fs::read_to_string(folder(pid).join("schedstat")).ok()?;
+    Some(Duration::from_nanos(line.split_whitespace().nth(1)?.parse().ok()?))
+}
+
 fn folder(pid: Pid) -> PathBuf {
     format!("/proc/{}", pid.as_raw_nonzero()).into()
 }

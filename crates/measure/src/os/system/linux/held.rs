@@ -1,9 +1,11 @@
 //! A process that runs only when the lab lets it, through `SIGSTOP` and `SIGCONT`.
 
+use super::descendants;
+use crate::os::process::Remains;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::fd::OwnedFd;
 use rustix::process::{self as os, Pid, PidfdFlags, Signal};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// It leads a process group, all of which is held with it.
 pub struct Held {
@@ -26,11 +28,15 @@ impl Held {
         let _ = os::kill_process_group(Pid::from_child(child), Signal::STOP);
     }
 
-    /// Waits for a child to end, and leaves it to be reaped. True if it started no thread and no process.
-    pub fn ends_with_one_thread(child: &std::process::Child) -> bool {
+    /// Waits for a child to end, and leaves it to be reaped.
+    pub fn remains(child: &std::process::Child) -> Option<Remains> {
         let pid = Pid::from_child(child);
-        os::waitid(os::WaitId::Pid(pid), os::WaitIdOptions::EXITED | os::WaitIdOptions::NOWAIT).is_ok()
-            && super::descendants::main_thread_did_it_all(pid)
+        os::waitid(os::WaitId::Pid(pid), os::WaitIdOptions::EXITED | os::WaitIdOptions::NOWAIT).ok()?;
+        Some(Remains {
+            ended: Instant::now(),
+            queued: descendants::time_queued(pid),
+            had_one_thread: descendants::main_thread_did_it_all(pid),
+        })
     }
 
     /// None if it has ended.
@@ -40,7 +46,7 @@ impl Held {
     }
 
     pub fn is_held(&self) -> bool {
-        super::descendants::state(self.pid).as_deref() == Some("T")
+        descendants::state(self.pid).as_deref() == Some("T")
     }
 
     pub fn keep_to(&self, cores: &[usize]) {
