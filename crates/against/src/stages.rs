@@ -10,7 +10,7 @@ use constlab_measure::engine::timing::{self, WallClock};
 use constlab_measure::engine::{Goal, Plan};
 use constlab_measure::record::text::counted;
 use constlab_measure::stats::compare::Thresholds;
-use constlab_measure::stats::{Fit, Ratio, trimmed_ratio};
+use constlab_measure::stats::{Fit, Ratio, allowing_for_layouts, trimmed_ratio};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
@@ -83,8 +83,8 @@ fn likeliest(suites: &[Suite<'_>], count: usize, most: usize, thresholds: Thresh
         let fit = Fit::of(&suite.board);
         for pair in suite.pairs() {
             let [own, other] = pair.cells.map(|cell| &fit.all()[cell]);
-            let suspicion =
-                suspicion(trimmed_ratio(count, own, other), thresholds.time_bound_between_sides());
+            let ratio = allowing_for_layouts(trimmed_ratio(count, own, other), [own.cell, other.cell]);
+            let suspicion = suspicion(ratio, thresholds.time_bound_between_sides());
             open.extend(suspicion.map(|suspicion| (suspicion, index, pair)));
         }
     }

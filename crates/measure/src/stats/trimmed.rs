@@ -21,35 +21,7 @@ pub fn trimmed_ratio(ratios: usize, over: &Estimate<'_>, under: &Estimate<'_>) -
     if ratio.standard_error().is_none() {
         ratio = LogRatio::between(over, under);
     }
-    // The range of a few draws is about two deviations, so this is two standard errors of their mean.
-    let luck = layout_luck([over.cell, under.cell]).unwrap_or(0.0) * weight.sqrt();
-    Ratio::measured(ratio.value.exp(), ratio.half_width(ratios).map(|half_width| half_width + luck))
-}
-
-/// By how much one side's layouts are shown to lie further apart than the other's, in logarithms.
-///
-/// An edit elsewhere mostly deals a function the same four places in another order, which cancels. But it can
-/// also deal one side a bad place, as where two branches share a predictor's entry. That is not the code's doing.
-fn layout_luck(cells: [&Cell; 2]) -> Option<f64> {
-    let difference = LogRatio::weighted_sum(&[(range(cells[0])?, 1.0), (range(cells[1])?, -1.0)]);
-    Some((difference.value.abs() - 2.0 * difference.standard_error()?).max(0.0))
-}
-
-/// A cell's slowest layout over its fastest. Each run is set against its neighbours, one in each layout.
-fn range(cell: &Cell) -> Option<LogRatio> {
-    let count = cell.layouts.iter().max()? + 1;
-    let mut layouts = vec![Vec::new(); count];
-    let (times, places) = (&cell.times[cell.pilot_runs..], &cell.layouts[cell.pilot_runs..]);
-    for (times, places) in times.chunks_exact(count).zip(places.chunks_exact(count)) {
-        let centre = mean(times.iter().map(|time| time.0.ln()))?;
-        for (time, &layout) in times.iter().zip(places) {
-            layouts[layout].push(time.0.ln() - centre);
-        }
-    }
-    let mut levels = layouts.into_iter().map(trimmed_mean).collect_vec();
-    sort_by(&mut levels, |level| level.value);
-    let slowest = levels.pop()?;
-    Some(LogRatio::weighted_sum(&[(slowest, 1.0), (levels.into_iter().next()?, -1.0)]))
+    Ratio::measured(ratio.value.exp(), ratio.half_width(ratios))
 }
 
 /// The log ratios of the rounds that both have run in.
@@ -65,7 +37,7 @@ fn pairs_by_layout(over: &Cell, under: &Cell) -> Vec<Vec<f64>> {
 }
 
 /// Its error comes from the sample in which each end is moved in to the last value that is kept.
-fn trimmed_mean(mut logs: Vec<f64>) -> LogRatio {
+pub(super) fn trimmed_mean(mut logs: Vec<f64>) -> LogRatio {
     sort_by(&mut logs, |&log| log);
     let cut = logs.len() / TRIMMED;
     let kept = &logs[cut..logs.len() - cut];
@@ -82,6 +54,7 @@ mod tests {
     use crate::record::units::Nanos;
     use crate::record::{Board, Rng, Sample};
     use crate::stats::Fit;
+    use crate::stats::layout_luck::allowing_for_layouts;
 
     /// The trimmed ratio and the plain one, of a side that is 3% slower. Each has a slow layout of its own.
     fn ratios(seed: u64, rounds: u32) -> [Ratio; 2] {
@@ -106,7 +79,7 @@ mod tests {
         let board = Board { cells: cells.into(), ..Board::default() };
         let fit = Fit::of(&board);
         let [over, under] = fit.all() else { unreachable!() };
-        [trimmed_ratio(1, over, under), fit.ratio(over, under)]
+        [allowing_for_layouts(trimmed_ratio(1, over, under), [over.cell, under.cell]), fit.ratio(over, under)]
     }
 
     #[test]

@@ -5,6 +5,7 @@ use super::likeness::UNSEEN_INPUTS;
 use super::{Change, Comparison, Thresholds, push_once};
 use crate::record::units::{Nanos, percent, times};
 use crate::record::{Board, Cell, CollectVec, ContenderInfo, Counterpart, sort_by};
+use crate::stats::layout_luck::allowing_for_layouts;
 use crate::stats::{Estimate, Findings, Fit, Measure, Ratio, trimmed_ratio};
 
 /// A slowdown is a regression if it is shown to be larger than this.
@@ -85,9 +86,12 @@ impl<'a> Sides<'a> {
                 let mut place = input.name.clone();
                 place.extend((fits.len() > 1).then(|| format!(" {}", fit.board.place())));
                 let is_unseen = self.counterpart.is_older && run.is_bench() && input.fingerprint.is_none();
-                let [ratio, mut shown] = [1, self.ratios].map(|ratios| match run.harness {
-                    Some(_) => trimmed_ratio(ratios, new, old),
-                    None => fit.ratio_among(ratios, new, old),
+                let [ratio, mut shown] = [1, self.ratios].map(|ratios| {
+                    let ratio = match run.harness {
+                        Some(_) => trimmed_ratio(ratios, new, old),
+                        None => fit.ratio_among(ratios, new, old),
+                    };
+                    allowing_for_layouts(ratio, [new.cell, old.cell])
                 });
                 // One run of another harness may be several times off, so no gap is believed without an interval.
                 if run.harness.is_some() && shown.interval.is_none() {
@@ -293,6 +297,21 @@ mod tests {
             );
             assert!(found.times_compared == 2 && found.highest_ratio.unwrap() < 1.05);
         }
+    }
+
+    #[test]
+    fn layouts_that_only_one_build_is_unlucky_in_are_no_regression() {
+        let has_regressed = |slowdowns: [f64; 4]| {
+            let mut run = run(1, 48, |_| {});
+            for cell in &mut run.boards[0].cells {
+                cell.layouts = (0..48).map(|round| round % 4).collect();
+            }
+            let new = &mut run.boards[0].cells[0];
+            new.times.iter_mut().zip(&new.layouts).for_each(|(time, &layout)| time.0 *= slowdowns[layout]);
+            !compared(&run).regressions.is_empty()
+        };
+        assert!(!has_regressed([1.0, 1.28, 1.0, 1.28]) && !has_regressed([1.0, 1.0, 1.5, 1.0]));
+        assert!(has_regressed([1.04; 4]) && has_regressed([1.1, 1.4, 1.1, 1.4]));
     }
 
     #[test]
