@@ -29,6 +29,15 @@ struct Definition<'a> {
 impl<'a> Constant<'a> {
     /// None if the source makes no use of the name. Of several constants, it means the one at the top level.
     pub fn find(source: &'a Source, name: &str) -> Result<Option<Self>> {
+        Self::find_and_say(source, name, &mut tell)
+    }
+
+    /// It says which one it means, if there are several.
+    pub(super) fn find_and_say(
+        source: &'a Source,
+        name: &str,
+        say: &mut dyn FnMut(String),
+    ) -> Result<Option<Self>> {
         let (syntax, file) = (&source.syntax, source.path.display());
         let path: Vec<_> = name.split("::").collect();
         let word = path[path.len() - 1];
@@ -82,11 +91,7 @@ impl<'a> Constant<'a> {
             "{name} is no constant in {file}, and no variable that is set just once"
         );
         if !namesakes.is_empty() {
-            tell(format_args!(
-                "in {file}, --param sets {}, and not {}",
-                places(&definitions),
-                places(&namesakes)
-            ));
+            say(format!("in {file}, --param sets {}, and not {}", places(&definitions), places(&namesakes)));
         }
         Ok(Some(Self { source, name: name.to_owned(), definitions }))
     }

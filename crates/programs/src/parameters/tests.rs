@@ -9,7 +9,8 @@ fn source(name: &str, text: &[u8]) -> Source {
 /// The text with B set to `value`, or None if it does not use B.
 fn set(name: &str, text: &str, value: &str) -> Result<Option<String>> {
     let source = source(name, text.as_bytes());
-    let edited = Constant::find(&source, "B")?.map(|constant| source.edited(constant.set(value)));
+    let edited =
+        Constant::find_and_say(&source, "B", &mut drop)?.map(|constant| source.edited(constant.set(value)));
     Ok(edited.map(|text| String::from_utf8(text).unwrap()))
 }
 
@@ -99,7 +100,10 @@ fn a_full_name_chooses_among_namesakes() {
         ("a.rs", "const B: u8 = 1; impl<T> Hash<T> { const B: u8 = @; fn f() -> u8 { Self::B } }"),
     ] {
         let source = source(file, text.replace('@', "2").as_bytes());
-        let edits = Constant::find(&source, "Hash::B").unwrap().unwrap().set("77");
+        let mut said = String::new();
+        let edits =
+            Constant::find_and_say(&source, "Hash::B", &mut |line| said = line).unwrap().unwrap().set("77");
+        assert!(said.contains("Hash::B on line 1, and not "), "{said}");
         assert_eq!(source.edited(edits), text.replace('@', "77").as_bytes());
         assert!(Constant::find(&source, "Other::B").unwrap().is_none());
     }

@@ -15,6 +15,7 @@ use itertools::Itertools;
 const BYTE: &str = "signed char";
 const WORD: &str = "signed";
 const WIDE_TYPES: &[&str] = &["long long", "long long int", "int64_t"];
+const WIDE_CELLS_IN_A_PAGE: f64 = 4096.0 / 8.0;
 /// These go by the size of a cell, whatever its type.
 const UNTYPED: &str = "scanf fscanf sscanf memset memcpy memmove memcmp fread fwrite qsort bzero";
 
@@ -64,6 +65,11 @@ fn conditional(code: &Code, group: &[Node<'_>]) -> Option<Proposal> {
     let Type::Number(wide) = group[0].written_type().cell() else { return None };
     // A table that is written out in the source is too small to matter.
     if group[0].initializer().is_some_and(|list| list.is("initializer_list") && list.children().count() > 1) {
+        return None;
+    }
+    // So is one that fits a page: its line's misses are another's.
+    let cells = Table::named(group[0]).and_then(|table| value_bound::of_length(code, &table));
+    if cells.is_some_and(|cells| cells <= WIDE_CELLS_IN_A_PAGE) {
         return None;
     }
     if group.iter().any(|&name| value_bound::is_given_more_than(code, name, i32::MAX.into())) {

@@ -20,6 +20,11 @@ pub fn of_cells(code: &Code, table: &Table<'_>) -> Option<f64> {
     stored.chain(table.fill.map(Some)).try_fold(0.0, |largest, value| Some(bound(code, value?)?.max(largest)))
 }
 
+/// How many cells an array has at most. A vector may grow.
+pub fn of_length(code: &Code, table: &Table<'_>) -> Option<f64> {
+    table.dimensions.iter().map(|&length| bound(code, length).filter(|_| table.is_array())).product()
+}
+
 /// Whether a table is filled with such a constant, or has one stored in it, as an infinity of 10¹⁸ is.
 pub fn is_given_more_than(code: &Code, name: Node<'_>, limit: f64) -> bool {
     let mut given = Vec::from_iter(name.initializer().into_iter().flat_map(Node::descendants));
