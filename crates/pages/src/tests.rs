@@ -156,6 +156,16 @@ fn an_answer_that_one_layout_could_overturn_says_so() {
 }
 
 #[test]
+fn an_answer_from_one_layout_says_so() {
+    let says_so = |layouts| {
+        let mut record = fake_record(Kind::Variants);
+        record.problems[0].contenders.iter_mut().for_each(|info| info.layouts = layouts);
+        terminal::render(&Report::of(&record).brief()).contains("slower, in the one code layout")
+    };
+    assert_eq!([1, 4].map(says_so), [true, false]);
+}
+
+#[test]
 fn the_kernel_is_a_cause_only_in_runs_of_many_ticks() {
     let blames_the_kernel = |scale: f64| {
         let mut record = fake_record(Kind::Programs);

@@ -38,8 +38,19 @@ impl Answer<'_> {
             Some(_) => format!("{} is {}", self.sides()[1], gap(self.pair.time.estimate)),
             None => claim(self.pair.time, self.sides()),
         };
-        let caveat = if by_layout(&self.pair).is_some() { ", on average over code layouts" } else { "" };
-        format!("{}, {said}{caveat}", capitalised(&self.contrast.setting))
+        format!("{}, {said}{}", capitalised(&self.contrast.setting), self.caveat())
+    }
+
+    /// Where the code lands can decide an answer, and the table must not hide that.
+    fn caveat(&self) -> &'static str {
+        let has_one_layout = |name| self.findings.run.contender(name).is_some_and(|info| info.layouts <= 1);
+        if self.pair.names().into_iter().any(has_one_layout) {
+            ", in the one code layout that was timed"
+        } else if by_layout(&self.pair).is_some() {
+            ", on average over code layouts"
+        } else {
+            ""
+        }
     }
 }
 
