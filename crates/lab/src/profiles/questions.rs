@@ -5,12 +5,11 @@ use anyhow::Result;
 use constlab_measure::engine::{Contender, Experiment, Test};
 use constlab_measure::os::machine::on_all_cores;
 use constlab_measure::record::units::Nanos;
-use constlab_measure::record::{Board, Question};
-use constlab_measure::record::{Difference, Moved};
+use constlab_measure::record::{Board, Difference, Moved, Question};
 use constlab_measure::stats::Fit;
 use constlab_profile::record::Profile;
 use constlab_profile::{analysis, observe, sources};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// How long each variant is sampled.
@@ -30,9 +29,11 @@ pub fn differences(
     for experiment in experiments {
         let here: Vec<_> =
             pairs.extract_if(.., |pair| pair.iter().all(|name| experiment.board.has(name))).collect();
-        let names: BTreeSet<_> = here.iter().flatten().copied().collect();
-        let Some(input) = hardest_input(&experiment.board, &names) else { continue };
-        let sides = Vec::from_iter(contenders.iter().filter(|contender| names.contains(contender.name())));
+        let names = here.concat();
+        // All are profiled on one input, or the lines would differ for that reason too.
+        let hardest = Fit::of(&experiment.board).hardest_input(&names);
+        let Some(input) = hardest.filter(|_| !names.is_empty()) else { continue };
+        let sides = Vec::from_iter(contenders.iter().filter(|contender| names.contains(&contender.name())));
         let budget = if is_quick { QUICK_BUDGET } else { FULL_BUDGET };
         // Only the shares of its time come from a profile, so the load does not matter.
         let profiles =
@@ -67,12 +68,6 @@ fn by_file(profiles: [&Profile; 2]) -> Difference {
         lines,
         functions: Vec::new(),
     }
-}
-
-/// All are profiled on one input, or the lines would differ for that reason too.
-fn hardest_input<'a>(board: &'a Board, names: &BTreeSet<&str>) -> Option<&'a str> {
-    let cells = board.cells.iter().filter(|cell| names.contains(&*cell.contender));
-    cells.max_by_key(|cell| cell.rough_time().duration()).map(|cell| &*cell.input)
 }
 
 /// Its time is the one that was measured over many runs, with no sampler in the way.

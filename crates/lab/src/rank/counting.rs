@@ -55,18 +55,6 @@ fn total_time(cells: &[&Estimate<'_>]) -> Duration {
     cells.iter().map(|one| one.time.duration()).sum()
 }
 
-/// The input on which these contenders together take longest.
-fn hardest_input<'a>(fit: &Fit<'a>, names: &[&str]) -> Option<&'a str> {
-    let weight = |input: &str| {
-        names.iter().filter_map(|name| fit.get(name, input)).map(|one| one.time.0.ln()).sum::<f64>()
-    };
-    fit.board
-        .inputs
-        .iter()
-        .map(|input| &*input.name)
-        .max_by(|one, other| weight(one).total_cmp(&weight(other)))
-}
-
 impl Ranking<'_> {
     fn is_compared(&self) -> bool {
         self.settings.has_baseline || !self.settings.sides.is_empty()
@@ -84,7 +72,7 @@ impl Ranking<'_> {
         let questions = self.questions();
         let mut sides = self.contenders.iter().map(Contender::name).collect_vec();
         sides.retain(|name| questions.iter().flatten().any(|side| side == name));
-        let input = hardest_input(fit, &sides)?;
+        let input = fit.hardest_input(&sides)?;
         let cells = sides.iter().filter_map(|side| fit.get(side, input)).collect_vec();
         Some((input, total_time(&cells) * Events::WithMisses.slowdown()))
     }
@@ -129,7 +117,7 @@ impl Ranking<'_> {
         }
         for (size, fit) in fits.iter().enumerate().skip(1 + for_questions.unwrap_or(0)) {
             let names = fit.ranking().iter().map(|row| row.name).collect_vec();
-            let input = hardest_input(fit, &names);
+            let input = fit.hardest_input(&names);
             let is_counted = |one: &&Estimate<'_>| self.is_compared() || Some(&*one.cell.input) == input;
             for one in fit.all().iter().filter(is_counted) {
                 let place = tallies
@@ -156,7 +144,7 @@ impl Ranking<'_> {
         for row in &ranking {
             // Those whom the report sets against each other are counted on one input.
             let group = [&sides, &leaders].into_iter().find(|group| group.contains(&row.name));
-            let shared = group.and_then(|group| fit.get(row.name, hardest_input(fit, group)?));
+            let shared = group.and_then(|group| fit.get(row.name, fit.hardest_input(group)?));
             let mut cells = fit.of_contender(row.name).collect_vec();
             if total_time(&cells) > every_input {
                 cells = vec![shared.unwrap_or(row.worst)];

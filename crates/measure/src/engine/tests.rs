@@ -321,5 +321,24 @@ fn an_input_that_read_slow_once_does_not_stay_as_the_control() {
     let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], pairs: Vec::new() };
     let runs =
         Vec::from_iter(timed_by(&goal, &machine, &fakes, 2).cells_of("a").map(|cell| cell.timed_runs()));
-    assert!(runs[0] >= 8 && runs[1] <= 4, "{runs:?}");
+    // A control runs in every round.
+    assert!(runs[1] < runs[0], "{runs:?}");
+}
+
+#[test]
+fn each_surveyed_input_has_its_own_rounds_with_the_control_and_in_every_layout() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let peak = |cue: &Cue<'_>| if cue.input == "0" { 20.0 } else { 5.0 };
+    let fakes = ["a", "b"].map(|name| Fake::new(&machine, name, peak));
+    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], pairs: Vec::new() };
+    let board = timed_by(&goal, &machine, &fakes, 5);
+    for cell in board.cells.iter().filter(|cell| cell.input != "0") {
+        assert_eq!(cell.layouts[cell.pilot_runs..], [0, 1, 2, 3]);
+        for round in cell.timed_rounds() {
+            let beside = board.cells.iter().filter(|other| other.rounds.contains(round));
+            let mut inputs = Vec::from_iter(beside.map(|other| &*other.input));
+            inputs.sort_unstable();
+            assert_eq!(inputs, ["0", &*cell.input, &*cell.input]);
+        }
+    }
 }

@@ -88,6 +88,15 @@ impl<'a> Fit<'a> {
         self.rows.get(name).map(|row| &self.estimates[row.worst])
     }
 
+    /// The input on which these contenders together take longest.
+    pub fn hardest_input(&self, names: &[&str]) -> Option<&'a str> {
+        let weight = |input: &str| -> f64 {
+            names.iter().filter_map(|name| self.get(name, input)).map(|one| one.time.0.ln()).sum()
+        };
+        let inputs = self.board.inputs.iter().map(|input| &*input.name);
+        inputs.max_by(|one, other| weight(one).total_cmp(&weight(other)))
+    }
+
     /// The one time divided by the other.
     pub fn ratio(&self, over: &Estimate<'_>, under: &Estimate<'_>) -> Ratio {
         self.ratio_among(1, over, under)

@@ -75,7 +75,7 @@ pub(super) enum Stake {
 /// Which of a row's cells run.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Inputs {
-    /// All of them at first, and then as `Contested`.
+    /// As `Contested`, and all the others in a survey.
     EveryOne,
     /// The slowest, and the one that is likeliest to be slower still.
     Contested,

@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Rounds on every input may take this share of the budget.
-const SURVEY_SHARE: f64 = 0.1;
+const SURVEY_SHARE: f64 = 0.2;
 /// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
 const STAGES: [Stage; 4] = [
     Stage { share: 0.2, search: Search::Challengers },
@@ -131,6 +131,7 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     };
     let ran = on_one_core(|| {
         timing.pilot()?;
+        timing.survey()?;
         for stage in STAGES {
             timing.settle_worst_cases(BLOCK)?;
             timing.follow_a_plan(stage)?;
@@ -190,18 +191,33 @@ impl Timing<'_, '_> {
     }
 
     fn pilot(&mut self) -> Result<()> {
-        let mut for_surveys = self.plan.budget.mul_f64(SURVEY_SHARE);
         for _ in 0..BLOCK.min(self.plan.most_rounds) {
-            for heat in 0..self.heats.len() {
-                let survey = self.cost(heat, &self.cells(heat, Search::EveryInput));
-                let mut search = Search::Challengers;
-                if self.heats[heat].heat.inputs == Inputs::EveryOne && survey <= for_surveys {
-                    for_surveys -= survey;
-                    search = Search::EveryInput;
-                }
-                self.run_if_there_is_time(heat, search)?;
-                let Running { heat: rows, job, control, .. } = &mut self.heats[heat];
-                *control = rows.next_control(&Fit::of(self.jobs[*job].board), *control);
+            for index in 0..self.heats.len() {
+                self.run_if_there_is_time(index, Search::Challengers)?;
+                let Running { heat, job, control, .. } = &mut self.heats[index];
+                *control = heat.next_control(&Fit::of(self.jobs[*job].board), *control);
+            }
+        }
+        Ok(())
+    }
+
+    /// Times the questions on their other inputs too, once in each layout if there is time.
+    ///
+    /// Each input has rounds of its own. All at once, they would take far more memory than any other round,
+    /// and a virtual machine is slow to hand that out.
+    fn survey(&mut self) -> Result<()> {
+        let is_surveyed = |&heat: &usize| self.heats[heat].heat.inputs == Inputs::EveryOne;
+        let surveyed = (0..self.heats.len()).filter(is_surveyed).collect_vec();
+        for &heat in &surveyed {
+            let mut allowed =
+                (self.plan.budget.mul_f64(SURVEY_SHARE) / surveyed.len() as u32).min(self.left());
+            for layout in 0..BLOCK.min(self.plan.most_rounds) {
+                let inputs = self.heats[heat].heat.inputs_with_fewer_rounds(self.board(heat), layout + 1);
+                let rounds = inputs.into_iter().map(|cells| self.with_control(heat, cells)).collect_vec();
+                let cost = rounds.iter().map(|cells| self.cost(heat, cells)).sum();
+                let Some(left) = allowed.checked_sub(cost) else { break };
+                allowed = left;
+                rounds.into_iter().try_for_each(|cells| self.run_in_layout(heat, cells, layout))?;
             }
         }
         Ok(())
@@ -312,7 +328,13 @@ impl Timing<'_, '_> {
         cells.iter().map(run).sum()
     }
 
-    fn run_round(&mut self, heat: usize, mut indices: Vec<usize>) -> Result<()> {
+    fn run_round(&mut self, heat: usize, indices: Vec<usize>) -> Result<()> {
+        let layout = self.heats[heat].rounds;
+        self.heats[heat].rounds += usize::from(!indices.is_empty());
+        self.run_in_layout(heat, indices, layout)
+    }
+
+    fn run_in_layout(&mut self, heat: usize, mut indices: Vec<usize>, layout: usize) -> Result<()> {
         if indices.is_empty() {
             return Ok(());
         }
@@ -327,16 +349,11 @@ impl Timing<'_, '_> {
             inputs.iter().take_while(|&&input| *input != board.cells[cell].input).count() as f64
         });
 
-        let placement = Placement {
-            layout: running.rounds,
-            padding_bytes: self.rng.below(PAGE_BYTES),
-            round: self.round,
-        };
+        let placement = Placement { layout, padding_bytes: self.rng.below(PAGE_BYTES), round: self.round };
         let before = self.clock.now();
         let runs = runner(&indices.iter().map(|&cell| &board.cells[cell]).collect_vec(), placement)?;
         let own_times: Duration = runs.iter().flatten().map(|run| run.sample.time.duration()).sum();
         running.overhead = (self.clock.now() - before).saturating_sub(own_times) / indices.len() as u32;
-        running.rounds += 1;
 
         for (index, run) in indices.into_iter().zip(runs) {
             let cell = &mut board.cells[index];

@@ -21,7 +21,6 @@ const LAG: usize = 4;
 /// Which inputs a round tries, besides each contender's worst so far.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Search {
-    EveryInput,
     Challengers,
     WhereInputsDiffer,
     Over,
@@ -55,7 +54,7 @@ fn own_deviation(cell: &Cell) -> Option<f64> {
 impl Heat {
     /// Those that its next round is to try.
     pub fn cells(&self, board: &Board, search: Search) -> Vec<usize> {
-        if search == Search::EveryInput || self.rows.iter().all(|row| row.len() == 1) {
+        if self.rows.iter().all(|row| row.len() == 1) {
             return self.rows.concat();
         }
         let fit = Fit::of(board);
@@ -67,9 +66,18 @@ impl Heat {
             Search::WhereInputsDiffer
                 if cells.iter().all(|&cell| board.cells[cell].input == board.cells[cells[0]].input) => {}
             Search::WhereInputsDiffer => cells.extend(self.challengers(&fit, LAG)),
-            Search::EveryInput | Search::Over => {}
+            Search::Over => {}
         }
         cells
+    }
+
+    /// The cells of each input on which some row has had fewer rounds than this.
+    pub fn inputs_with_fewer_rounds(&self, board: &Board, rounds: usize) -> Vec<Vec<usize>> {
+        let lacks =
+            |&cell: &usize| board.cells[cell].rounds.iter().filter(|&&round| round > 0).count() < rounds;
+        let inputs =
+            (0..self.rows[0].len()).map(|input| self.rows.iter().map(|row| row[input]).collect_vec());
+        inputs.filter(|cells| cells.iter().any(lacks)).collect_vec()
     }
 
     /// The worst cases that are compared.
