@@ -4,8 +4,9 @@
 //! the samples to the user's lines. That last step is a pure function of what was seen:
 //!
 //! ```
-//! use constlab_measure::record::{profile::Source, units::Nanos};
+//! use constlab_measure::record::units::Nanos;
 //! use constlab_profile::analysis::{Observed, profile};
+//! use constlab_profile::record::Source;
 //! use constlab_profile::trace::{Frame, Sample, Trace};
 //!
 //! let frame = |function: &str, file: &str| {
