@@ -21,8 +21,7 @@ use constlab_measure::engine::{
     Contender, Engine, Experiment, Measured, Recorder, Test, borrowed, was_interrupted,
 };
 use constlab_measure::os::users_files::Given;
-use constlab_measure::record::Difference;
-use constlab_measure::record::{Board, CollectVec, Kind, ProblemRun};
+use constlab_measure::record::{Board, CollectVec, Difference, Kind, ProblemRun};
 use constlab_revisions::cargo::Cargo;
 use std::time::Duration;
 

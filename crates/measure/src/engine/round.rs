@@ -4,7 +4,7 @@
 
 use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
-use super::turn_taking::{Evidence, TurnTaking};
+use super::turn_taking::{Evidence, MOST_SLOWDOWN, TurnTaking};
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
 use crate::record::units::{Bytes, Nanos};
@@ -123,7 +123,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
         entry.cell.occupancy == Occupancy::OneCore && self.engine.is_sound(&entry.cell.contender)
     }
 
-    /// Sets the time of each newcomer in short turns against its time alone, until that is settled.
+    /// Sets the time of each newcomer in turns against its time alone, until that is settled.
     fn try_turns(&mut self, group: &[Entry<'_>]) -> Result<()> {
         let able = group.iter().copied().filter(|entry| self.may_take_turns(entry)).collect_vec();
         if able.iter().any(|entry| self.turns.is_refused(&entry.cell.contender)) {
@@ -131,24 +131,41 @@ impl<'e, 'a> Rounds<'e, 'a> {
         }
         let turn = self.turns.turn;
         let mut tried = slowest_of_each(able);
+        self.clear_those_who_hardly_notice(&tried)?;
         let mut evidence: HashMap<&str, Evidence> = HashMap::new();
         // Longer turns are tried in the next round, when a noisy moment may have passed.
         while self.turns.turn == turn {
             tried = self.newcomers_and_an_evicter(&tried);
-            let attempts = take_turns(&tried, |_| true, self.turns.trial_turn())?;
+            let attempts = take_turns(&tried, |_| true, turn)?;
             let mut is_settled = true;
             for (entry, attempt) in tried.iter().zip(attempts) {
                 let name = &*entry.cell.contender;
                 let Some(attempt) = attempt.filter(|_| !self.turns.is_known(name)) else { continue };
-                let evidence = evidence.entry(name).or_default();
-                let slowdown = self.slowdown(entry, attempt, evidence.is_empty())?;
-                match evidence.weigh(slowdown) {
+                let alone = self.alone(entry)?.map(|run| run.time);
+                match evidence.entry(name).or_default().weigh(slowdown(attempt, alone)) {
                     Some(is_unchanged) => self.turns.note(name, turn, is_unchanged),
                     None => is_settled = false,
                 }
             }
             if is_settled {
                 break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The run that checked a contender was a run alone, which spares most of them another.
+    fn clear_those_who_hardly_notice(&mut self, entries: &[Entry<'_>]) -> Result<()> {
+        if !entries.iter().any(|entry| self.turns.is_new(&entry.cell.contender)) {
+            return Ok(());
+        }
+        let tried = self.newcomers_and_an_evicter(entries);
+        for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, self.turns.magnified_turn())?) {
+            let Cell { contender, cpu_times, times, .. } = entry.cell;
+            let checked = cpu_times.first().or(times.first()).copied();
+            let has_passed = attempt.is_some_and(|attempt| slowdown(attempt, checked) < MOST_SLOWDOWN);
+            if has_passed && self.turns.is_new(contender) {
+                self.turns.note(contender, self.turns.turn, true);
             }
         }
         Ok(())
@@ -163,19 +180,13 @@ impl<'e, 'a> Rounds<'e, 'a> {
         }
         entries
     }
+}
 
-    /// Its time in turns over its time alone. Infinite if either run failed.
-    fn slowdown(&mut self, entry: &Entry<'_>, in_turns: Attempt, is_first_trial: bool) -> Result<f64> {
-        // The run that checked it was a run alone, which spares most of them another.
-        let alone = if is_first_trial {
-            entry.cell.cpu_times.first().or(entry.cell.times.first()).copied()
-        } else {
-            self.alone(entry)?.map(|run| run.time)
-        };
-        Ok(match (in_turns.outcome, alone) {
-            (Outcome::Done(in_turns), Some(alone)) => in_turns.time.0 / alone.0,
-            _ => f64::INFINITY,
-        })
+/// The time in turns over the time alone. Infinite if either run failed.
+fn slowdown(in_turns: Attempt, alone: Option<Nanos>) -> f64 {
+    match (in_turns.outcome, alone) {
+        (Outcome::Done(in_turns), Some(alone)) => in_turns.time.0 / alone.0,
+        _ => f64::INFINITY,
     }
 }
 

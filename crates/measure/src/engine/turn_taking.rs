@@ -1,5 +1,6 @@
 //! Who may take turns, and how long those are.
 
+use crate::stats::{LogRatio, critical_value};
 use std::collections::HashMap;
 use std::time::Duration;
 
@@ -7,33 +8,36 @@ use std::time::Duration;
 const SHORT_TURN: Duration = Duration::from_millis(6);
 const LONG_TURN: Duration = Duration::from_millis(18);
 
-/// Each turn starts with the caches that the others left. Turns this many times shorter magnify what that
-/// costs, so that a single run shows it through the noise.
+/// Each turn starts with the caches that the others left. A first trial has turns this many times shorter,
+/// which magnify most of that cost, so that one that passes it needs no other.
 const MAGNIFICATION: u32 = 3;
-/// A contender that is this much slower in those than alone would lose over 7% in the usual turns.
-const MOST_MAGNIFIED_SLOWDOWN: f64 = 1.2;
-/// Noise may slow a few trials, but not each of these.
-const TRIALS: usize = 6;
-/// Fewer will do once the factors by which they pass that bound multiply to this.
-const BEYOND_NOISE: f64 = 2.0;
+/// What turns may cost a contender.
+pub(super) const MOST_SLOWDOWN: f64 = 1.06;
+const MOST_TRIALS: usize = 6;
+/// The chance, both ways, that noise alone is taken for a slowdown.
+const ERROR_RATE: f64 = 0.1;
 
-/// One contender's trials in a row: the factor by which each passed the bound.
+/// One contender's trials of one length of turn: the log of each time in turns over the next time alone.
 #[derive(Default)]
 pub(super) struct Evidence(Vec<f64>);
 
 impl Evidence {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     /// Adds a trial. Says whether turns leave the contender's time as it is, unless that takes another.
+    /// Where noise hides what they cost, they are worth the most, and so they stay.
     pub fn weigh(&mut self, slowdown: f64) -> Option<bool> {
-        if slowdown < MOST_MAGNIFIED_SLOWDOWN {
-            return Some(true);
+        if slowdown.is_infinite() {
+            return Some(false);
         }
-        self.0.push(slowdown / MOST_MAGNIFIED_SLOWDOWN);
-        let is_beyond_noise = self.0.len() >= TRIALS || self.0.iter().product::<f64>() > BEYOND_NOISE;
-        is_beyond_noise.then_some(false)
+        self.0.push(slowdown.ln());
+        let mean = LogRatio::of_sample(&self.0);
+        let margin = mean.standard_error().map(|error| error * critical_value(ERROR_RATE, self.0.len() - 1));
+        if mean.value < MOST_SLOWDOWN.ln() {
+            Some(true)
+        } else if margin.is_some_and(|margin| mean.value - margin > MOST_SLOWDOWN.ln() / 2.0) {
+            Some(false)
+        } else {
+            (self.0.len() == MOST_TRIALS).then_some(true)
+        }
     }
 }
 
@@ -57,8 +61,12 @@ impl TurnTaking {
         Self { turn: SHORT_TURN, effects: HashMap::new() }
     }
 
-    pub fn trial_turn(&self) -> Duration {
+    pub fn magnified_turn(&self) -> Duration {
         self.turn / MAGNIFICATION
+    }
+
+    pub fn is_new(&self, contender: &str) -> bool {
+        !self.effects.contains_key(contender)
     }
 
     pub fn is_known(&self, contender: &str) -> bool {
@@ -97,13 +105,17 @@ mod tests {
     use super::*;
 
     #[test]
-    fn one_quick_trial_clears_a_contender_and_only_several_slow_ones_refuse_it() {
+    fn turns_are_given_up_for_a_steady_slowdown_and_not_for_noise() {
         let verdict = |slowdowns: &[f64]| {
             let mut evidence = Evidence::default();
             slowdowns.iter().find_map(|&slowdown| evidence.weigh(slowdown))
         };
-        assert_eq!([verdict(&[1.5, 1.5, 1.1]), verdict(&[1.3; 5])], [Some(true), None]);
-        assert_eq!([verdict(&[1.3; 6]), verdict(&[1.8, 1.8]), verdict(&[f64::INFINITY])], [Some(false); 3]);
+        assert_eq!([verdict(&[1.15, 1.12, 1.18]), verdict(&[f64::INFINITY])], [Some(false); 2]);
+        assert_eq!(
+            [verdict(&[1.04]), verdict(&[1.2, 0.9]), verdict(&[1.5, 0.9, 1.3, 0.85, 1.2, 1.0])],
+            [Some(true); 3]
+        );
+        assert_eq!(verdict(&[1.5, 1.5]), None);
     }
 
     #[test]
