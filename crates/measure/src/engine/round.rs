@@ -4,7 +4,7 @@
 
 use super::judge::NOT_EVERY_TIME;
 use super::timing::Run;
-use super::turn_taking::{Evidence, MOST_SLOWDOWN, TurnTaking};
+use super::turn_taking::{Evidence, TurnTaking, most_slowdown};
 use super::{Attempt, Contender, Engine, Outcome, Placement, Test};
 use crate::os::process::turns;
 use crate::record::units::{Bytes, Nanos};
@@ -142,7 +142,11 @@ impl<'e, 'a> Rounds<'e, 'a> {
                 let name = &*entry.cell.contender;
                 let Some(attempt) = attempt.filter(|_| !self.turns.is_known(name)) else { continue };
                 let alone = self.alone(entry)?.map(|run| run.time);
-                match evidence.entry(name).or_default().weigh(slowdown(attempt, alone)) {
+                match evidence
+                    .entry(name)
+                    .or_default()
+                    .weigh(slowdown(attempt, alone), most_slowdown(entry.contender))
+                {
                     Some(is_unchanged) => self.turns.note(name, turn, is_unchanged),
                     None => is_settled = false,
                 }
@@ -163,7 +167,8 @@ impl<'e, 'a> Rounds<'e, 'a> {
         for (entry, attempt) in tried.iter().zip(take_turns(&tried, |_| true, self.turns.magnified_turn())?) {
             let Cell { contender, cpu_times, times, .. } = entry.cell;
             let checked = cpu_times.first().or(times.first()).copied();
-            let has_passed = attempt.is_some_and(|attempt| slowdown(attempt, checked) < MOST_SLOWDOWN);
+            let has_passed =
+                attempt.is_some_and(|attempt| slowdown(attempt, checked) < most_slowdown(entry.contender));
             if has_passed && self.turns.is_new(contender) {
                 self.turns.note(contender, self.turns.turn, true);
             }

@@ -1,5 +1,6 @@
 //! Who may take turns, and how long those are.
 
+use super::Contender;
 use crate::stats::{LogRatio, critical_value};
 use std::collections::HashMap;
 use std::time::Duration;
@@ -11,11 +12,15 @@ const LONG_TURN: Duration = Duration::from_millis(18);
 /// Each turn starts with the caches that the others left. A first trial has turns this many times shorter,
 /// which magnify most of that cost, so that one that passes it needs no other.
 const MAGNIFICATION: u32 = 3;
-/// What turns may cost a contender.
-pub(super) const MOST_SLOWDOWN: f64 = 1.06;
 const MOST_TRIALS: usize = 6;
 /// The chance, both ways, that noise alone is taken for a slowdown.
 const ERROR_RATE: f64 = 0.1;
+
+/// What turns may cost a contender. A program's time is also read against a limit. A variant's is only read
+/// against its rivals', which mostly pay alike, and without turns that takes ten times the rounds.
+pub(super) fn most_slowdown(contender: &dyn Contender) -> f64 {
+    if contender.has_a_time_limit() { 1.06 } else { 1.15 }
+}
 
 /// One contender's trials of one length of turn: the log of each time in turns over the next time alone.
 #[derive(Default)]
@@ -24,16 +29,16 @@ pub(super) struct Evidence(Vec<f64>);
 impl Evidence {
     /// Adds a trial. Says whether turns leave the contender's time as it is, unless that takes another.
     /// Where noise hides what they cost, they are worth the most, and so they stay.
-    pub fn weigh(&mut self, slowdown: f64) -> Option<bool> {
+    pub fn weigh(&mut self, slowdown: f64, most: f64) -> Option<bool> {
         if slowdown.is_infinite() {
             return Some(false);
         }
         self.0.push(slowdown.ln());
         let mean = LogRatio::of_sample(&self.0);
         let margin = mean.standard_error().map(|error| error * critical_value(ERROR_RATE, self.0.len() - 1));
-        if mean.value < MOST_SLOWDOWN.ln() {
+        if mean.value < most.ln() {
             Some(true)
-        } else if margin.is_some_and(|margin| mean.value - margin > MOST_SLOWDOWN.ln() / 2.0) {
+        } else if margin.is_some_and(|margin| mean.value - margin > most.ln() / 2.0) {
             Some(false)
         } else {
             (self.0.len() == MOST_TRIALS).then_some(true)
@@ -108,7 +113,7 @@ mod tests {
     fn turns_are_given_up_for_a_steady_slowdown_and_not_for_noise() {
         let verdict = |slowdowns: &[f64]| {
             let mut evidence = Evidence::default();
-            slowdowns.iter().find_map(|&slowdown| evidence.weigh(slowdown))
+            slowdowns.iter().find_map(|&slowdown| evidence.weigh(slowdown, 1.06))
         };
         assert_eq!([verdict(&[1.15, 1.12, 1.18]), verdict(&[f64::INFINITY])], [Some(false); 2]);
         assert_eq!(
