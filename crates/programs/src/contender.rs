@@ -16,7 +16,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 /// A shorter run would be over in its first turn or two.
-const SHORTEST_IN_TURNS: Duration = Duration::from_millis(15);
+const SHORTEST_IN_TURNS: Duration = Duration::from_millis(20);
 
 /// A built program, with the limits that it runs under.
 pub struct ProgramContender {

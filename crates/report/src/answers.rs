@@ -43,8 +43,7 @@ impl Answer<'_> {
 
     /// Where the code lands can decide an answer, and the table must not hide that.
     fn caveat(&self) -> &'static str {
-        let has_one_layout = |name| self.findings.run.contender(name).is_some_and(|info| info.layouts <= 1);
-        if self.pair.names().into_iter().any(has_one_layout) {
+        if self.pair.names().into_iter().any(|name| self.findings.run.has_one_layout(name)) {
             ", in the one code layout that was timed"
         } else if by_layout(&self.pair).is_some() {
             ", on average over code layouts"

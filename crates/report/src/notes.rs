@@ -38,8 +38,7 @@ pub fn layout_notes(findings: &Findings<'_>, standings: &[Standing<'_>]) -> Vec<
         standings.iter().filter(|standing| holds(standing)).map(|standing| standing.name).collect_vec()
     };
     let depending = names(&|standing| layout_range(standing.worst).is_some());
-    let fixed =
-        names(&|standing| findings.run.contender(standing.name).is_some_and(|info| info.layouts <= 1));
+    let fixed = names(&|standing| findings.run.has_one_layout(standing.name));
     let mut notes = Vec::new();
     if !depending.is_empty() {
         notes.push(format!(

@@ -4,6 +4,8 @@ use super::{Ranking, Settings};
 use std::time::Duration;
 
 const MOST: Duration = Duration::from_secs(130);
+/// Overtime ends soon enough for a whole run to end within this.
+const LONGEST_RUN: Duration = Duration::from_secs(300);
 const MOST_IF_QUICK: Duration = Duration::from_secs(10);
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.
@@ -24,8 +26,12 @@ pub(super) fn default_budget(rankings: &[Ranking<'_>]) -> Duration {
 }
 
 /// How much longer answers that are still too wide may take. `--seconds` and `--quick` mean what they say.
-pub(super) fn overtime(settings: &Settings, budget: Duration) -> Duration {
-    if settings.quick || settings.budget.is_some() { Duration::ZERO } else { budget / 2 }
+pub(super) fn overtime(settings: &Settings, budget: Duration, checking: Duration) -> Duration {
+    if settings.quick || settings.budget.is_some() {
+        return Duration::ZERO;
+    }
+    // Counting is still to come, and takes about as long as checking did.
+    (budget / 2).min(LONGEST_RUN.saturating_sub(budget + 2 * checking))
 }
 
 impl Ranking<'_> {

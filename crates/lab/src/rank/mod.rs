@@ -23,7 +23,7 @@ use constlab_measure::engine::{
 use constlab_measure::os::users_files::Given;
 use constlab_measure::record::{Board, CollectVec, Difference, Kind, ProblemRun};
 use constlab_revisions::cargo::Cargo;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A variant with a slower call is skipped at that size.
 pub const CALL_LIMIT: Duration = Duration::from_secs(2);
@@ -119,10 +119,11 @@ fn measure(
     sides: &[Side],
     counts: bool,
 ) -> Result<()> {
+    let start = Instant::now();
     for (ranking, (n, tests)) in rankings.iter_mut().zip(mains) {
         ranking.check(n, tests, sides)?;
     }
-    timing::time(rankings)?;
+    timing::time(rankings, start.elapsed())?;
     #[cfg(feature = "profile")]
     rankings.iter_mut().try_for_each(Ranking::profile)?;
     if counts { counting::count(rankings) } else { Ok(()) }

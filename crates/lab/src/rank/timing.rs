@@ -17,11 +17,11 @@ const SMALLER_SHARE: f64 = 0.01;
 const MAY_BE_BEST: f64 = 1.3;
 
 /// The main sizes go last and together, and get all that the others leave.
-pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
+pub(super) fn time(rankings: &mut [Ranking<'_>], checking: Duration) -> Result<()> {
     let Some(settings) = rankings.first().map(|ranking| ranking.settings) else { return Ok(()) };
     let default = default_budget(rankings);
     let budget = settings.budget.unwrap_or(default);
-    let overtime = overtime(settings, budget);
+    let overtime = overtime(settings, budget, checking);
     tell(format_args!("timing for at most {} s", (budget + overtime).as_secs_f64().ceil()));
     let deadline = Instant::now() + budget;
     // An interval narrows with the root of the time.
@@ -47,14 +47,15 @@ pub(super) fn time(rankings: &mut [Ranking<'_>]) -> Result<()> {
     }
 
     let goals = rankings.iter_mut().map(|ranking| ranking.goal(0)).collect_vec();
-    let jobs = rankings
-        .iter_mut()
-        .zip(&goals)
-        .map(|(ranking, goal)| ranking.engine.job(&mut ranking.experiments[0], goal));
     // A sweep of sizes that a bench names can overrun, and must not leave the ranking untimed.
     let left = deadline.saturating_duration_since(Instant::now()).max(budget / 2);
     let shown = Plan::shown("timing the rankings", left + overtime, settings.seed).with_overtime_of(overtime);
-    timing::time(jobs.collect_vec(), &Plan { precision, ..shown }, &WallClock)
+    let plan = Plan { precision, ..shown };
+    let jobs = rankings
+        .iter_mut()
+        .zip(&goals)
+        .map(|(ranking, goal)| ranking.engine.job(&mut ranking.experiments[0], goal, &plan));
+    timing::time(jobs.collect_vec(), &plan, &WallClock)
 }
 
 impl Ranking<'_> {

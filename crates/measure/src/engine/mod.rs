@@ -14,7 +14,6 @@ mod test;
 #[cfg(test)]
 mod tests;
 pub mod timing;
-mod turn_taking;
 
 pub use checker::{Cases, Checker, Ruling};
 pub use contender::{Attempt, Contender, InTurns, Outcome, Placement, borrowed};
@@ -147,13 +146,13 @@ impl<'a> Engine<'a> {
     /// Times a checked experiment, until the goal is reached or the budget is spent.
     pub fn time(&mut self, experiment: &mut Experiment, goal: &Goal, plan: &Plan) -> Result<()> {
         let clock = self.clock;
-        timing::time(vec![self.job(experiment, goal)], plan, clock)
+        timing::time(vec![self.job(experiment, goal, plan)], plan, clock)
     }
 
     /// For [`timing::time`], which shares one budget among several experiments.
-    pub fn job<'j>(&'j mut self, experiment: &'j mut Experiment, goal: &'j Goal) -> Job<'j> {
+    pub fn job<'j>(&'j mut self, experiment: &'j mut Experiment, goal: &'j Goal, plan: &Plan) -> Job<'j> {
         self.tidy(&mut experiment.board);
-        let mut rounds = round::Rounds::new(self, &experiment.tests, experiment.board.n);
+        let mut rounds = round::Rounds::new(self, &experiment.tests, experiment.board.n, plan.budget);
         let runner = Box::new(move |cells: &[&_], placement| rounds.run(cells, placement));
         Job { board: &mut experiment.board, goal, runner }
     }

@@ -249,6 +249,10 @@ impl ProblemRun {
         self.calling.map_or(self.title == Self::BENCH_TITLE, |calling| calling != Calling::AsOnAJudge)
     }
 
+    pub fn has_one_layout(&self, contender: &str) -> bool {
+        self.contender(contender).is_some_and(|info| info.layouts <= 1)
+    }
+
     pub fn contender(&self, name: &str) -> Option<&ContenderInfo> {
         self.contenders.iter().find(|contender| contender.name == name)
     }

@@ -75,13 +75,18 @@ struct Running {
     /// It runs in every round, and so links those in which the other cells differ.
     control: usize,
     rounds: usize,
-    /// What a cell's run has cost beyond its own time, in the last round.
-    overhead: Duration,
+    /// What a cell's run has cost beyond its own time, in each of the last two rounds.
+    overheads: [Duration; 2],
 }
 
 impl Running {
     fn new(heat: Heat, job: usize, fit: &Fit<'_>) -> Self {
-        Self { control: heat.cheapest_worst_case(fit), heat, job, rounds: 0, overhead: PROCESS_START }
+        Self { control: heat.cheapest_worst_case(fit), heat, job, rounds: 0, overheads: [PROCESS_START; 2] }
+    }
+
+    /// What only one round has cost, such as a trial of turns, does not come again.
+    fn overhead(&self) -> Duration {
+        self.overheads[0].min(self.overheads[1])
     }
 }
 
@@ -115,8 +120,6 @@ impl Timing<'_, '_> {
     fn pilot(&mut self) -> Result<()> {
         for _ in 0..BLOCK.min(self.plan.most_rounds) {
             for index in 0..self.heats.len() {
-                // The last round may have held trials of turns, which do not come again.
-                self.heats[index].overhead = PROCESS_START;
                 self.run_if_there_is_time(index, Search::Challengers)?;
                 let Running { heat, job, control, .. } = &mut self.heats[index];
                 *control = heat.next_control(&Fit::of(self.jobs[*job].board), *control);
@@ -247,8 +250,9 @@ impl Timing<'_, '_> {
     }
 
     fn cost(&self, heat: usize, cells: &[usize]) -> Duration {
-        let run =
-            |&cell: &usize| self.board(heat).cells[cell].rough_time().duration() + self.heats[heat].overhead;
+        let run = |&cell: &usize| {
+            self.board(heat).cells[cell].rough_time().duration() + self.heats[heat].overhead()
+        };
         cells.iter().map(run).sum()
     }
 
@@ -277,7 +281,8 @@ impl Timing<'_, '_> {
         let before = self.clock.now();
         let runs = runner(&indices.iter().map(|&cell| &board.cells[cell]).collect_vec(), placement)?;
         let own_times: Duration = runs.iter().flatten().map(|run| run.sample.time.duration()).sum();
-        running.overhead = (self.clock.now() - before).saturating_sub(own_times) / indices.len() as u32;
+        let overhead = (self.clock.now() - before).saturating_sub(own_times) / indices.len() as u32;
+        running.overheads = [running.overheads[1], overhead];
 
         for (index, run) in indices.into_iter().zip(runs) {
             let cell = &mut board.cells[index];
