@@ -22,7 +22,6 @@ use constlab_measure::record::{
 use constlab_revisions::Surroundings;
 use constlab_variants::common::cpu::VectorPath;
 use std::collections::{HashMap, HashSet};
-use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -36,10 +35,8 @@ const PATIENT_LIMITS: u32 = 5;
 /// For one that is asked about an input which nobody chose for it.
 const WITNESS_MEMORY: Bytes = Bytes::from_judge_megabytes(4096);
 
-/// A run that takes turns lasts this many times as long as its warm-up, so that most of the budget is timed.
-const WARM_UPS_IN_A_RUN: u32 = 3;
-/// But it has several turns, and a long call is made only once.
-const RUN_TIME_IN_TURNS: Range<Duration> = Duration::from_millis(30)..Duration::from_millis(120);
+/// Enough for several turns. Runs differ far more than the calls within one do, so a longer run buys little.
+const RUN_TIME_IN_TURNS: Duration = Duration::from_millis(40);
 
 /// What checking has shown of a problem's contenders, each by its name.
 #[derive(Default)]
@@ -344,10 +341,8 @@ impl Contender for VariantContender {
         time: Duration,
     ) -> Result<Option<InTurns<'a>>> {
         let entry = self.entry(self.name(), test, placement);
-        let warm_up = time * entry.pace.warm_ups.into();
-        let run_time = (WARM_UPS_IN_A_RUN * warm_up).clamp(RUN_TIME_IN_TURNS.start, RUN_TIME_IN_TURNS.end);
-        let length = time * entry.length(run_time) as u32;
-        let job = Time { entries: vec![entry], run_time, takes_turns: true };
+        let length = time * entry.length(RUN_TIME_IN_TURNS) as u32;
+        let job = Time { entries: vec![entry], run_time: RUN_TIME_IN_TURNS, takes_turns: true };
         let (launch, pending) = self.timing_worker(placement).prepare(&job)?;
         let read = Box::new(move |finished| {
             let reply = pending.reply(&finished)?;

@@ -4,8 +4,8 @@ use super::{Ranking, Settings};
 use std::time::Duration;
 
 const MOST: Duration = Duration::from_secs(130);
-/// Overtime ends soon enough for a whole run to end within this.
-const LONGEST_RUN: Duration = Duration::from_secs(300);
+/// Overtime ends soon enough for checking, timing and counting to fit in this, and so a run in five minutes.
+const LONGEST_RUN: Duration = Duration::from_secs(290);
 const MOST_IF_QUICK: Duration = Duration::from_secs(10);
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.
