@@ -40,14 +40,17 @@ pub fn play(role: &[String]) {
         ["spin"] => loop {
             black_box(());
         },
-        ["work", ..] => {
-            (0..5_000_000).for_each(|step| _ = black_box(step));
+        ["slower", when, ..] => {
+            work();
+            if has_taken_turns() == (when == "in-turns") {
+                work();
+            }
             println!("{}", sum());
         }
         ["thread"] => std::thread::spawn(|| ()).join().unwrap(),
         ["cores"] => println!("{}", std::thread::available_parallelism().unwrap()),
         ["nap"] => {
-            std::thread::sleep(Duration::from_millis(100));
+            std::thread::sleep(Duration::from_millis(200));
             println!("{}", sum());
         }
         ["sleep"] => sleep(),
@@ -77,6 +80,18 @@ pub fn play(role: &[String]) {
 /// A lock ends with its process, on every system.
 pub fn is_held(lock: &Path) -> bool {
     File::open(lock).is_ok_and(|file| file.try_lock_shared().is_err())
+}
+
+/// For the length of several turns.
+fn work() {
+    (0..8_000_000).for_each(|step| _ = black_box(step));
+}
+
+/// Linux counts the end of each turn as a voluntary switch. Starting up may account for a few.
+fn has_taken_turns() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let switches = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
+    switches.is_some_and(|count| count.trim().parse::<u32>().unwrap() > 2)
 }
 
 fn sleep() {

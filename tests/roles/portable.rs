@@ -58,20 +58,29 @@ fn a_race_gives_each_verdict() {
     assert!(desk.read("out/report.md").contains("failed: memory limit"));
 }
 
-fn long_runs_take_turns_unless_they_sleep() {
+/// Whether each role has any time from turns. None where no turns are to be expected.
+fn took_turns(roles: &[&str]) -> Option<Vec<bool>> {
     let desk = desk();
-    let roles = programs(&["work once", "work again", "nap"]);
-    desk.run(&format!("race --input 'my tests' --seconds 3 --out out {roles}")).expect(0);
+    desk.run(&format!("race --input 'my tests' --seconds 4 --out out {}", programs(roles))).expect(0);
     let record: serde_json::Value = serde_json::from_str(&desk.read("out/run.json")).unwrap();
     let cells = record["problems"][0]["boards"][0]["cells"].as_array().unwrap();
-    let took_turns = Vec::from_iter(cells.iter().map(|cell| cell["runs_in_turns"].as_u64() > Some(0)));
-    assert!(!took_turns[2], "{}", cells[2]);
     // On an overloaded machine every program waits.
     let kept_its_core = |cell: &serde_json::Value| {
         cell["cpu_times"][0].as_f64().map(|cpu| 1.04 * cpu) > cell["times"][0].as_f64()
     };
-    if cfg!(target_os = "linux") && cells[..2].iter().all(kept_its_core) {
+    let took_turns = cells.iter().map(|cell| cell["runs_in_turns"].as_u64() > Some(0));
+    (cfg!(target_os = "linux") && cells[..2].iter().all(kept_its_core)).then(|| took_turns.collect())
+}
+
+fn long_runs_take_turns_unless_they_sleep() {
+    if let Some(took_turns) = took_turns(&["slower alone", "slower alone too", "nap"]) {
         assert_eq!(took_turns, [true, true, false]);
+    }
+}
+
+fn nobody_takes_turns_if_they_slow_anyone() {
+    if let Some(took_turns) = took_turns(&["slower alone", "slower in-turns"]) {
+        assert_eq!(took_turns, [false, false]);
     }
 }
 
@@ -151,6 +160,7 @@ pub fn trials() -> Vec<Trial> {
     trials![
         a_race_gives_each_verdict,
         long_runs_take_turns_unless_they_sleep,
+        nobody_takes_turns_if_they_slow_anyone,
         a_thread_is_noticed_and_a_process_can_be_kept_to_one_core,
         sources_are_built_and_commands_find_their_files,
         a_package_is_built_and_held_to_its_limits,
