@@ -75,8 +75,14 @@ impl Rounds<'_, '_> {
             trials = self.run_alone_and_vote(trials, turn)?;
         }
         self.time_for_trials = deadline.saturating_sub(clock.now());
-        // With no time to settle it, a noisy time is better than a biased one.
-        trials.iter().for_each(|trial| self.lengths.refuse(trial.entry.name()));
+        // With no time for more, the votes so far decide, and longer turns are not tried.
+        for Trial { entry, votes, .. } in trials {
+            if votes.slowed > votes.unchanged {
+                self.lengths.refuse(entry.name());
+            } else {
+                self.lengths.note(entry.name(), turn, false);
+            }
+        }
         Ok(())
     }
 
