@@ -84,7 +84,7 @@ pub fn is_held(lock: &Path) -> bool {
 
 /// For the length of several turns.
 fn work() {
-    (0..8_000_000).for_each(|step| _ = black_box(step));
+    (0..6_000_000).for_each(|step| _ = black_box(step));
 }
 
 /// Linux counts the end of each turn as a voluntary switch. Starting up may account for a few.

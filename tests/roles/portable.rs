@@ -61,7 +61,7 @@ fn a_race_gives_each_verdict() {
 /// Whether each role has any time from turns. None where no turns are to be expected.
 fn took_turns(roles: &[&str]) -> Option<Vec<bool>> {
     let desk = desk();
-    desk.run(&format!("race --input 'my tests' --seconds 4 --out out {}", programs(roles))).expect(0);
+    desk.run(&format!("race --input 'my tests' --seconds 6 --out out {}", programs(roles))).expect(0);
     let record: serde_json::Value = serde_json::from_str(&desk.read("out/run.json")).unwrap();
     let cells = record["problems"][0]["boards"][0]["cells"].as_array().unwrap();
     // On an overloaded machine every program waits.

@@ -104,6 +104,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
 
     /// None for each that is yet to run alone.
     fn in_turns(&mut self, group: &[Entry<'_>]) -> Result<Vec<Option<Sample>>> {
+        self.refuse_newcomers_if_time_is_short(group);
         // A round whose turns prove too short is run again.
         while let Some(turn) = self.turn_for(group) {
             let samples = self.take_turns(group, turn)?;

@@ -56,6 +56,19 @@ impl<'r> Trial<'r> {
 }
 
 impl Rounds<'_, '_> {
+    /// A budget of a few rounds is better spent on runs alone than on finding out about turns.
+    pub(super) fn refuse_newcomers_if_time_is_short(&mut self, group: &[Entry<'_>]) {
+        let able = group.iter().filter(|entry| self.may_take_turns(entry)).collect_vec();
+        if trial_time(able.iter().copied()) <= self.time_for_trials {
+            return;
+        }
+        for entry in able {
+            if !self.lengths.is_settled(entry.name()) {
+                self.lengths.refuse(entry.name());
+            }
+        }
+    }
+
     /// Settles what turns of this length do to each newcomer among `runs`, which have just taken them.
     pub(super) fn try_newcomers(&mut self, mut runs: Vec<(Entry<'_>, Nanos)>, turn: Duration) -> Result<()> {
         sort_by(&mut runs, |(entry, _)| -entry.cell.rough_time().0);
@@ -70,7 +83,10 @@ impl Rounds<'_, '_> {
         let clock = self.engine.clock;
         let deadline = clock.now() + self.time_for_trials;
         trials = self.run_alone_and_vote(trials, turn)?;
-        while !trials.is_empty() && clock.now() < deadline {
+        let is_in_time = |trials: &[Trial<'_>]| {
+            clock.now() + trial_time(trials.iter().map(|trial| &trial.entry)) <= deadline
+        };
+        while !trials.is_empty() && is_in_time(&trials) {
             trials = self.take_turns_again(trials, &company, turn)?;
             trials = self.run_alone_and_vote(trials, turn)?;
         }
@@ -112,6 +128,11 @@ impl Rounds<'_, '_> {
         let runs = trials.into_iter().zip(self.take_turns(&entries, turn)?);
         Ok(runs.filter_map(|(trial, run)| Some(Trial { in_turns: run?.time, ..trial })).collect_vec())
     }
+}
+
+/// A run in turns, and a run alone.
+fn trial_time<'r>(entries: impl Iterator<Item = &'r Entry<'r>>) -> Duration {
+    entries.map(|entry| 2 * entry.cell.rough_time().duration()).sum()
 }
 
 /// Of the rest of the company, the one with the most memory.
