@@ -24,10 +24,18 @@ pub trait Trials {
     /// Roughly, the leader's time over each challenger's.
     fn screen(&mut self, leader: &Candidate, challengers: &[Candidate]) -> Result<Vec<Option<Ratio>>>;
 
-    /// The time without a change over the time with it. `waiting` more changes need time after this.
-    fn weigh(&mut self, with: &Candidate, without: &Candidate, waiting: usize) -> Result<Option<Ratio>>;
+    /// The time without a change over the time with it.
+    fn weigh(&mut self, with: &Candidate, without: &Candidate, claim: Claim) -> Result<Option<Ratio>>;
 
     fn has_failed(&self, candidate: &Candidate) -> bool;
+}
+
+/// A change's claim on the time that is left for weighing.
+pub struct Claim {
+    /// So many more changes need time after it.
+    pub waiting: usize,
+    /// It is too much to lose, and so is weighed however late it is.
+    pub is_urgent: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -171,9 +179,14 @@ impl<'a> Search<'a> {
             if without == self.grid.original {
                 return Ok(vec![(knob, None)]);
             }
-            let weighed = trials.weigh(&self.leader, &without, waiting.len())?;
-            let is_open = weighed.is_none_or(|worth| worth.estimate >= WORTH_A_WORD);
             let screened = self.worths.get(&(knob, self.leader[knob])).copied();
+            let is_called_for = self.grid.edits.clone().take(self.grid.likely).contains(&knob);
+            let seems_large_but_unproven =
+                screened.is_some_and(|worth| worth.estimate >= WORTH_A_WORD && !is_a_gain(worth));
+            let claim =
+                Claim { waiting: waiting.len(), is_urgent: is_called_for || seems_large_but_unproven };
+            let weighed = trials.weigh(&self.leader, &without, claim)?;
+            let is_open = weighed.is_none_or(|worth| worth.estimate >= WORTH_A_WORD);
             match weighed.into_iter().chain(screened.filter(|_| is_open)).find(|&worth| is_a_gain(worth)) {
                 Some(worth) => kept.insert(0, (knob, Some(worth))),
                 // The rest does not work without it.

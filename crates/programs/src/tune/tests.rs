@@ -1,5 +1,5 @@
 use super::knobs::{Candidate, Grid, Knobs};
-use super::search::{Search, Trials};
+use super::search::{Claim, Search, Trials};
 use super::trials::Cost;
 use super::*;
 use constlab_measure::record::units::Bytes;
@@ -30,7 +30,7 @@ impl<F: Fn(&[usize]) -> f64> Trials for Known<F> {
         Ok(challengers.iter().map(|one| self.ratio(leader, one)).collect())
     }
 
-    fn weigh(&mut self, with: &Candidate, without: &Candidate, _: usize) -> Result<Option<Ratio>> {
+    fn weigh(&mut self, with: &Candidate, without: &Candidate, _: Claim) -> Result<Option<Ratio>> {
         Ok(self.ratio(without, with))
     }
 
@@ -83,6 +83,41 @@ fn spare_time_finds_a_combination_that_no_single_turn_leads_to() {
 }
 
 #[test]
+fn a_gain_that_seems_large_is_weighed_however_late_it_is() {
+    /// Screening gives no intervals, and only what is urgent is weighed.
+    struct Late<F>(Known<F>);
+    impl<F: Fn(&[usize]) -> f64> Trials for Late<F> {
+        fn room(&self, leader: &Candidate) -> usize {
+            self.0.room(leader)
+        }
+        fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
+            let gains = self.0.screen(leader, others)?.into_iter();
+            Ok(gains.map(|gain| Some(Ratio::within(gain?.estimate, None))).collect())
+        }
+        fn weigh(&mut self, with: &Candidate, without: &Candidate, claim: Claim) -> Result<Option<Ratio>> {
+            Ok(self.0.ratio(without, with).filter(|_| claim.is_urgent))
+        }
+        fn has_failed(&self, _: &Candidate) -> bool {
+            false
+        }
+    }
+    let grid = Grid {
+        sizes: vec![2; 2],
+        parameters: 2,
+        edits: 2..2,
+        likely: 0,
+        conditional: 2..2,
+        original: vec![0; 2],
+        bundles: Vec::new(),
+    };
+    let time = |one: &[usize]| [1.5, 1.0][one[0]] * [1.5, 1.0][one[1]];
+    let (mut search, mut trials) = (Search::new(&grid), Late(Known { time, builds_left: 9 }));
+    search.run(&mut trials).unwrap();
+    search.prune(&mut trials).unwrap();
+    assert_eq!(search.leader, [1, 1]);
+}
+
+#[test]
 fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
     struct Hurried<F>(Known<F>);
     impl<F: Fn(&[usize]) -> f64> Trials for Hurried<F> {
@@ -92,7 +127,7 @@ fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
         fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
             self.0.screen(leader, others)
         }
-        fn weigh(&mut self, _: &Candidate, _: &Candidate, _: usize) -> Result<Option<Ratio>> {
+        fn weigh(&mut self, _: &Candidate, _: &Candidate, _: Claim) -> Result<Option<Ratio>> {
             Ok(None)
         }
         fn has_failed(&self, _: &Candidate) -> bool {

@@ -9,7 +9,7 @@ pub use vetting::{Cost, Fault, Withdrawn};
 
 use super::edits::SourceEdit;
 use super::knobs::{Candidate, Grid, Knobs};
-use super::search::Trials;
+use super::search::{Claim, Trials};
 use crate::contender::{Patience, ProgramContender};
 use crate::setup::Setup;
 use crate::toolchain::Built;
@@ -270,7 +270,8 @@ impl Trials for Bench<'_> {
         Ok(self.ratios(&experiment.board, leader, challengers))
     }
 
-    fn weigh(&mut self, with: &Candidate, without: &Candidate, waiting: usize) -> Result<Option<Ratio>> {
+    fn weigh(&mut self, with: &Candidate, without: &Candidate, claim: Claim) -> Result<Option<Ratio>> {
+        let Claim { waiting, is_urgent } = claim;
         let spare = |bench: &Self| {
             bench
                 .left()
@@ -279,17 +280,15 @@ impl Trials for Bench<'_> {
         let build_time =
             if self.builds.contains_key(without) { Duration::ZERO } else { self.lone_build_time };
         let knob = (0..with.len()).find(|&knob| with[knob] != without[knob]).unwrap_or_default();
-        // An edit that the profile called for is too much to lose, so it is weighed however late it is.
-        let is_likely = self.grid.edits.clone().take(self.grid.likely).any(|likely| likely == knob);
         let runs = self.pass(with) * FEWEST_RUNS;
-        if !is_likely && spare(self) < (build_time + runs) * (waiting as u32 + 1) {
+        if !is_urgent && spare(self) < (build_time + runs) * (waiting as u32 + 1) {
             return Ok(None);
         }
         tell(format_args!("weighing {}", self.knobs.describe(with, knob).unwrap_or_default()));
         self.build(&[with, without])?;
         let share = spare(self).saturating_sub(self.lone_build_time * waiting as u32).max(spare(self) / 2)
             / (waiting as u32 + 1);
-        let share = if is_likely { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
+        let share = if is_urgent { share.max(self.budget.mul_f64(LATE_SHARE)) } else { share };
         let timing =
             Timing { precision: closely(0.5), end: Instant::now() + share, most_runs: MOST_CLOSE_RUNS };
         let patience = self.patience(&self.grid.original);
