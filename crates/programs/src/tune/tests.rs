@@ -82,25 +82,33 @@ fn spare_time_finds_a_combination_that_no_single_turn_leads_to() {
     assert_eq!(winner(&[4], 40, |one| if one[..2] == [2, 1] { 1.0 } else { 2.0 }), [2, 1, 0, 0]);
 }
 
+/// Screening gives no intervals, and there is time to weigh only the claims that it `heeds`.
+struct Hurried<F> {
+    known: Known<F>,
+    heeds: fn(Claim) -> bool,
+}
+
+impl<F: Fn(&[usize]) -> f64> Trials for Hurried<F> {
+    fn room(&self, leader: &Candidate) -> usize {
+        self.known.room(leader)
+    }
+
+    fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
+        let gains = self.known.screen(leader, others)?.into_iter();
+        Ok(gains.map(|gain| Some(Ratio::within(gain?.estimate, None))).collect())
+    }
+
+    fn weigh(&mut self, with: &Candidate, without: &Candidate, claim: Claim) -> Result<Option<Ratio>> {
+        Ok(self.known.ratio(without, with).filter(|_| (self.heeds)(claim)))
+    }
+
+    fn has_failed(&self, _: &Candidate) -> bool {
+        false
+    }
+}
+
 #[test]
 fn a_gain_that_seems_large_is_weighed_however_late_it_is() {
-    /// Screening gives no intervals, and only what is urgent is weighed.
-    struct Late<F>(Known<F>);
-    impl<F: Fn(&[usize]) -> f64> Trials for Late<F> {
-        fn room(&self, leader: &Candidate) -> usize {
-            self.0.room(leader)
-        }
-        fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
-            let gains = self.0.screen(leader, others)?.into_iter();
-            Ok(gains.map(|gain| Some(Ratio::within(gain?.estimate, None))).collect())
-        }
-        fn weigh(&mut self, with: &Candidate, without: &Candidate, claim: Claim) -> Result<Option<Ratio>> {
-            Ok(self.0.ratio(without, with).filter(|_| claim.is_urgent))
-        }
-        fn has_failed(&self, _: &Candidate) -> bool {
-            false
-        }
-    }
     let grid = Grid {
         sizes: vec![2; 2],
         parameters: 2,
@@ -111,7 +119,8 @@ fn a_gain_that_seems_large_is_weighed_however_late_it_is() {
         bundles: Vec::new(),
     };
     let time = |one: &[usize]| [1.5, 1.0][one[0]] * [1.5, 1.0][one[1]];
-    let (mut search, mut trials) = (Search::new(&grid), Late(Known { time, builds_left: 9 }));
+    let mut search = Search::new(&grid);
+    let mut trials = Hurried { known: Known { time, builds_left: 9 }, heeds: |claim| claim.is_urgent };
     search.run(&mut trials).unwrap();
     search.prune(&mut trials).unwrap();
     assert_eq!(search.leader, [1, 1]);
@@ -119,21 +128,6 @@ fn a_gain_that_seems_large_is_weighed_however_late_it_is() {
 
 #[test]
 fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
-    struct Hurried<F>(Known<F>);
-    impl<F: Fn(&[usize]) -> f64> Trials for Hurried<F> {
-        fn room(&self, leader: &Candidate) -> usize {
-            self.0.room(leader)
-        }
-        fn screen(&mut self, leader: &Candidate, others: &[Candidate]) -> Result<Vec<Option<Ratio>>> {
-            self.0.screen(leader, others)
-        }
-        fn weigh(&mut self, _: &Candidate, _: &Candidate, _: Claim) -> Result<Option<Ratio>> {
-            Ok(None)
-        }
-        fn has_failed(&self, _: &Candidate) -> bool {
-            false
-        }
-    }
     let grid = Grid {
         sizes: vec![2; 3],
         parameters: 0,
@@ -144,7 +138,8 @@ fn with_one_build_the_likely_edits_go_together_and_none_stays_unweighed() {
         bundles: Vec::new(),
     };
     let time = |one: &[usize]| 9.0 - 4.0 * one[0] as f64 - one[1] as f64;
-    let (mut search, mut trials) = (Search::new(&grid), Hurried(Known { time, builds_left: 1 }));
+    let mut search = Search::new(&grid);
+    let mut trials = Hurried { known: Known { time, builds_left: 1 }, heeds: |_| false };
     search.run(&mut trials).unwrap();
     assert_eq!(search.leader, [1, 1, 0]);
     search.prune(&mut trials).unwrap();
