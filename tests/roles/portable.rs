@@ -58,8 +58,8 @@ fn a_race_gives_each_verdict() {
     assert!(desk.read("out/report.md").contains("failed: memory limit"));
 }
 
-/// Whether each role has any time from turns. None where no turns are to be expected.
-fn took_turns(roles: &[&str]) -> Option<Vec<bool>> {
+/// Whether each role has any time from turns, and whether the machine allowed the first two any.
+fn race_in_turns(roles: &[&str]) -> (Vec<bool>, bool) {
     let desk = desk();
     desk.run(&format!("race --input 'my tests' --seconds 6 --out out {}", programs(roles))).expect(0);
     let record: serde_json::Value = serde_json::from_str(&desk.read("out/run.json")).unwrap();
@@ -69,17 +69,20 @@ fn took_turns(roles: &[&str]) -> Option<Vec<bool>> {
         cell["cpu_times"][0].as_f64().map(|cpu| 1.04 * cpu) > cell["times"][0].as_f64()
     };
     let took_turns = cells.iter().map(|cell| cell["runs_in_turns"].as_u64() > Some(0));
-    (cfg!(target_os = "linux") && cells[..2].iter().all(kept_its_core)).then(|| took_turns.collect())
+    (took_turns.collect(), cfg!(target_os = "linux") && cells[..2].iter().all(kept_its_core))
 }
 
 fn long_runs_take_turns_unless_they_sleep() {
-    if let Some(took_turns) = took_turns(&["slower alone", "slower alone too", "nap"]) {
+    let (took_turns, were_allowed) = race_in_turns(&["slower alone", "slower alone too", "nap"]);
+    assert!(!took_turns[2]);
+    if were_allowed {
         assert_eq!(took_turns, [true, true, false]);
     }
 }
 
 fn nobody_takes_turns_if_they_slow_anyone() {
-    if let Some(took_turns) = took_turns(&["slower alone", "slower in-turns"]) {
+    let (took_turns, were_allowed) = race_in_turns(&["slower alone", "slower in-turns"]);
+    if were_allowed {
         assert_eq!(took_turns, [false, false]);
     }
 }
