@@ -104,6 +104,9 @@ impl<'e, 'a> Rounds<'e, 'a> {
 
     /// None for each that is yet to run alone.
     fn in_turns(&mut self, group: &[Entry<'_>]) -> Result<Vec<Option<Sample>>> {
+        if !turns::are_possible() {
+            return Ok(vec![None; group.len()]);
+        }
         self.refuse_newcomers_if_time_is_short(group);
         // A round whose turns prove too short is run again.
         while let Some(turn) = self.turn_for(group) {
@@ -126,9 +129,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
     }
 
     fn may_take_turns(&self, entry: &Entry<'_>) -> bool {
-        turns::are_possible()
-            && entry.cell.occupancy == Occupancy::OneCore
-            && self.engine.is_sound(entry.name())
+        entry.cell.occupancy == Occupancy::OneCore && self.engine.is_sound(entry.name())
     }
 
     /// None for each that did not take part, or did not end well. It takes two.
