@@ -3,10 +3,15 @@
 use super::{Ranking, Settings};
 use std::time::Duration;
 
-const MOST: Duration = Duration::from_secs(130);
-/// Overtime ends soon enough for checking, timing and counting to fit in this, and so a run in five minutes.
-const LONGEST_RUN: Duration = Duration::from_secs(290);
-const MOST_IF_QUICK: Duration = Duration::from_secs(10);
+struct Limits {
+    budget: Duration,
+    /// Overtime ends soon enough for checking, timing and counting to fit in this.
+    run: Duration,
+}
+
+/// With what comes before and after, a run takes five minutes at most, and a quick one a minute.
+const USUAL: Limits = Limits { budget: Duration::from_secs(100), run: Duration::from_secs(290) };
+const QUICK: Limits = Limits { budget: Duration::from_secs(10), run: Duration::from_secs(55) };
 const LEAST: Duration = Duration::from_secs(2);
 /// There is time for this many runs of every cell, if that is less.
 const RUNS: u32 = 50;
@@ -15,23 +20,26 @@ const SHORT_RUN: Duration = Duration::from_millis(10);
 /// With a budget below this, a bench gets no sweep, counts or search for rare costs, which would take longer.
 const GLANCE: Duration = Duration::from_secs(1);
 
-pub(super) fn default_budget(rankings: &[Ranking<'_>]) -> Duration {
+fn limits(settings: &Settings) -> Limits {
+    if settings.quick { QUICK } else { USUAL }
+}
+
+pub(super) fn default_budget(rankings: &[Ranking<'_>], settings: &Settings) -> Duration {
     let boards = rankings.iter().flat_map(|ranking| &ranking.experiments).map(|experiment| &experiment.board);
     let round: Duration =
         boards.flat_map(|board| &board.cells).map(|cell| cell.rough_time().duration() + SHORT_RUN).sum();
     let has_history = rankings.iter().flat_map(|ranking| ranking.contenders).any(|one| one.has_history());
     let long_runs = if has_history { crate::worker::LONG_RUN.time * RUNS / 4 } else { Duration::ZERO };
-    let most = if rankings.iter().any(|ranking| ranking.settings.quick) { MOST_IF_QUICK } else { MOST };
-    (round * RUNS + long_runs).clamp(LEAST, most)
+    (round * RUNS + long_runs).clamp(LEAST, limits(settings).budget)
 }
 
-/// How much longer answers that are still too wide may take. `--seconds` and `--quick` mean what they say.
+/// How much longer answers that are still too wide may take. `--seconds` means what it says.
 pub(super) fn overtime(settings: &Settings, budget: Duration, checking: Duration) -> Duration {
-    if settings.quick || settings.budget.is_some() {
+    if settings.budget.is_some() {
         return Duration::ZERO;
     }
     // Counting is still to come, and takes about as long as checking did.
-    (budget / 2).min(LONGEST_RUN.saturating_sub(budget + 2 * checking))
+    budget.min(limits(settings).run.saturating_sub(budget + 2 * checking))
 }
 
 impl Ranking<'_> {

@@ -19,7 +19,7 @@ const MAY_BE_BEST: f64 = 1.3;
 /// The main sizes go last and together, and get all that the others leave.
 pub(super) fn time(rankings: &mut [Ranking<'_>], checking: Duration) -> Result<()> {
     let Some(settings) = rankings.first().map(|ranking| ranking.settings) else { return Ok(()) };
-    let default = default_budget(rankings);
+    let default = default_budget(rankings, settings);
     let budget = settings.budget.unwrap_or(default);
     let overtime = overtime(settings, budget, checking);
     tell(format_args!("timing for at most {} s", (budget + overtime).as_secs_f64().ceil()));

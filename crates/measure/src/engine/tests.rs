@@ -124,7 +124,7 @@ fn the_worst_of_many_equal_inputs_is_hardly_inflated() {
 #[test]
 fn a_ratio_is_the_geometric_mean_of_the_rounds_ratios() {
     let machine = FakeMachine::new(3, 0.03, steady);
-    let rising = |cue: &Cue<'_>| 20.0 + 2.0 * cue.input.parse::<f64>().unwrap();
+    let rising = |cue: &Cue<'_>| 4.0 * 1.3f64.powi(cue.input.parse().unwrap());
     let mut fakes = ["a", "b"].map(|name| Fake::new(&machine, name, rising));
     fakes.iter_mut().for_each(|fake| fake.info.layouts = 1);
     let run = race(&machine, &fakes, 10, 20);
@@ -278,6 +278,38 @@ fn a_question_gets_its_runs_however_slow_its_sides_are() {
 }
 
 #[test]
+fn a_budget_that_is_too_short_for_a_pilot_of_all_goes_to_the_question_first() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let times = [("best", 10.0), ("asked", 100.0), ("about", 110.0), ("slow", 400.0), ("slower", 500.0)];
+    let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
+    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+    let board = timed_to(&Plan::silent(Duration::from_secs(4), 1), &goal, &machine, &fakes, 1);
+    let runs = |name| board.cells_of(name).next().unwrap().timed_runs();
+    assert!(runs("asked") >= 8 && runs("slower") < 4, "{} and {}", runs("asked"), runs("slower"));
+}
+
+#[test]
+fn equal_inputs_are_told_apart_by_their_own_row_whatever_a_busy_machine_costs_the_other() {
+    for seed in 0..40 {
+        let machine = FakeMachine::new(seed, 0.01, steady);
+        let is_busy = || (machine.elapsed().as_secs_f64() / 1.3 + seed as f64 / 40.0).fract() < 0.5;
+        let fakes = [
+            Fake::new(&machine, "flat", |_| if is_busy() { 13.0 } else { 10.0 }),
+            Fake::new(&machine, "peak", |cue| match (cue.input, is_busy()) {
+                ("0", true) => 40.0,
+                ("0", false) => 20.0,
+                _ => 5.0,
+            }),
+        ];
+        let goal = Goal::Ranking { questions: vec![["flat", "peak"].map(str::to_owned)], pairs: Vec::new() };
+        let board = timed_to(&Plan::silent(Duration::from_secs(3), seed), &goal, &machine, &fakes, 4);
+        let fit = Fit::of(&board);
+        let times = Vec::from_iter(fit.of_contender("flat").map(|one| one.time.0));
+        assert!(fit.worst("flat").unwrap().time.0 < 1.05 * median(times).unwrap(), "{seed}");
+    }
+}
+
+#[test]
 fn easy_inputs_run_once() {
     let machine = FakeMachine::new(1, 0.02, steady);
     let fakes = [("quick", 1.0), ("far", 100.0)].map(|(name, millis)| {
@@ -311,7 +343,7 @@ fn an_input_that_read_slow_once_does_not_stay_as_the_control() {
     let machine = FakeMachine::new(1, 0.01, steady);
     let unlucky = |cue: &Cue<'_>| match (cue.input, cue.run) {
         ("0", _) => 50.0,
-        (_, ..4) => 55.0,
+        (_, ..2) => 55.0,
         _ => 20.0,
     };
     let fakes = [

@@ -17,7 +17,7 @@ use std::time::Duration;
 use turn_lengths::TurnLengths;
 
 /// Calls this short may share a process.
-const SHORT_CALL: Nanos = Nanos(1e6);
+pub(super) const SHORT_CALL: Nanos = Nanos(1e6);
 /// Of cells in one process, or of processes that take turns.
 const LARGEST_GROUP: usize = 24;
 

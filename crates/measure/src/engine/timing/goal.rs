@@ -1,13 +1,15 @@
 //! What timing is to find out, and which contenders must run together for that.
 
+use crate::engine::round::SHORT_CALL;
 use crate::record::units::Nanos;
 use crate::record::{Board, CollectVec, ContenderInfo, sort_by};
 use crate::stats::Fit;
 
 /// Those who take no longer than this many times the best are the leaders.
 const LEADING: f64 = 4.0;
-/// A shorter call costs as much to time as this one does, so it is timed with the leaders.
-const CHEAP_CALL: Nanos = Nanos(1e6);
+/// A shorter call is timed with the leaders, since it costs little and can share a process with them, even
+/// while the machine is at half its speed.
+const CHEAP_CALL: Nanos = Nanos(SHORT_CALL.0 / 2.0);
 
 #[derive(Clone)]
 pub enum Goal {
@@ -140,7 +142,7 @@ fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], pairs: &[[String; 2]]) 
     for standing in &ranking {
         let cells = row(standing.name);
         if heats.iter().all(|heat| !heat.rows.contains(&cells)) {
-            let is_leading = standing.worst.time.0 <= LEADING * best.max(CHEAP_CALL.0);
+            let is_leading = standing.worst.time.0 <= (LEADING * best).max(CHEAP_CALL.0);
             if is_leading { &mut leaders } else { &mut field }.rows.push(cells);
         }
     }

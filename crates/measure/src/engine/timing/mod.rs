@@ -7,6 +7,7 @@
 mod goal;
 mod plan;
 mod schedule;
+mod shares;
 
 pub use goal::{Goal, Precision};
 pub use schedule::time;
@@ -37,7 +38,7 @@ impl Clock for WallClock {
 pub struct Plan {
     /// No round starts that is expected to end later than this.
     pub budget: Duration,
-    /// But answers that are still too wide may go on for this much longer.
+    /// But the rounds that a heat requires, such as those for an answer's width, may take this much longer.
     pub overtime: Duration,
     /// Of the order and the placements.
     pub seed: u64,

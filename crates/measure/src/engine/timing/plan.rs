@@ -4,7 +4,6 @@ use super::goal::{Heat, Inputs, Precision, Stake};
 use crate::record::average::mean;
 use crate::record::{Board, Cell, CollectVec, sort_by};
 use crate::stats::{ERROR_RATE, Estimate, Fit, LogRatio, Ratio, critical_value};
-use std::time::Duration;
 
 /// Rounds come in blocks of this many, one in each layout.
 pub const BLOCK: usize = 4;
@@ -90,8 +89,8 @@ impl Heat {
         worst.windows(2).map(|next| [next[0], next[1]]).collect_vec()
     }
 
-    /// The row's other cells that are within two standard errors of its worst, each with how far above that
-    /// it may be.
+    /// The row's other cells that are within two standard errors of its worst and not shown to be faster, each
+    /// with how far above that it may be.
     fn contested(&self, fit: &Fit<'_>, row: &[usize]) -> Vec<(f64, usize)> {
         let noise = mean(self.compared(fit).into_iter().filter_map(deviation)).unwrap_or(ASSUMED_NOISE);
         let worst = worst(fit, row);
@@ -101,8 +100,9 @@ impl Heat {
             let noise = if is_unpaired { noise.max(unpaired_noise) } else { noise };
             (one.time.0 / worst.time.0).ln() + 2.0 * noise / (one.cell.timed_runs() as f64).sqrt()
         };
-        let others = row.iter().filter(|&&cell| cell != worst.index);
-        others.map(|&cell| (lead(&fit.all()[cell]), cell)).filter(|&(lead, _)| lead > 0.0).collect_vec()
+        let others = row.iter().filter(|&&cell| cell != worst.index).map(|&cell| &fit.all()[cell]);
+        let open = others.filter(|one| !fit.ratio(worst, one).is_above_one());
+        open.map(|one| (lead(one), one.index)).filter(|&(lead, _)| lead > 0.0).collect_vec()
     }
 
     /// Of each row, the cell that is likeliest to be slower than its worst so far (Kalyanakrishnan et al., 2012).
@@ -122,18 +122,25 @@ impl Heat {
         worst.min_by_key(|one| one.time.duration()).expect("a heat has a row").index
     }
 
-    /// A control that is nobody's worst case would run for nothing else. Its heir must have run in all its rounds.
+    /// A control that is shown not to be its row's worst case would run for nothing else, so it gets an heir that
+    /// has run in all its rounds. Any other stays: a row's inputs are best told apart by one of its own, which
+    /// feels a busy machine as they do.
     pub fn next_control(&self, fit: &Fit<'_>, control: usize) -> usize {
+        let row = self.rows.iter().find(|row| row.contains(&control)).expect("the control is in a row");
+        if !fit.ratio(worst(fit, row), &fit.all()[control]).is_above_one() {
+            return control;
+        }
         let rounds = fit.board.cells[control].timed_rounds();
         let worst = self.rows.iter().map(|row| worst(fit, row));
         let heirs = worst.filter(|one| rounds.iter().all(|round| one.cell.timed_rounds().contains(round)));
         heirs.min_by_key(|one| one.time.duration()).map_or(control, |one| one.index)
     }
 
-    /// The worst cases that have fewer runs than this.
+    /// The worst cases that have fewer runs than this. An answer's sides run only together, to stay paired.
     pub fn unsettled(&self, fit: &Fit<'_>, enough: usize) -> Vec<usize> {
+        let all_run = self.stake == Stake::Answer && self.rounds_done(fit) < enough;
         let worst = self.rows.iter().map(|row| worst(fit, row));
-        worst.filter(|one| one.cell.timed_runs() < enough).map(|one| one.index).collect_vec()
+        worst.filter(|one| all_run || one.cell.timed_runs() < enough).map(|one| one.index).collect_vec()
     }
 
     /// The fewest runs that any row's worst case rests on.
@@ -143,8 +150,7 @@ impl Heat {
 
     pub fn rounds(&self, fit: &Fit<'_>, precision: Precision, most: usize) -> Rounds {
         let fewest = FEWEST_ROUNDS.min(most);
-        let mut rounds =
-            Rounds { required: if self.stake == Stake::Place { 0 } else { fewest }, wanted: fewest };
+        let mut rounds = Rounds { required: fewest, wanted: fewest };
         for [first, second] in self.compared(fit) {
             let gap = LogRatio::between(second, first);
             let deviation = deviation([first, second]).unwrap_or(0.0);
@@ -166,52 +172,4 @@ fn rounds_to_reach(half_width: f64, deviation: f64, intervals: usize, most: usiz
         t * deviation / (rounds as f64).sqrt() <= half_width
     };
     (FEWEST_ROUNDS..most).step_by(BLOCK).find(reaches).unwrap_or(most)
-}
-
-/// What a heat asks of the budget: so many more rounds, each at this cost.
-pub struct Claim {
-    pub rounds: Rounds,
-    pub cost: Duration,
-    /// How many ratios rest on it, and at least 1.
-    pub ratios: usize,
-}
-
-/// The rounds that each heat gets: first what is required, and then what is wanted. Where that does not fit,
-/// a heat's time grows with the root of what it lacks, which gives the least variance in all (Neyman, 1934).
-pub fn share_budget(claims: &[Claim], budget: Duration) -> Vec<usize> {
-    let mut granted = vec![0; claims.len()];
-    let mut spare = budget;
-    for goal in [|rounds: Rounds| rounds.required, |rounds: Rounds| rounds.wanted] {
-        let missing = claims.iter().zip(&granted).map(|(claim, has)| goal(claim.rounds) - has).collect_vec();
-        let lack = |heat: usize| claims[heat].cost.as_secs_f64() * missing[heat] as f64;
-        let weight = |heat: usize| (lack(heat) * claims[heat].ratios as f64).sqrt();
-        // Those who need less than their share go first, and leave the rest to the others.
-        let mut order = (0..claims.len()).filter(|&heat| lack(heat) > 0.0).collect_vec();
-        sort_by(&mut order, |&heat| lack(heat) / weight(heat));
-        for (place, &heat) in order.iter().enumerate() {
-            let waiting: f64 = order[place..].iter().map(|&heat| weight(heat)).sum();
-            let share = spare.mul_f64(weight(heat) / waiting);
-            let rounds = (share.div_duration_f64(claims[heat].cost) as usize).min(missing[heat]);
-            granted[heat] += rounds;
-            spare = spare.saturating_sub(claims[heat].cost * rounds as u32);
-        }
-    }
-    granted
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn what_is_required_comes_first_and_the_rest_is_shared() {
-        let claim = |required, wanted| Claim {
-            rounds: Rounds { required, wanted },
-            cost: Duration::from_secs(1),
-            ratios: 1,
-        };
-        let claims = [claim(36, 36), claim(9, 409), claim(0, 100)];
-        assert_eq!(share_budget(&claims, Duration::from_secs(19)), [13, 6, 0]);
-        assert_eq!(share_budget(&claims, Duration::from_secs(76)), [36, 30, 10]);
-    }
 }

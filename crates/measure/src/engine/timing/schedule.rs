@@ -1,7 +1,8 @@
 //! Runs the heats' rounds, stage by stage, within the budget.
 
 use super::goal::{Heat, Inputs, Stake};
-use super::plan::{BLOCK, Claim, FEWEST_ROUNDS, Rounds, Search, share_budget};
+use super::plan::{BLOCK, FEWEST_ROUNDS, Rounds, Search};
+use super::shares::{Claim, share_budget};
 use super::{Clock, Job, Plan, Run};
 use crate::engine::Placement;
 use crate::os::process::on_one_core;
@@ -13,13 +14,9 @@ use std::time::Duration;
 
 /// Rounds on every input may take this share of the budget.
 const SURVEY_SHARE: f64 = 0.2;
-/// A pilot's spread is rough, so the plan is made again. Each stage runs a share of the rounds that are left.
-const STAGES: [Stage; 4] = [
-    Stage { share: 0.2, search: Search::Challengers },
-    Stage { share: 0.5, search: Search::WhereInputsDiffer },
-    Stage { share: 1.0, search: Search::WhereInputsDiffer },
-    Stage { share: 1.0, search: Search::WhereInputsDiffer },
-];
+/// A pilot's spread is rough, so only a share of each plan is run, and then the plan is made again.
+const FIRST_STAGE: Stage = Stage { share: 0.2, search: Search::Challengers };
+const LATER_STAGE: Stage = Stage { share: 0.5, search: Search::WhereInputsDiffer };
 /// The plan leaves this share of the budget for worst cases that turn up late.
 const RESERVE_SHARE: f64 = 0.04;
 /// What a run costs besides its own time, until that has been seen.
@@ -45,7 +42,6 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
         jobs,
         heats,
         plan,
-        limit: plan.budget,
         clock,
         start: clock.now(),
         rng: Rng::new(plan.seed),
@@ -54,13 +50,9 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
     let ran = on_one_core(|| {
         timing.pilot()?;
         timing.survey()?;
-        for stage in STAGES {
-            timing.settle_worst_cases(BLOCK)?;
-            timing.follow_a_plan(stage)?;
-        }
-        timing.settle_worst_cases(BLOCK)?;
-        timing.settle_worst_cases(FEWEST_ROUNDS)?;
-        timing.narrow_the_answers()
+        timing.follow_a_plan(FIRST_STAGE)?;
+        while timing.follow_a_plan(LATER_STAGE)? {}
+        timing.settle_worst_cases(FEWEST_ROUNDS)
     });
     for (index, job) in timing.jobs.iter_mut().enumerate() {
         job.board.cells.retain(|cell| !timing.failed.contains(&(index, cell.contender.clone())));
@@ -94,8 +86,6 @@ struct Timing<'a, 'p> {
     jobs: Vec<Job<'a>>,
     heats: Vec<Running>,
     plan: &'p Plan,
-    /// The budget, and at last the overtime too.
-    limit: Duration,
     clock: &'p dyn Clock,
     start: Duration,
     rng: Rng,
@@ -109,8 +99,22 @@ impl Timing<'_, '_> {
         self.clock.now() - self.start
     }
 
+    /// Of the budget and the overtime.
     fn left(&self) -> Duration {
-        self.limit.saturating_sub(self.spent())
+        (self.plan.budget + self.plan.overtime).saturating_sub(self.spent())
+    }
+
+    /// No other heat may take the time that the answers need for their fewest rounds.
+    fn left_for(&self, heat: usize) -> Duration {
+        let is_an_answer = |&heat: &usize| self.heats[heat].heat.stake == Stake::Answer;
+        if is_an_answer(&heat) {
+            return self.left();
+        }
+        let need = |heat: usize| match FEWEST_ROUNDS.saturating_sub(self.heats[heat].rounds) {
+            0 => Duration::ZERO,
+            rounds => self.cost(heat, &self.cells(heat, Search::Over)) * rounds as u32,
+        };
+        self.left().saturating_sub((0..self.heats.len()).filter(is_an_answer).map(need).sum())
     }
 
     fn board(&self, heat: usize) -> &Board {
@@ -118,12 +122,17 @@ impl Timing<'_, '_> {
     }
 
     fn pilot(&mut self) -> Result<()> {
-        for _ in 0..BLOCK.min(self.plan.most_rounds) {
+        let mut search = Search::Over;
+        for rounds_to_come in (0..BLOCK.min(self.plan.most_rounds) as u32).rev() {
+            let before = self.spent();
             for index in 0..self.heats.len() {
-                self.run_if_there_is_time(index, Search::Challengers)?;
+                self.run_if_there_is_time(index, search)?;
                 let Running { heat, job, control, .. } = &mut self.heats[index];
                 *control = heat.next_control(&Fit::of(self.jobs[*job].board), *control);
             }
+            // Challengers can double a round, and must not leave the pilot too short for an interval.
+            let has_time = 2 * rounds_to_come * (self.spent() - before) <= self.left();
+            search = if has_time { Search::Challengers } else { Search::Over };
         }
         Ok(())
     }
@@ -150,27 +159,14 @@ impl Timing<'_, '_> {
         Ok(())
     }
 
-    /// Fixes each heat's number of rounds, and runs a share of them.
-    fn follow_a_plan(&mut self, stage: Stage) -> Result<()> {
+    /// Fixes each heat's number of rounds, and runs a share of them. False if none was to be run.
+    fn follow_a_plan(&mut self, stage: Stage) -> Result<bool> {
+        self.settle_worst_cases(BLOCK)?;
         let claims = (0..self.heats.len()).map(|heat| self.claim(heat, stage.search)).collect_vec();
         let left = self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE));
-        self.run_stage(stage, share_budget(&claims, left))
-    }
-
-    /// Noise comes and goes, and another input may turn out to be the worst. So an answer's number of rounds
-    /// is worked out once more, and again, until it has them.
-    fn narrow_the_answers(&mut self) -> Result<()> {
-        self.limit += self.plan.overtime;
-        let stage = Stage { share: 0.5, search: Search::Over };
-        loop {
-            self.settle_worst_cases(BLOCK)?;
-            let claims = (0..self.heats.len()).map(|heat| self.claim_of_answer(heat)).collect_vec();
-            let before = self.round;
-            self.run_stage(stage, share_budget(&claims, self.left()))?;
-            if self.round == before {
-                return Ok(());
-            }
-        }
+        let before = self.round;
+        self.run_stage(stage, share_budget(&claims, left, self.plan.overtime))?;
+        Ok(self.round > before)
     }
 
     /// Runs the stage's share of each heat's `planned` rounds, evenly spread.
@@ -190,7 +186,7 @@ impl Timing<'_, '_> {
 
     fn run_if_there_is_time(&mut self, heat: usize, search: Search) -> Result<()> {
         let mut choices = [search, Search::Over].into_iter().map(|search| self.cells(heat, search));
-        let cells = choices.find(|cells| self.cost(heat, cells) <= self.left());
+        let cells = choices.find(|cells| self.cost(heat, cells) <= self.left_for(heat));
         self.run_round(heat, cells.unwrap_or_default())
     }
 
@@ -204,14 +200,12 @@ impl Timing<'_, '_> {
         let more = |total: usize| total.saturating_sub(done).min(allowed);
         let rounds = Rounds { required: more(total.required), wanted: more(total.wanted) };
         let ratios = running.heat.pairs.len().max(1);
-        Claim { rounds, cost: self.cost(index, &self.cells(index, search)), ratios }
-    }
-
-    /// Only what is required, and nothing for a heat that is no answer's.
-    fn claim_of_answer(&self, index: usize) -> Claim {
-        let claim = self.claim(index, Search::Over);
-        let required = if self.heats[index].heat.stake == Stake::Answer { claim.rounds.required } else { 0 };
-        Claim { rounds: Rounds { required, wanted: required }, ..claim }
+        Claim {
+            rounds,
+            cost: self.cost(index, &self.cells(index, search)),
+            ratios,
+            stake: running.heat.stake,
+        }
     }
 
     /// A row is ranked by its largest time, so that must not be a few unlucky runs.
@@ -222,7 +216,8 @@ impl Timing<'_, '_> {
             for heat in 0..self.heats.len() {
                 let unsettled = self.heats[heat].heat.unsettled(&Fit::of(self.board(heat)), enough);
                 let cells = self.with_control(heat, unsettled.clone());
-                if cells.iter().any(|cell| unsettled.contains(cell)) && self.cost(heat, &cells) <= self.left()
+                if cells.iter().any(|cell| unsettled.contains(cell))
+                    && self.cost(heat, &cells) <= self.left_for(heat)
                 {
                     self.run_round(heat, cells)?;
                 }
