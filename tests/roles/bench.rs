@@ -6,10 +6,13 @@ use serde_json::Value;
 use std::hint::black_box;
 use std::path::Path;
 use std::process::{Command, ExitCode};
+use std::sync::OnceLock;
 use std::sync::mpsc::channel;
 
 /// Says how the bench is to differ from its plain form.
 const CHANGE: &str = "BENCH_CHANGE";
+/// Names a folder for the bench to write to.
+const FOLDER: &str = "BENCH_FOLDER";
 
 #[derive(Clone, Debug)]
 struct Values(Vec<u64>);
@@ -36,12 +39,32 @@ fn bench() -> Bench<Values, u64> {
         (ask, told)
     };
     let mistake = u64::from(is_changed("wrong"));
-    Bench::new("sum", 20_000)
-        .input("random", make)
-        .sizes([10])
+    let bench = Bench::new("sum", 20_000).input("random", make).sizes([10]);
+    if is_changed("cached") || is_changed("cached, with a thread") {
+        return with_cached_sums(bench);
+    }
+    bench
         .variant("inline", move |values| (0..passes).fold(0, |_, _| sum(black_box(values)) + offset))
         .variant("copy", move |values| sum(&black_box(values.clone())) + offset + mistake)
         .variant_with("pool", pool, |(ask, told), _| ask.send(()).map(|()| told.recv().unwrap()).unwrap())
+}
+
+/// More variants than are ever counted at once. In one process, only the first would fill the cache.
+fn with_cached_sums(bench: Bench<Values, u64>) -> Bench<Values, u64> {
+    static TOTAL: OnceLock<u64> = OnceLock::new();
+    if is_changed("cached, with a thread") {
+        std::thread::spawn(std::thread::park);
+    }
+    let worker = std::process::id();
+    let total = move || {
+        // Tells the test that a fork of the worker has made the call.
+        if std::process::id() != worker {
+            std::fs::write(Path::new(&std::env::var_os(FOLDER).unwrap()).join("forked"), "").unwrap();
+        }
+        sum(&Values(vec![1; 100_000]))
+    };
+    (0..9)
+        .fold(bench, |bench, number| bench.variant(format!("v{number}"), move |_| *TOTAL.get_or_init(total)))
 }
 
 mod target {
@@ -61,7 +84,7 @@ fn cargo_bench(change: &str, line: &str, folder: &Path) -> (Option<i32>, String)
 fn run_target(change: &str, line: &str, folder: &Path) -> (Option<i32>, String) {
     let mut command = Command::new(std::env::current_exe().unwrap());
     command.args(line.split_whitespace());
-    let output = command.env(CHANGE, change).current_dir(folder).output().unwrap();
+    let output = command.env(CHANGE, change).env(FOLDER, folder).current_dir(folder).output().unwrap();
     (output.status.code(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
 }
 
@@ -89,6 +112,26 @@ fn all_threads_are_counted_and_the_allocator_is_left_alone() {
     if has_valgrind() {
         let [inline, pool] = [0, 2].map(|cell| cells[cell]["counts"]["instructions"].as_f64().unwrap());
         assert!((0.9..1.3).contains(&(pool / inline)), "{pool} against {inline}");
+    }
+}
+
+fn variants_that_share_a_start_of_valgrind_share_nothing_else() {
+    for (change, is_shared) in [("cached", true), ("cached, with a thread", false)] {
+        let folder = tempfile::tempdir().unwrap();
+        let (code, printed) = cargo_bench(change, "--out=. --save-baseline=counted", folder.path());
+        assert_eq!(code, Some(0), "{printed}");
+        if !has_valgrind() {
+            return;
+        }
+        assert_eq!(folder.path().join("forked").exists(), is_shared);
+        let record: Value =
+            serde_json::from_slice(&std::fs::read(folder.path().join("run.json")).unwrap()).unwrap();
+        let cells = record["problems"][0]["boards"][0]["cells"].as_array().unwrap();
+        assert_eq!(cells.len(), 9);
+        for counts in cells.iter().map(|cell| &cell["counts"]) {
+            assert!(counts["first_call"].as_u64() > Some(100_000), "{counts}");
+            assert_eq!(counts["instructions"], cells[0]["counts"]["instructions"]);
+        }
     }
 }
 
@@ -150,6 +193,7 @@ pub fn trials() -> Vec<Trial> {
         dashboards_get_a_line_for_each_cell,
         all_threads_are_counted_and_the_allocator_is_left_alone,
         a_baseline_gives_a_verdict_only_on_the_same_inputs_and_answers,
+        variants_that_share_a_start_of_valgrind_share_nothing_else,
     ];
     if cfg!(all(target_os = "linux", target_arch = "x86_64")) {
         trials.extend(trials![a_profile_has_the_work_of_every_thread]);

@@ -3,7 +3,7 @@
 
 use super::toolchain::{Built, Executable};
 use anyhow::{Context, Result};
-use constlab_measure::engine::{Attempt, Contender, InTurns, Outcome, Placement, Test};
+use constlab_measure::engine::{Attempt, Contender, InTurns, Outcome, Placement, Test, TimedTest};
 use constlab_measure::os::callgrind::{self, Events, Scope};
 use constlab_measure::os::console::warn;
 use constlab_measure::os::layouts::PADDING_VARIABLE;
@@ -181,9 +181,9 @@ impl Contender for ProgramContender {
         Ok(Some(InTurns { entrant, read }))
     }
 
-    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>> {
+    fn count(&self, tests: &[TimedTest<'_>], events: Events) -> Result<Vec<Counts>> {
         let executable = self.built.as_ref().map_err(Clone::clone)?;
-        let count = |&(test, native): &(&Test, Duration)| {
+        let count = |&(test, native): &TimedTest<'_>| {
             let launch = self.launch(executable, test, Placement::default());
             count_process(Launch { limits: callgrind::limits(native), ..launch }, events)
         };

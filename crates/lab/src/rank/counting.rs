@@ -35,14 +35,16 @@ pub(super) fn count(rankings: &mut [Ranking<'_>]) -> Result<()> {
         let for_questions = ranking.check_a_size_for_questions(FOR_QUESTIONS / problems)?;
         tallies.push(ranking.tallies(problems, for_questions));
     }
-    let mut countings = Vec::new();
-    for (ranking, tallies) in rankings.iter().zip(&tallies) {
-        countings.extend(tallies.iter().map(|tally| ranking.engine.counting(&ranking.experiments, tally)));
-    }
-    if countings.is_empty() {
+    let countings = rankings
+        .iter()
+        .zip(&tallies)
+        .map(|(ranking, tallies)| ranking.engine.countings(&ranking.experiments, tallies))
+        .collect_vec();
+    let steps = countings.iter().map(Vec::len).sum();
+    if steps == 0 {
         return Ok(());
     }
-    let mut results = count_all(&countings, &stage("counting instructions", countings.len()))?.into_iter();
+    let mut results = count_all(&countings, &stage("counting instructions", steps))?.into_iter();
     for (ranking, tallies) in rankings.iter_mut().zip(&tallies) {
         for (tally, counts) in tallies.iter().zip(&mut results) {
             ranking.engine.keep_counts(&mut ranking.experiments, tally, counts);
@@ -105,9 +107,7 @@ impl Ranking<'_> {
         }
         let fits = self.experiments.iter().map(|experiment| Fit::of(&experiment.board)).collect_vec();
         let allowance = if self.is_compared() { FOR_A_COMPARISON } else { USUAL };
-        // Without another size, a variant that is left out here would have no count at all.
-        let spare = if fits.len() > 1 { allowance.total / problems } else { FOR_A_COMPARISON.total };
-        let mut tallies = self.at_the_main_size(&fits[0], allowance.every_input, spare);
+        let mut tallies = self.at_the_main_size(&fits[0], allowance.every_input, allowance.total / problems);
         if let Some(size) = for_questions {
             for one in fits[size].all() {
                 let contender = one.cell.contender.clone();
@@ -151,8 +151,12 @@ impl Ranking<'_> {
             }
             let time = total_time(&cells);
             if group.is_none() {
-                let Some(left) = spare.checked_sub(time * Events::Instructions.slowdown()) else { continue };
-                spare = left;
+                let cost = time * Events::Instructions.slowdown();
+                // Without another size, a variant that is left out here would have no count at all.
+                if cost > spare && self.experiments.len() > 1 {
+                    continue;
+                }
+                spare = spare.saturating_sub(cost);
             }
             let events = if sides.contains(&row.name) { Events::WithMisses } else { Events::Instructions };
             let cells = cells.iter().map(|one| (0, one.index)).collect_vec();

@@ -10,7 +10,7 @@ use constlab_revisions::Built;
 use serde::{Deserialize, Serialize};
 
 /// Two builds work together only if this is the same. Raise it when any job or reply changes.
-const PROTOCOL: u32 = 2;
+const PROTOCOL: u32 = 3;
 /// As a worker's only argument.
 pub(super) const VERSION_QUESTION: &str = "version";
 

@@ -6,6 +6,7 @@
 mod checked;
 mod counted;
 mod described;
+mod forked;
 mod history;
 mod pace;
 mod sampled;
@@ -15,6 +16,7 @@ pub use checked::{Answers, Checked, Suite};
 use constlab_measure::record::{Failure, Verdict, from_json};
 pub use counted::{Count, WarmUp};
 pub use described::{Describe, Description, is_this_version};
+pub use forked::{CountEach, Counted, Part};
 pub use history::{History, LONG_RUN};
 pub use pace::Pace;
 use pace::WARM_UP_BELOW;
@@ -160,16 +162,16 @@ pub struct PendingJob<J> {
 
 impl<J: Job> PendingJob<J> {
     pub fn reply(&self, finished: &Finished) -> Result<Result<J::Reply, Failure>> {
-        finished.failure().map_or_else(|| self.written_reply(), |failure| Ok(Err(failure)))
+        let written = || read_reply(&self.folder.path().join(REPLY_FILE));
+        finished.failure().map_or_else(written, |failure| Ok(Err(failure)))
     }
+}
 
-    /// For a process that has ended well.
-    pub fn written_reply(&self) -> Result<Result<J::Reply, Failure>> {
-        Ok(match std::fs::read(self.folder.path().join(REPLY_FILE)) {
-            Ok(reply) => Ok(from_json(&reply)?),
-            Err(_) => Err(Failure::new(Verdict::RuntimeError, "it ended the process before it had answered")),
-        })
-    }
+fn read_reply<R: DeserializeOwned>(file: &Path) -> Result<Result<R, Failure>> {
+    Ok(match std::fs::read(file) {
+        Ok(reply) => Ok(from_json(&reply)?),
+        Err(_) => Err(Failure::new(Verdict::RuntimeError, "it ended the process before it had answered")),
+    })
 }
 
 pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
@@ -204,6 +206,7 @@ pub fn main(lab: &Lab, arguments: &[OsString]) -> Result<()> {
         History::KIND => serve::<History>(&subject),
         Describe::KIND => serve::<Describe>(&subject),
         Count::KIND => serve::<Count>(&subject),
+        CountEach::KIND => serve::<CountEach>(&subject),
         Repeat::KIND => serve::<Repeat>(&subject),
         kind => bail!("there is no job {kind:?}"),
     }

@@ -38,8 +38,14 @@ pub trait Contender: Sync {
         Ok(None)
     }
 
-    /// Callgrind's figures for each test. Without Valgrind each takes about the time beside it.
-    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>>;
+    /// Callgrind's figures for each test.
+    fn count(&self, tests: &[TimedTest<'_>], events: Events) -> Result<Vec<Counts>>;
+
+    /// The same for the contenders of these names, with one start of Valgrind. Any that has none is yet to be
+    /// counted alone, which also says what went wrong.
+    fn count_together(&self, _all: &[(&str, &[TimedTest<'_>])], _events: Events) -> Vec<Option<Vec<Counts>>> {
+        Vec::new()
+    }
 
     /// Whether the time of its answer is part of its verdict, so that nothing may run beside it.
     fn has_a_time_limit(&self) -> bool {
@@ -55,6 +61,9 @@ pub trait Contender: Sync {
         &self.info().name
     }
 }
+
+/// A test, and about how long it takes without Valgrind.
+pub type TimedTest<'t> = (&'t Test, Duration);
 
 /// What changes from run to run: where the code, stack and heap lie, and which inputs of a kind are drawn.
 #[derive(Clone, Copy, Default)]

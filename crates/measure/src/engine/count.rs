@@ -1,12 +1,13 @@
 //! Counts instructions and simulated misses. They do not depend on load, so all cores are used.
 
-use super::{Contender, Engine, Experiment};
-use crate::os::callgrind::Events;
+use super::{Contender, Engine, Experiment, TimedTest};
+use crate::os::callgrind::{self, Events};
 use crate::os::console::Progress;
-use crate::os::machine::on_all_cores;
+use crate::os::machine::{jobs_at_once, on_all_cores};
 use crate::os::process::interrupt;
 use crate::record::{CollectVec, Counts, sort_by};
 use anyhow::Result;
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// What to count of one contender, in one process.
@@ -46,34 +47,77 @@ impl Counting<'_> {
     fn cost(&self) -> Duration {
         self.tests.iter().map(|test| test.1).sum::<Duration>() * self.events.slowdown()
     }
+
+    fn timed_tests(&self) -> Vec<TimedTest<'_>> {
+        self.tests.iter().map(|(test, time)| (test, *time)).collect_vec()
+    }
+
+    fn alone(&self) -> Result<Vec<Counts>> {
+        self.contender.count(&self.timed_tests(), self.events)
+    }
 }
 
-/// The results are in the order of the countings.
-pub fn count_all(countings: &[Counting<'_>], bar: &Progress) -> Result<Vec<Result<Vec<Counts>>>> {
+/// Each list is of one engine. The results are in the order of all their countings.
+pub fn count_all(lists: &[Vec<Counting<'_>>], bar: &Progress) -> Result<Vec<Result<Vec<Counts>>>> {
+    let countings = lists.iter().flatten().collect_vec();
+    let batches = batches(lists);
+    let of_batches = on_all_cores(&batches, |batch| {
+        let counts = together(&batch.iter().map(|&place| countings[place]).collect_vec());
+        counts.iter().flatten().for_each(|_| bar.step());
+        counts
+    });
+    let mut results = Vec::new();
+    for (batch, counts) in batches.iter().zip(of_batches) {
+        results.extend(batch.iter().zip(counts).filter_map(|(&place, counts)| Some((place, Ok(counts?)))));
+    }
+
+    let is_left = |place: &usize| results.iter().all(|(done, _)| done != place);
+    let mut left = (0..countings.len()).filter(is_left).collect_vec();
     // The longest go first, so that the cores finish together.
-    let mut order = countings.iter().enumerate().collect_vec();
-    sort_by(&mut order, |(_, one)| -one.cost().as_secs_f64());
-    let mut results = on_all_cores(&order, |&(place, counting)| {
-        let tests = counting.tests.iter().map(|(test, time)| (test, *time)).collect_vec();
-        let counts = counting.contender.count(&tests, counting.events);
+    sort_by(&mut left, |&place| -countings[place].cost().as_secs_f64());
+    results.extend(on_all_cores(&left, |&place| {
+        let counts = countings[place].alone();
         bar.step();
         (place, counts)
-    });
+    }));
     interrupt::check()?;
     sort_by(&mut results, |&(place, _)| place as f64);
     Ok(results.into_iter().map(|result| result.1).collect_vec())
 }
 
+/// Countings that take less than Valgrind's start are to share one, as long as every core has work.
+/// Each is given by its place among all.
+fn batches(lists: &[Vec<Counting<'_>>]) -> Vec<Vec<usize>> {
+    let mut kinds = BTreeMap::<_, Vec<usize>>::new();
+    let all = lists.iter().enumerate().flat_map(|(engine, list)| list.iter().map(move |one| (engine, one)));
+    for (place, (engine, one)) in all.enumerate().filter(|(_, (_, one))| one.cost() < callgrind::START) {
+        kinds.entry((engine, one.events)).or_default().push(place);
+    }
+    let largest = kinds.values().map(Vec::len).sum::<usize>().div_ceil(jobs_at_once());
+    let batches = kinds.values().flat_map(|kind| kind.chunks(largest));
+    batches.filter(|batch| batch.len() > 1).map(Vec::from).collect_vec()
+}
+
+fn together(batch: &[&Counting<'_>]) -> Vec<Option<Vec<Counts>>> {
+    let tests = batch.iter().map(|one| one.timed_tests()).collect_vec();
+    let all = batch.iter().zip(&tests).map(|(one, tests)| (one.contender.name(), &tests[..])).collect_vec();
+    batch[0].contender.count_together(&all, batch[0].events)
+}
+
 impl<'a> Engine<'a> {
     pub fn count(&mut self, experiments: &mut [Experiment], tallies: &[Tally], bar: &Progress) -> Result<()> {
-        let countings = tallies.iter().map(|tally| self.counting(experiments, tally)).collect_vec();
-        for (tally, counts) in tallies.iter().zip(count_all(&countings, bar)?) {
+        let countings = self.countings(experiments, tallies);
+        for (tally, counts) in tallies.iter().zip(count_all(&[countings], bar)?) {
             self.keep_counts(experiments, tally, counts);
         }
         Ok(())
     }
 
-    pub fn counting(&self, experiments: &[Experiment], tally: &Tally) -> Counting<'a> {
+    pub fn countings(&self, experiments: &[Experiment], tallies: &[Tally]) -> Vec<Counting<'a>> {
+        tallies.iter().map(|tally| self.counting(experiments, tally)).collect_vec()
+    }
+
+    fn counting(&self, experiments: &[Experiment], tally: &Tally) -> Counting<'a> {
         let test = |&(experiment, cell): &(usize, usize)| {
             let cell = &experiments[experiment].board.cells[cell];
             (experiments[experiment].test(&cell.input).clone(), cell.rough_time().duration())

@@ -2,7 +2,8 @@
 
 use super::timing::Clock;
 use super::{
-    Attempt, Contender, Engine, Experiment, Goal, Judge, Outcome, Placement, Plan, Tally, Test, borrowed,
+    Attempt, Contender, Engine, Experiment, Goal, Judge, Outcome, Placement, Plan, Tally, Test, TimedTest,
+    borrowed,
 };
 use crate::os::callgrind::Events;
 use crate::os::console::Progress;
@@ -111,8 +112,8 @@ impl Contender for Fake<'_> {
     }
 
     /// A million instructions for each millisecond of its script.
-    fn count(&self, tests: &[(&Test, Duration)], _events: Events) -> Result<Vec<Counts>> {
-        let counts = |(test, _): &(&Test, Duration)| Counts {
+    fn count(&self, tests: &[TimedTest<'_>], _events: Events) -> Result<Vec<Counts>> {
+        let counts = |(test, _): &TimedTest<'_>| Counts {
             instructions: (1e6 * (self.millis)(&Cue { input: &test.about.name, layout: 0, run: 0 })) as u64,
             first_level_misses: Some(1000),
             last_level_misses: Some(0),

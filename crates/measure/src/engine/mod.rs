@@ -16,7 +16,7 @@ mod tests;
 pub mod timing;
 
 pub use checker::{Cases, Checker, Ruling};
-pub use contender::{Attempt, Contender, InTurns, Outcome, Placement, borrowed};
+pub use contender::{Attempt, Contender, InTurns, Outcome, Placement, TimedTest, borrowed};
 pub use count::{Tally, count_all};
 pub use judge::Judge;
 pub use recorder::{Measured, Recorder, was_interrupted};

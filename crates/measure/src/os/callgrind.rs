@@ -19,6 +19,9 @@ const NO_USER_OPTIONS: &str = "--command-line-only=yes";
 /// Ends a message that Valgrind is missing.
 pub const HOW_TO_INSTALL: &str = super::system::TRAITS.how_to_get_valgrind;
 
+/// About how long Valgrind takes to start, most of it to read debug information.
+pub const START: Duration = Duration::from_secs(1);
+
 /// Callgrind's names for instructions, first-level misses, last-level misses and branch misses.
 pub const EVENT_NAMES: [&[&str]; 4] =
     [&["Ir"], &["I1mr", "D1mr", "D1mw"], &["ILmr", "DLmr", "DLmw"], &["Bcm", "Bim"]];
@@ -28,7 +31,7 @@ pub fn version() -> Option<String> {
     first_line("valgrind", &[NO_USER_OPTIONS, "--version"])
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Events {
     Instructions,
     /// Caches and branches are simulated too.
@@ -110,6 +113,12 @@ fn read_dumps(folder: &Path) -> Result<Vec<String>> {
         Ok(String::from_utf8_lossy(&std::fs::read(entry?.path())?).into_owned())
     };
     std::fs::read_dir(folder)?.map(read).collect()
+}
+
+/// The dumps that the process of this number wrote.
+pub fn of_process(dumps: &[String], process: u32) -> Vec<String> {
+    let line = format!("\npid: {process}\n");
+    dumps.iter().filter(|dump| dump.contains(&line)).cloned().collect_vec()
 }
 
 /// Of the dumps that counted anything, in the order in which they were written.

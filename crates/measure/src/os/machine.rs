@@ -54,9 +54,14 @@ pub fn first_line(program: &str, arguments: &[&str]) -> Option<String> {
     String::from_utf8_lossy(&output.stdout).lines().next().map(str::to_owned)
 }
 
+/// How many jobs run at once where nothing is timed.
+pub(crate) fn jobs_at_once() -> usize {
+    cores().min(8)
+}
+
 /// Runs `work` on each item, on up to eight cores. Nothing may be timed meanwhile.
 pub fn on_all_cores<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {
-    on_cores(8, items, work)
+    on_cores(jobs_at_once(), items, work)
 }
 
 pub(crate) fn on_cores<T: Sync, R: Send>(most: usize, items: &[T], work: impl Fn(&T) -> R + Sync) -> Vec<R> {

@@ -1,11 +1,10 @@
 //! Whose answer counts, and who is blamed for a difference.
 
 use super::{Judge, Review, TypedReference};
-use crate::engine::{Attempt, Cases, Contender, Outcome, Placement, Test};
+use crate::engine::{Attempt, Cases, Contender, Outcome, Placement, Test, TimedTest};
 use crate::os::scratch::Stored;
 use crate::record::{ContenderInfo, Counts, Failure, Sample, Verdict};
 use anyhow::Result;
-use std::time::Duration;
 
 /// It prints its input. It is too slow for "slow", and overflows on "huge".
 struct Echo(ContenderInfo);
@@ -22,7 +21,7 @@ impl Contender for Echo {
         })
     }
 
-    fn count(&self, _: &[(&Test, Duration)], _: crate::os::callgrind::Events) -> Result<Vec<Counts>> {
+    fn count(&self, _: &[TimedTest<'_>], _: crate::os::callgrind::Events) -> Result<Vec<Counts>> {
         unreachable!("a judge counts nothing")
     }
 }

@@ -44,6 +44,10 @@ pub fn on_one_core<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// Forks serve Valgrind, which runs only on Linux.
+#[cfg(not(target_os = "linux"))]
+pub fn in_a_fork(_work: impl FnOnce()) {}
+
 /// Only on Linux do processes take turns, so elsewhere none is ever held.
 #[cfg(not(target_os = "linux"))]
 pub mod without_turns {

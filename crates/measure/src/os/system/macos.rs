@@ -1,7 +1,7 @@
 //! macOS. The calls are those of Apple's `libproc.h`.
 
 pub use super::generic::without_turns::{Held, free_memory, this_core};
-pub use super::generic::{all_cores, ancestor, cpu_name, on_one_core};
+pub use super::generic::{all_cores, ancestor, cpu_name, in_a_fork, on_one_core};
 pub use super::unix::*;
 
 use super::Traits;

@@ -17,7 +17,9 @@ mod this;
 mod generic;
 
 // Processes.
-pub use this::{Family, Held, catch_signals, exit_at_once, exit_of, is_told_to_stop, own_resources, shield};
+pub use this::{
+    Family, Held, catch_signals, exit_at_once, exit_of, in_a_fork, is_told_to_stop, own_resources, shield,
+};
 // Files.
 pub use this::{bytes_free, change_stamp, link, lock_folder, mend_line_ends, permissions};
 // The machine.

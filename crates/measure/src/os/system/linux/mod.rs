@@ -2,6 +2,7 @@
 
 mod cores;
 mod descendants;
+mod fork;
 mod held;
 
 #[cfg(not(target_arch = "x86_64"))]
@@ -9,6 +10,7 @@ pub use super::generic::cpu_name;
 pub use super::unix::*;
 pub use cores::{all_cores, keeper_to, on_one_core, this_core};
 pub use descendants::Descendants;
+pub use fork::in_a_fork;
 pub use held::Held;
 
 use super::{Started, Traits};

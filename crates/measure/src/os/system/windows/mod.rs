@@ -5,7 +5,7 @@ mod files;
 mod signals;
 
 pub use super::generic::without_turns::{Held, free_memory, this_core};
-pub use super::generic::{all_cores, ancestor, cpu_name, on_one_core};
+pub use super::generic::{all_cores, ancestor, cpu_name, in_a_fork, on_one_core};
 pub use family::{Family, exit_of, own_resources};
 pub use files::{bytes_free, change_stamp, link, lock_folder, mend_line_ends, permissions};
 pub use signals::{catch_signals, exit_at_once, is_told_to_stop, shield};

@@ -1,17 +1,15 @@
 //! A Rust function as a contender. Its time is that of the call alone, in a worker process.
 
+mod counting;
+
 use super::bench::agreement;
 use super::hang::{Cliff, find_cliff};
 use super::problem::suite::Passed;
 use super::problem::{AnyProblem, AnyVariant};
-use super::worker::{
-    self, Answers, Checked, Count, Entry, History, Inputs, Pace, RUN_TIME, Suite, Time, WarmUp, Worker,
-};
-use anyhow::{Context, Result};
-use constlab_measure::engine::InTurns;
-use constlab_measure::engine::{Attempt, Contender, Outcome, Placement, Recipe, Test};
+use super::worker::{Answers, Checked, Entry, History, Inputs, Pace, RUN_TIME, Suite, Time, Worker};
+use anyhow::Result;
+use constlab_measure::engine::{Attempt, Contender, InTurns, Outcome, Placement, Recipe, Test, TimedTest};
 use constlab_measure::os::callgrind::Events;
-use constlab_measure::os::callgrind::{self, Scope};
 use constlab_measure::os::process::turns::{Entrant, Start};
 use constlab_measure::os::process::{Limits, own_executable};
 use constlab_measure::record::units::{Bytes, Nanos, grouped};
@@ -158,12 +156,16 @@ impl VariantContender {
         self.habits.lock().expect("nothing panics while holding this lock")
     }
 
-    /// For this contender, or for one of that name with which it shares processes.
+    /// Of this contender, or of one of that name with which it shares processes.
+    fn variant_of(&self, name: &str) -> String {
+        self.variant.filter(|_| name == self.name()).unwrap_or(name).to_owned()
+    }
+
     fn entry(&self, name: &str, test: &Test, placement: Placement) -> Entry {
         let habits = self.habits();
         let recipe = test.recipe.as_ref().map(|recipe| recipe.in_round(placement.round));
         Entry {
-            variant: self.variant.filter(|_| name == self.name()).unwrap_or(name).to_owned(),
+            variant: self.variant_of(name),
             inputs: recipe.map_or_else(|| test.into(), Inputs::Generated),
             pace: habits
                 .paces
@@ -351,25 +353,15 @@ impl Contender for VariantContender {
         Ok(Some(InTurns { entrant: Entrant { launch, start: Start::WhenReady, length }, read }))
     }
 
-    fn count(&self, tests: &[(&Test, Duration)], events: Events) -> Result<Vec<Counts>> {
-        let job = Count::of(tests, if self.is_of_a_bench { WarmUp::Counted } else { WarmUp::Unseen });
-        let limits = callgrind::limits(tests.iter().map(|test| test.1).sum());
-        let (launch, pending) = self.worker(Placement::default(), limits.wall).prepare(&job)?;
-        let dumps = callgrind::run(launch, Scope::Calls(worker::ENTRY_POINT), events.options())?;
-        let mut totals = callgrind::totals(&dumps).into_iter();
-        let mut counts = Vec::new();
-        for ((_, warm_up), vector_path) in job.inputs.iter().zip(pending.written_reply()??) {
-            let first_call = if *warm_up == WarmUp::Counted { totals.next() } else { None };
-            // Callgrind reports a missing entry point as 0 instructions, and no error.
-            let call =
-                totals.next().context("Callgrind did not count every call; is the executable stripped?")?;
-            counts.push(Counts {
-                vector_path,
-                first_call: first_call.map(|first| first.instructions),
-                ..call
-            });
+    fn count(&self, tests: &[TimedTest<'_>], events: Events) -> Result<Vec<Counts>> {
+        self.count_each(&[(self.name(), tests)], events)?.remove(0)
+    }
+
+    fn count_together(&self, all: &[(&str, &[TimedTest<'_>])], events: Events) -> Vec<Option<Vec<Counts>>> {
+        if !self.shares_processes {
+            return Vec::new();
         }
-        Ok(counts)
+        self.count_each(all, events).unwrap_or_default().into_iter().map(Result::ok).collect_vec()
     }
 
     fn is_independent(&self) -> bool {
