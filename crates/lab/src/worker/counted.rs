@@ -1,12 +1,12 @@
-//! The calls that Callgrind counts. One process serves all of a variant's inputs, because Valgrind
-//! takes longer to start than most calls take.
+//! The calls that Callgrind counts: one variant's, on each of its inputs.
 
 use super::{Inputs, Job, Subject, WARM_UP_BELOW, constlab_watched_calls, vector_path_used};
 use anyhow::Result;
-use constlab_measure::engine::Test;
+use constlab_measure::engine::TimedTest;
 use constlab_measure::record::CollectVec;
 use serde::{Deserialize, Serialize};
-use std::time::Duration;
+use std::hint::black_box;
+use std::ops::Range;
 
 #[derive(Serialize, Deserialize)]
 pub struct Count {
@@ -25,8 +25,7 @@ pub enum WarmUp {
 }
 
 impl Count {
-    /// Without Valgrind each call takes about the time beside it.
-    pub fn of(tests: &[(&Test, Duration)], if_short: WarmUp) -> Self {
+    pub fn of(tests: &[TimedTest<'_>], if_short: WarmUp) -> Self {
         let warm_up = |native| if native < WARM_UP_BELOW { if_short } else { WarmUp::None };
         Self {
             inputs: tests.iter().map(|&(test, native)| (test.into(), warm_up(native))).collect_vec(),
@@ -41,6 +40,7 @@ impl Job for Count {
     type Reply = Vec<Option<String>>;
 
     fn work(self, subject: &Subject<'_>) -> Result<Self::Reply> {
+        level_the_heap();
         let mut paths = Vec::new();
         for (inputs, warm_up) in &self.inputs {
             let cases = subject.cases(inputs)?;
@@ -59,4 +59,19 @@ impl Job for Count {
         }
         Ok(paths)
     }
+}
+
+/// What an allocation costs depends on the holes that earlier ones have left, and so on things like the length
+/// of a path, by up to 3% of a count. This fills the holes, and has the rest of the heap begin at a page.
+fn level_the_heap() {
+    const PAGE: usize = 4096;
+    /// Allocators keep apart the holes of each of these sizes.
+    const SIZES: Range<usize> = 16..1040;
+    /// More than a worker has left of any one size. In all it is far below the 8 MB that Valgrind gives `brk`.
+    const BYTES_OF_EACH: usize = 2 * PAGE;
+    let take = |bytes| black_box(Vec::<u8>::with_capacity(bytes).leak()).as_ptr().addr();
+    for bytes in SIZES.step_by(SIZES.start).rev() {
+        (0..BYTES_OF_EACH / bytes).for_each(|_| _ = take(bytes));
+    }
+    take(2 * PAGE - take(PAGE) % PAGE);
 }
