@@ -191,7 +191,7 @@ fn measure(
     let two = <[_; 2]>::try_from(engine.sound()).ok();
     let questions = two.map(|both| both.map(|one| one.name().to_owned())).into_iter().collect();
     let plan = Plan::shown("timing in paired rounds", request.budget, request.selection.seed);
-    engine.time(experiment, &Goal::Ranking { questions, pairs: Vec::new() }, &plan)?;
+    engine.time(experiment, &Goal::Ranking { questions, crates: Vec::new() }, &plan)?;
     if counts {
         let tallies = Tally::of_everything(experiment);
         let title = "counting instructions, which takes about a hundred times as long as a run";

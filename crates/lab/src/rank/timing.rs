@@ -7,14 +7,11 @@ use constlab_measure::engine::timing::{self, WallClock};
 use constlab_measure::engine::{Contender, Goal, Plan, Precision};
 use constlab_measure::os::console::tell;
 use constlab_measure::record::CollectVec;
-use constlab_measure::stats::Fit;
 use std::time::{Duration, Instant};
 
 /// The shares of the budget that go to the growth sweeps, and to sizes at which skipped variants run.
 const SWEEP_SHARE: f64 = 0.05;
 const SMALLER_SHARE: f64 = 0.01;
-/// After one run, a crate that reads this many times slower than the best one may yet be the best.
-const MAY_BE_BEST: f64 = 1.3;
 
 /// The main sizes go last and together, and get all that the others leave.
 pub(super) fn time(rankings: &mut [Ranking<'_>], checking: Duration) -> Result<()> {
@@ -62,10 +59,10 @@ impl Ranking<'_> {
     fn goal(&mut self, size: usize) -> Goal {
         self.engine.tidy(&mut self.experiments[size].board);
         let board = &self.experiments[size].board;
-        Goal::of_counterparts(board, &self.engine.infos()).unwrap_or_else(|| Goal::Ranking {
-            questions: self.questions(),
-            pairs: self.against_crates(&Fit::of(board)),
-        })
+        let infos = self.engine.infos();
+        let crates = infos.iter().filter(|info| info.from_crate.is_some()).map(|info| info.name.clone());
+        Goal::of_counterparts(board, &infos)
+            .unwrap_or_else(|| Goal::Ranking { questions: self.questions(), crates: crates.collect_vec() })
     }
 
     /// A run of just two variants asks which of them wins.
@@ -75,16 +72,5 @@ impl Ranking<'_> {
         }
         let contrasts = self.request.problem.spec.questions.iter().flat_map(|question| &question.contrasts);
         contrasts.map(|contrast| [contrast.first.clone(), contrast.second.clone()]).collect_vec()
-    }
-
-    /// The best own variant, against each outside crate that may be the best.
-    fn against_crates(&self, fit: &Fit<'_>) -> Vec<[String; 2]> {
-        let is_a_crate = |name: &str| {
-            self.contenders.iter().any(|one| one.name() == name && one.info().from_crate.is_some())
-        };
-        let (crates, own): (Vec<_>, Vec<_>) = fit.ranking().into_iter().partition(|row| is_a_crate(row.name));
-        let (Some(best_crate), Some(best_own)) = (crates.first(), own.first()) else { return Vec::new() };
-        let close = crates.iter().filter(|row| row.worst.time.0 <= MAY_BE_BEST * best_crate.worst.time.0);
-        close.map(|row| [best_own.name.to_owned(), row.name.to_owned()]).collect_vec()
     }
 }

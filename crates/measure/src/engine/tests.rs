@@ -271,7 +271,7 @@ fn a_question_gets_its_runs_however_slow_its_sides_are() {
     let times =
         [("a", 1.0), ("b", 1.0), ("asked", 200.0), ("about", 220.0), ("slow", 400.0), ("slower", 401.0)];
     let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], crates: Vec::new() };
     let board = timed_by(&goal, &machine, &fakes, 1);
     let runs = |name| board.cells_of(name).next().unwrap().times.len();
     assert!(runs("asked") > 3 * runs("slower"), "{} and {}", runs("asked"), runs("slower"));
@@ -282,7 +282,7 @@ fn a_budget_that_is_too_short_for_a_pilot_of_all_goes_to_the_question_first() {
     let machine = FakeMachine::new(1, 0.01, steady);
     let times = [("best", 10.0), ("asked", 100.0), ("about", 110.0), ("slow", 400.0), ("slower", 500.0)];
     let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
-    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+    let goal = Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], crates: Vec::new() };
     let board = timed_to(&Plan::silent(Duration::from_secs(4), 1), &goal, &machine, &fakes, 1);
     let runs = |name| board.cells_of(name).next().unwrap().timed_runs();
     assert!(runs("asked") >= 8 && runs("slower") < 4, "{} and {}", runs("asked"), runs("slower"));
@@ -301,12 +301,28 @@ fn equal_inputs_are_told_apart_by_their_own_row_whatever_a_busy_machine_costs_th
                 _ => 5.0,
             }),
         ];
-        let goal = Goal::Ranking { questions: vec![["flat", "peak"].map(str::to_owned)], pairs: Vec::new() };
+        let goal = Goal::Ranking { questions: vec![["flat", "peak"].map(str::to_owned)], crates: Vec::new() };
         let board = timed_to(&Plan::silent(Duration::from_secs(3), seed), &goal, &machine, &fakes, 4);
         let fit = Fit::of(&board);
         let times = Vec::from_iter(fit.of_contender("flat").map(|one| one.time.0));
         assert!(fit.worst("flat").unwrap().time.0 < 1.05 * median(times).unwrap(), "{seed}");
     }
+}
+
+#[test]
+fn the_best_are_compared_closely_however_their_first_runs_read() {
+    let machine = FakeMachine::new(1, 0.05, steady);
+    let times = [("own", 10.0, 3.0), ("second", 14.0, 1.0), ("crate", 50.0, 3.0), ("other crate", 70.0, 1.0)];
+    let fakes = times.map(|(name, millis, delay)| {
+        Fake::new(&machine, name, move |cue| if cue.run == 0 { millis * delay } else { millis })
+    });
+    let goal = Goal::Ranking { questions: Vec::new(), crates: vec!["crate".into(), "other crate".into()] };
+    let plan = Plan::silent(Duration::from_secs(60), 1).with_overtime_of(Duration::from_secs(59));
+    let board = timed_to(&plan, &goal, &machine, &fakes, 1);
+    let fit = Fit::of(&board);
+    let answer = fit.ratio(fit.worst("crate").unwrap(), fit.worst("own").unwrap());
+    assert!(answer.half_width() < 0.03, "{answer}");
+    assert!(fit.worst("other crate").unwrap().cell.timed_runs() < 20);
 }
 
 #[test]
@@ -327,7 +343,7 @@ fn only_an_answer_that_is_still_too_wide_goes_into_overtime() {
         let times = [("asked", 100.0), ("about", 101.0), ("other", 100.0)];
         let fakes = times.map(|(name, millis)| Fake::new(&machine, name, move |_| millis));
         let goal =
-            Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], pairs: Vec::new() };
+            Goal::Ranking { questions: vec![["asked", "about"].map(str::to_owned)], crates: Vec::new() };
         let plan = Plan::silent(Duration::from_secs(60), 1).with_overtime_of(Duration::from_secs(50));
         let board = timed_to(&plan, &goal, &machine, &fakes, 1);
         let fit = Fit::of(&board);
@@ -350,7 +366,7 @@ fn an_input_that_read_slow_once_does_not_stay_as_the_control() {
         Fake::new(&machine, "a", unlucky),
         Fake::new(&machine, "b", |cue| [60.0, 20.0][usize::from(cue.input == "1")]),
     ];
-    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], pairs: Vec::new() };
+    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], crates: Vec::new() };
     let runs =
         Vec::from_iter(timed_by(&goal, &machine, &fakes, 2).cells_of("a").map(|cell| cell.timed_runs()));
     // A control runs in every round.
@@ -362,7 +378,7 @@ fn each_surveyed_input_has_its_own_rounds_with_the_control_and_in_every_layout()
     let machine = FakeMachine::new(1, 0.01, steady);
     let peak = |cue: &Cue<'_>| if cue.input == "0" { 20.0 } else { 5.0 };
     let fakes = ["a", "b"].map(|name| Fake::new(&machine, name, peak));
-    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], pairs: Vec::new() };
+    let goal = Goal::Ranking { questions: vec![["a", "b"].map(str::to_owned)], crates: Vec::new() };
     let board = timed_by(&goal, &machine, &fakes, 5);
     for cell in board.cells.iter().filter(|cell| cell.input != "0") {
         assert_eq!(cell.layouts[cell.pilot_runs..], [0, 1, 2, 3]);

@@ -19,7 +19,7 @@ const NO_USER_OPTIONS: &str = "--command-line-only=yes";
 /// Ends a message that Valgrind is missing.
 pub const HOW_TO_INSTALL: &str = super::system::TRAITS.how_to_get_valgrind;
 
-/// About how long Valgrind takes to start, most of it to read debug information.
+/// Valgrind starts within about this long, most of which it takes to read debug information.
 pub const START: Duration = Duration::from_secs(1);
 
 /// Callgrind's names for instructions, first-level misses, last-level misses and branch misses.

@@ -3,7 +3,7 @@
 use crate::engine::round::SHORT_CALL;
 use crate::record::units::Nanos;
 use crate::record::{Board, CollectVec, ContenderInfo, sort_by};
-use crate::stats::Fit;
+use crate::stats::{Fit, Standing};
 
 /// Those who take no longer than this many times the best are the leaders.
 const LEADING: f64 = 4.0;
@@ -17,8 +17,8 @@ pub enum Goal {
     Ranking {
         /// Pairs whose ratio is an answer. They are compared on every input, too.
         questions: Vec<[String; 2]>,
-        /// Pairs whose worst cases are to be compared as closely.
-        pairs: Vec<[String; 2]>,
+        /// Those from outside crates. The best of them is compared as closely with the best of the rest.
+        crates: Vec<String>,
     },
     /// Just these pairs of cells, by their places on the board.
     Cells(Vec<[usize; 2]>),
@@ -28,7 +28,7 @@ pub enum Goal {
 
 impl Default for Goal {
     fn default() -> Self {
-        Self::Ranking { questions: Vec::new(), pairs: Vec::new() }
+        Self::Ranking { questions: Vec::new(), crates: Vec::new() }
     }
 }
 
@@ -117,23 +117,24 @@ impl Goal {
                 let heats = heats.iter().filter(|pairs| !pairs.is_empty());
                 heats.map(|pairs| heat_of(&rows(pairs), Inputs::Slowest, Stake::Order)).collect_vec()
             }
-            Self::Ranking { questions, pairs } => for_ranking(fit, questions, pairs),
+            Self::Ranking { questions, crates } => for_ranking(fit, questions, crates),
         }
     }
 }
 
-fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], pairs: &[[String; 2]]) -> Vec<Heat> {
+fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], crates: &[String]) -> Vec<Heat> {
     let row = |name: &str| fit.of_contender(name).map(|one| one.index).collect_vec();
-    let timed = questions.iter().chain(pairs).filter(|pair| pair.iter().all(|name| fit.board.has(name)));
-    let mut heats =
-        linked(timed.map(|pair| pair.each_ref().map(|name| row(name))), Inputs::Contested, Stake::Answer);
+    let ranking = fit.ranking();
+    let asked = questions.iter().map(|pair| pair.each_ref().map(String::as_str));
+    let timed = asked.filter(|pair| pair.iter().all(|name| fit.board.has(name)));
+    let answers = timed.chain(against_crates(fit, &ranking, crates));
+    let mut heats = linked(answers.map(|pair| pair.map(row)), Inputs::Contested, Stake::Answer);
     for heat in &mut heats {
         if questions.iter().any(|pair| pair.iter().all(|name| heat.rows.contains(&row(name)))) {
             heat.inputs = Inputs::EveryOne;
         }
     }
 
-    let ranking = fit.ranking();
     let best = ranking.first().map_or(0.0, |first| first.worst.time.0);
     let mut leaders =
         Heat { rows: Vec::new(), pairs: Vec::new(), inputs: Inputs::Contested, stake: Stake::Order };
@@ -155,6 +156,20 @@ fn for_ranking(fit: &Fit<'_>, questions: &[[String; 2]], pairs: &[[String; 2]]) 
         heats.push(heat);
     }
     heats
+}
+
+/// The best own contender against each crate that may be the best, and the other way round.
+fn against_crates<'f>(fit: &Fit<'_>, ranking: &[Standing<'f>], crates: &[String]) -> Vec<[&'f str; 2]> {
+    let may_be_best = |of_a_crate: bool| {
+        let is_of_a_crate = |row: &Standing<'_>| crates.iter().any(|name| name == row.name);
+        let rows = ranking.iter().filter(|row| is_of_a_crate(row) == of_a_crate).collect_vec();
+        let close = rows.iter().filter(|row| !fit.ratio_of_worst(row.worst, rows[0].worst).is_above_one());
+        close.map(|row| row.name).collect_vec()
+    };
+    let (own, crates) = (may_be_best(false), may_be_best(true));
+    let (Some(&best_own), Some(&best_crate)) = (own.first(), crates.first()) else { return Vec::new() };
+    let pairs = crates.iter().map(|&name| [best_own, name]);
+    pairs.chain(own[1..].iter().map(|&name| [name, best_crate])).collect_vec()
 }
 
 /// A heat for each set of rows that the pairs link.

@@ -31,16 +31,11 @@ struct Stage {
 
 /// Times the boards of all the jobs within one budget. A contender that fails leaves its board.
 pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
-    let mut heats = Vec::new();
-    for (index, job) in jobs.iter().enumerate() {
-        let fit = Fit::of(job.board);
-        heats.extend(job.goal.heats(&fit).into_iter().map(|heat| Running::new(heat, index, &fit)));
-    }
     let last_round = jobs.iter().flat_map(|job| &job.board.cells).filter_map(|cell| cell.rounds.last()).max();
     let mut timing = Timing {
         round: last_round.copied().unwrap_or(0),
         jobs,
-        heats,
+        heats: Vec::new(),
         plan,
         clock,
         start: clock.now(),
@@ -48,6 +43,7 @@ pub fn time(jobs: Vec<Job<'_>>, plan: &Plan, clock: &dyn Clock) -> Result<()> {
         failed: HashSet::new(),
     };
     let ran = on_one_core(|| {
+        timing.form_heats();
         timing.pilot()?;
         timing.survey()?;
         timing.follow_a_plan(FIRST_STAGE)?;
@@ -121,6 +117,24 @@ impl Timing<'_, '_> {
         self.jobs[self.heats[heat].job].board
     }
 
+    /// Who leads, and which crate is the best, is first read from single runs. So the heats are formed again
+    /// for each plan, and each goes on from the earlier one that is most like it.
+    fn form_heats(&mut self) {
+        let earlier = std::mem::take(&mut self.heats);
+        for (index, job) in self.jobs.iter().enumerate() {
+            let fit = Fit::of(job.board);
+            for heat in job.goal.heats(&fit) {
+                let shared =
+                    |one: &&Running| one.heat.rows.iter().filter(|row| heat.rows.contains(row)).count();
+                let likest = earlier.iter().filter(|one| one.job == index).max_by_key(shared);
+                self.heats.push(match likest {
+                    Some(likest) => Running { heat, ..*likest },
+                    None => Running::new(heat, index, &fit),
+                });
+            }
+        }
+    }
+
     fn pilot(&mut self) -> Result<()> {
         let mut search = Search::Over;
         for rounds_to_come in (0..BLOCK.min(self.plan.most_rounds) as u32).rev() {
@@ -162,6 +176,7 @@ impl Timing<'_, '_> {
     /// Fixes each heat's number of rounds, and runs a share of them. False if none was to be run.
     fn follow_a_plan(&mut self, stage: Stage) -> Result<bool> {
         self.settle_worst_cases(BLOCK)?;
+        self.form_heats();
         let claims = (0..self.heats.len()).map(|heat| self.claim(heat, stage.search)).collect_vec();
         let left = self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE));
         let before = self.round;
