@@ -28,6 +28,11 @@ pub struct FakeMachine {
     pub is_interrupted: bool,
 }
 
+/// The slowness of a machine that keeps its speed.
+pub fn steady(_: f64) -> f64 {
+    1.0
+}
+
 impl FakeMachine {
     pub fn new(seed: u64, noise: f64, slowness: fn(f64) -> f64) -> Self {
         Self { state: Mutex::new((Duration::ZERO, Rng::new(seed))), noise, slowness, is_interrupted: false }

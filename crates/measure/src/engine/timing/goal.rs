@@ -63,6 +63,18 @@ pub(super) struct Heat {
     pub stake: Stake,
 }
 
+impl Heat {
+    /// With only the rows that stay, and their pairs. None if none does.
+    pub fn with_rows(mut self, stays: impl Fn(&[usize]) -> bool) -> Option<Self> {
+        self.pairs.retain(|pair| pair.iter().all(|&row| stays(&self.rows[row])));
+        for row in self.pairs.iter_mut().flatten() {
+            *row = self.rows[..*row].iter().filter(|earlier| stays(earlier)).count();
+        }
+        self.rows.retain(|row| stays(row));
+        (!self.rows.is_empty()).then_some(self)
+    }
+}
+
 /// What rests on a heat.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Stake {

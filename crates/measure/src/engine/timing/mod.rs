@@ -8,6 +8,8 @@ mod goal;
 mod plan;
 mod schedule;
 mod shares;
+#[cfg(test)]
+mod tests;
 
 pub use goal::{Goal, Precision};
 pub use schedule::time;

@@ -118,12 +118,14 @@ impl Timing<'_, '_> {
     }
 
     /// Who leads, and which crate is the best, is first read from single runs. So the heats are formed again
-    /// for each plan, and each goes on from the earlier one that is most like it.
+    /// before each plan, without those who have failed. Each goes on from the earlier one that is most like it.
     fn form_heats(&mut self) {
         let earlier = std::mem::take(&mut self.heats);
         for (index, job) in self.jobs.iter().enumerate() {
             let fit = Fit::of(job.board);
-            for heat in job.goal.heats(&fit) {
+            let is_sound =
+                |row: &[usize]| !self.failed.contains(&(index, job.board.cells[row[0]].contender.clone()));
+            for heat in job.goal.heats(&fit).into_iter().filter_map(|heat| heat.with_rows(is_sound)) {
                 let shared =
                     |one: &&Running| one.heat.rows.iter().filter(|row| heat.rows.contains(row)).count();
                 let likest = earlier.iter().filter(|one| one.job == index).max_by_key(shared);
@@ -176,7 +178,6 @@ impl Timing<'_, '_> {
     /// Fixes each heat's number of rounds, and runs a share of them. False if none was to be run.
     fn follow_a_plan(&mut self, stage: Stage) -> Result<bool> {
         self.settle_worst_cases(BLOCK)?;
-        self.form_heats();
         let claims = (0..self.heats.len()).map(|heat| self.claim(heat, stage.search)).collect_vec();
         let left = self.left().saturating_sub(self.plan.budget.mul_f64(RESERVE_SHARE));
         let before = self.round;
@@ -227,13 +228,15 @@ impl Timing<'_, '_> {
     fn settle_worst_cases(&mut self, enough: usize) -> Result<()> {
         let enough = enough.min(self.plan.most_rounds);
         loop {
+            self.form_heats();
             let before = self.round;
             for heat in 0..self.heats.len() {
                 let unsettled = self.heats[heat].heat.unsettled(&Fit::of(self.board(heat)), enough);
-                let cells = self.with_control(heat, unsettled.clone());
-                if cells.iter().any(|cell| unsettled.contains(cell))
-                    && self.cost(heat, &cells) <= self.left_for(heat)
-                {
+                if unsettled.is_empty() {
+                    continue;
+                }
+                let cells = self.with_control(heat, unsettled);
+                if self.cost(heat, &cells) <= self.left_for(heat) {
                     self.run_round(heat, cells)?;
                 }
             }
