@@ -41,8 +41,10 @@ pub fn play(role: &[String]) {
             black_box(());
         },
         ["slower", when, ..] => {
+            let before = voluntary_switches();
             work();
-            if has_taken_turns() == (when == "in-turns") {
+            let has_taken_turns = voluntary_switches() > before;
+            if has_taken_turns == (when == "in-turns") {
                 work();
             }
             println!("{}", sum());
@@ -82,16 +84,16 @@ pub fn is_held(lock: &Path) -> bool {
     File::open(lock).is_ok_and(|file| file.try_lock_shared().is_err())
 }
 
-/// For the length of several turns.
+/// For longer than any turn.
 fn work() {
     (0..6_000_000).for_each(|step| _ = black_box(step));
 }
 
-/// Linux counts the end of each turn as a voluntary switch. Starting up may account for a few.
-fn has_taken_turns() -> bool {
+/// Linux counts the end of each turn as a voluntary switch. Starting up makes some too.
+fn voluntary_switches() -> u32 {
     let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
     let switches = status.lines().find_map(|line| line.strip_prefix("voluntary_ctxt_switches:"));
-    switches.is_some_and(|count| count.trim().parse::<u32>().unwrap() > 2)
+    switches.map_or(0, |count| count.trim().parse().unwrap())
 }
 
 fn sleep() {
