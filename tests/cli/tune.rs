@@ -93,7 +93,8 @@ fn tune_makes_the_safe_edit_and_only_suggests_the_other() {
     let offer = &result["conditional_edits"][0];
     assert_eq!(offer["condition"], "what `w` is copied from does not change while it is in use", "{result}");
     assert!(offer["diff"].as_str().unwrap().contains("risky(const std::vector<int> &w"), "{result}");
-    assert!(offer["low"].as_f64().unwrap() > 1.0, "{result}");
+    // It is measured last, so a busy machine may leave it too few runs for an interval.
+    assert!(offer["gain"].as_f64().unwrap() > 2.0, "{result}");
 }
 
 #[test]
