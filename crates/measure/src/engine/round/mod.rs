@@ -125,7 +125,7 @@ impl<'e, 'a> Rounds<'e, 'a> {
 
     fn turn_for(&self, group: &[Entry<'_>]) -> Option<Duration> {
         let able = group.iter().filter(|entry| self.may_take_turns(entry));
-        self.lengths.for_all(&able.map(Entry::name).collect_vec())
+        self.lengths.for_all(&able.map(|entry| entry.cell).collect_vec())
     }
 
     fn may_take_turns(&self, entry: &Entry<'_>) -> bool {
