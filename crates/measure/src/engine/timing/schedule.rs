@@ -117,24 +117,29 @@ impl Timing<'_, '_> {
         self.jobs[self.heats[heat].job].board
     }
 
+    /// Whether the cell's contender has, on any input.
+    fn has_failed(&self, job: usize, cell: usize) -> bool {
+        self.failed.contains(&(job, self.jobs[job].board.cells[cell].contender.clone()))
+    }
+
     /// Who leads, and which crate is the best, is first read from single runs. So the heats are formed again
     /// before each plan, without those who have failed. Each goes on from the earlier one that is most like it.
     fn form_heats(&mut self) {
-        let earlier = std::mem::take(&mut self.heats);
+        let mut heats = Vec::new();
         for (index, job) in self.jobs.iter().enumerate() {
             let fit = Fit::of(job.board);
-            let is_sound =
-                |row: &[usize]| !self.failed.contains(&(index, job.board.cells[row[0]].contender.clone()));
+            let is_sound = |row: &[usize]| !self.has_failed(index, row[0]);
             for heat in job.goal.heats(&fit).into_iter().filter_map(|heat| heat.with_rows(is_sound)) {
                 let shared =
                     |one: &&Running| one.heat.rows.iter().filter(|row| heat.rows.contains(row)).count();
-                let likest = earlier.iter().filter(|one| one.job == index).max_by_key(shared);
-                self.heats.push(match likest {
+                let likest = self.heats.iter().filter(|one| one.job == index).max_by_key(shared);
+                heats.push(match likest {
                     Some(likest) => Running { heat, ..*likest },
                     None => Running::new(heat, index, &fit),
                 });
             }
         }
+        self.heats = heats;
     }
 
     fn pilot(&mut self) -> Result<()> {
@@ -224,7 +229,8 @@ impl Timing<'_, '_> {
         }
     }
 
-    /// A row is ranked by its largest time, so that must not be a few unlucky runs.
+    /// A row is ranked by its largest time, so that must not be a few unlucky runs. Each pass can change who
+    /// leads, and so starts by forming the heats again.
     fn settle_worst_cases(&mut self, enough: usize) -> Result<()> {
         let enough = enough.min(self.plan.most_rounds);
         loop {
@@ -254,9 +260,8 @@ impl Timing<'_, '_> {
     /// Each once, and none that has failed.
     fn with_control(&self, index: usize, mut cells: Vec<usize>) -> Vec<usize> {
         let Running { job, control, .. } = &self.heats[index];
-        let board = self.board(index);
         cells.push(*control);
-        cells.retain(|&cell| !self.failed.contains(&(*job, board.cells[cell].contender.clone())));
+        cells.retain(|&cell| !self.has_failed(*job, cell));
         sort_by(&mut cells, |&cell| cell as f64);
         cells.dedup();
         cells

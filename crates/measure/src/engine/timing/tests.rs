@@ -101,7 +101,7 @@ fn easy_inputs_run_once() {
 }
 
 #[test]
-fn only_an_answer_that_is_still_too_wide_goes_into_overtime() {
+fn overtime_is_used_only_while_an_answer_is_too_wide() {
     let timed = |noise| {
         let machine = FakeMachine::new(1, noise, steady);
         let times = [("asked", 100.0), ("about", 101.0), ("other", 100.0)];
