@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::io::Write;
 use std::path::Path;
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// The first argument that makes this executable an actor.
 pub const FLAG: &str = "play";
@@ -84,9 +84,14 @@ pub fn is_held(lock: &Path) -> bool {
     File::open(lock).is_ok_and(|file| file.try_lock_shared().is_err())
 }
 
-/// For longer than any turn.
+/// For longer than a turn, however fast the machine is. A pause counts as a millisecond at most.
 fn work() {
-    (0..6_000_000).for_each(|step| _ = black_box(step));
+    let (mut left, mut last) = (Duration::from_millis(120), Instant::now());
+    while !left.is_zero() {
+        let step = last.elapsed();
+        left = left.saturating_sub(step.min(Duration::from_millis(1)));
+        last += step;
+    }
 }
 
 /// Linux counts the end of each turn as a voluntary switch. Starting up makes some too.
