@@ -97,6 +97,7 @@ fn a_time_is_the_mean_over_layouts_whichever_is_the_slow_one() {
 }
 
 #[test]
+#[ignore = "slow; CI runs it"]
 fn the_worst_of_many_equal_inputs_is_hardly_inflated() {
     let excess = (0..10).map(|seed| {
         let machine = FakeMachine::new(seed, 0.03, steady);
