@@ -11,8 +11,8 @@ use std::time::Duration;
 const SHORT_TURN: Duration = Duration::from_millis(10);
 /// A turn that will not do is made this many times as long.
 const LENGTHENING: u32 = 3;
-/// Fetching this much from memory again takes a tenth of a short turn. Trials on a noisy machine would miss
-/// such a cost in one run and find it in the next, so those who hold more never get short turns.
+/// Fetching this much from memory again takes about a tenth of a short turn. Trials on a noisy machine would
+/// miss such a cost in one run and find it in the next, so those who hold more never get short turns.
 const LARGE: Bytes = Bytes(10_000_000);
 
 /// What the trials on one board have shown of each contender.
