@@ -33,8 +33,8 @@ pub(super) fn default_budget(rankings: &[Ranking<'_>], settings: &Settings) -> D
     (round * RUNS + long_runs).clamp(LEAST, limits(settings).budget)
 }
 
-/// How much longer the rounds that heats require may take: each one's first eight, and those for an answer's
-/// width. `--seconds` means what it says.
+/// How much longer the rounds that heats require may take: each one's first eight, a question's first on
+/// each input, and those for an answer's width. `--seconds` means what it says.
 pub(super) fn overtime(settings: &Settings, budget: Duration, checking: Duration) -> Duration {
     if settings.budget.is_some() {
         return Duration::ZERO;

@@ -12,7 +12,7 @@ use anyhow::Result;
 use std::collections::HashSet;
 use std::time::Duration;
 
-/// Rounds on every input may take this share of the budget.
+/// Rounds on every input may take this share of the budget, and the first of them that of the overtime too.
 const SURVEY_SHARE: f64 = 0.2;
 /// A pilot's spread is rough, so only a share of each plan is run, and then the plan is made again.
 const FIRST_STAGE: Stage = Stage { share: 0.2, search: Search::Challengers };
@@ -166,14 +166,17 @@ impl Timing<'_, '_> {
         let is_surveyed = |&heat: &usize| self.heats[heat].heat.inputs == Inputs::EveryOne;
         let surveyed = (0..self.heats.len()).filter(is_surveyed).collect_vec();
         for &heat in &surveyed {
-            let mut allowed =
-                (self.plan.budget.mul_f64(SURVEY_SHARE) / surveyed.len() as u32).min(self.left());
+            let mut spent = Duration::ZERO;
             for layout in 0..BLOCK.min(self.plan.most_rounds) {
                 let inputs = self.heats[heat].heat.inputs_with_fewer_rounds(self.board(heat), layout + 1);
                 let rounds = inputs.into_iter().map(|cells| self.with_control(heat, cells)).collect_vec();
                 let cost = rounds.iter().map(|cells| self.cost(heat, cells)).sum();
-                let Some(left) = allowed.checked_sub(cost) else { break };
-                allowed = left;
+                spent += cost;
+                // Without the first, a side's other inputs rest on unpaired runs, which may hide its worst.
+                let whole = self.plan.budget + if layout == 0 { self.plan.overtime } else { Duration::ZERO };
+                if spent > whole.mul_f64(SURVEY_SHARE) / surveyed.len() as u32 || cost > self.left() {
+                    break;
+                }
                 rounds.into_iter().try_for_each(|cells| self.run_in_layout(heat, cells, layout))?;
             }
         }

@@ -155,6 +155,18 @@ fn each_surveyed_input_has_its_own_rounds_with_the_control_and_in_every_layout()
 }
 
 #[test]
+fn a_slow_machine_still_pairs_the_sides_once_on_every_input() {
+    let machine = FakeMachine::new(1, 0.01, steady);
+    let peak = |cue: &Cue<'_>| if cue.input == "0" { 200.0 } else { 50.0 };
+    let fakes = ["a", "b"].map(|name| Fake::new(&machine, name, peak));
+    let plan = Plan::silent(Duration::from_secs(10), 1).with_overtime_of(Duration::from_secs(5));
+    let board = timed_to(&plan, &asking(["a", "b"]), &machine, &fakes, 5);
+    for cell in board.cells.iter().filter(|cell| cell.input != "0") {
+        assert!(matches!(cell.rounds[..], [0, _]), "{:?}", cell.rounds);
+    }
+}
+
+#[test]
 fn a_side_that_fails_while_it_is_timed_does_not_keep_the_others_running() {
     for failing_run in 1..8 {
         let machine = FakeMachine::new(1, 0.01, steady);
